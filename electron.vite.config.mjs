@@ -1,0 +1,34 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      // The command line shares this build, and runs on the oldest Node that Rubric supports.
+      target: 'node20.19',
+      rolldownOptions: {
+        input: {
+          desktop: 'main/desktop/main.ts',
+          cli: 'main/cli/main.ts',
+          'job-worker': 'main/api/job-worker.ts',
+        },
+        // One flat folder, so that any chunk finds a worker's entry beside itself.
+        output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      // A sandboxed preload must be CommonJS.
+      rolldownOptions: {
+        input: 'preload/preload.ts',
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    build: { minify: true, chunkSizeWarningLimit: 2000, rolldownOptions: { input: 'renderer/index.html' } },
+  },
+});

@@ -1,0 +1,67 @@
+import type { EventPublisher } from '@orpc/server';
+import type { CommandName } from '../../common/commands';
+import type { ConnectionSettings } from '../redis/connect';
+import type { Session } from '../redis/session';
+import type { ConnectionInput } from './connection-input';
+
+export interface PickedFile {
+  token: string;
+  name: string;
+}
+
+export interface FileRequest {
+  mode: 'open' | 'open-many' | 'folder' | 'save';
+  title: string;
+  /** The suggested name of a file to save. */
+  name?: string;
+  extensions?: string[];
+}
+
+export interface ConnectionSummary {
+  id: string;
+  name: string;
+  /** Without its password. The local server has none. */
+  url?: string;
+  readOnly: boolean;
+  /** Whether the user made it, and so can change it. */
+  saved: boolean;
+}
+
+export interface SavedConnections {
+  list: () => ConnectionSummary[];
+  chosen: () => ConnectionSummary;
+  choose: (id: string) => Promise<void>;
+  /** `undefined` stands for the local server. */
+  settingsOf: (id: string) => ConnectionSettings | undefined;
+  /** What the form would connect with. */
+  resolve: (input: ConnectionInput) => ConnectionSettings;
+  save: (input: ConnectionInput) => Promise<ConnectionSummary>;
+  remove: (id: string) => Promise<void>;
+  hasKeyring: () => boolean;
+}
+
+/** What the main process tells the window without being asked. */
+export type WindowEvent =
+  | { type: 'connection' }
+  | { type: 'articles' }
+  | { type: 'closing' }
+  | { type: 'command'; name: CommandName }
+  | { type: 'dropped'; files: PickedFile[] };
+
+/** What the desktop shell lends to the procedures. */
+export interface Context {
+  connections: SavedConnections;
+  /** The connection that the user has chosen now. */
+  session: () => Session;
+  /** Leaves the current connection and opens the chosen one. */
+  reconnect: () => Promise<void>;
+  events: EventPublisher<{ window: WindowEvent }>;
+  files: {
+    /** Shows the system's dialog. Cancelling it picks nothing. */
+    pick: (request: FileRequest) => Promise<PickedFile[]>;
+    pathOf: (token: string) => string;
+  };
+  setTheme: (theme: 'system' | 'light' | 'dark') => Promise<void>;
+  /** The window's answer to `closing`: all that was typed is on disk. */
+  readyToClose: () => void;
+}

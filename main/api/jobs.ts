@@ -1,0 +1,58 @@
+import { on } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { RubricError, type ErrorCode } from '../../common/errors';
+import type { Progress } from '../../common/progress';
+import type { ConnectionSettings } from '../redis/connect';
+import type { Database } from '../redis/database';
+import type { Task } from '../task';
+
+/** Long work. Its input and result cross threads, so they are plain data. */
+export type Job = (database: Database, input: never, task: Task) => Promise<unknown>;
+
+/** Each feature exports its jobs from one module, which only the worker loads. */
+export const jobModules = {
+  articles: () => import('../articles/jobs'),
+  keyspace: () => import('../keyspace/jobs'),
+  links: () => import('../links/jobs'),
+  traffic: () => import('../traffic/jobs'),
+};
+
+type Feature = keyof typeof jobModules;
+type Jobs<Of extends Feature> = Awaited<ReturnType<(typeof jobModules)[Of]>>;
+type InputOf<Work> = Work extends (database: Database, input: infer Input, task: Task) => unknown
+  ? Input
+  : never;
+type ResultOf<Work> = Work extends (...args: never[]) => Promise<infer Result> ? Result : never;
+
+export interface JobRequest {
+  feature: Feature;
+  name: string;
+  input: unknown;
+  settings: ConnectionSettings;
+}
+
+export type JobMessage =
+  { progress: Progress } | { result: unknown } | { error: { code: ErrorCode; message: string } };
+
+/** Runs a job in a worker thread: yields its progress and returns its result. A procedure returns this as it is. */
+export async function* runJob<Of extends Feature, Name extends keyof Jobs<Of> & string>(
+  database: Database,
+  [feature, name]: [Of, Name],
+  input: InputOf<Jobs<Of>[Name]>,
+  signal?: AbortSignal,
+): AsyncGenerator<Progress, ResultOf<Jobs<Of>[Name]>> {
+  const workerData: JobRequest = { feature, name, input, settings: database.settings };
+  const worker = new Worker(new URL(/* @vite-ignore */ './job-worker.js', import.meta.url), { workerData });
+  const cancel = () => worker.postMessage('cancel');
+  signal?.addEventListener('abort', cancel);
+  try {
+    for await (const [message] of on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[JobMessage]>) {
+      if ('progress' in message) yield message.progress;
+      else if ('error' in message) throw new RubricError(message.error.code, message.error.message);
+      else return message.result as ResultOf<Jobs<Of>[Name]>;
+    }
+    throw new RubricError('internal', 'The work ended without a result.');
+  } finally {
+    cancel();
+  }
+}

@@ -1,0 +1,45 @@
+import { ORPCError, os } from '@orpc/server';
+import { z } from 'zod';
+import type { Context } from './context';
+import { toRubricError } from '../failures';
+
+function forTheWindow(thrown: unknown): ORPCError<string, unknown> {
+  // oRPC's own errors are about input that failed its schema.
+  if (thrown instanceof ORPCError) {
+    const { issues = [] } = (thrown.data ?? {}) as { issues?: { message: string }[] };
+    return new ORPCError('bad-input', { message: issues[0]?.message ?? thrown.message });
+  }
+  const error = toRubricError(thrown);
+  if (error.code === 'internal' && error.cause instanceof Error) console.error(error.cause.stack);
+  return new ORPCError(error.code, { message: error.message });
+}
+
+async function* translating(updates: AsyncGenerator): AsyncGenerator<unknown, unknown> {
+  try {
+    return (yield* updates) as unknown;
+  } catch (thrown) {
+    throw forTheWindow(thrown);
+  }
+}
+
+/** Gives every failure, also one in the middle of a stream, the code and message of a RubricError. */
+export async function translateFailures({ next }: { next: () => Promise<unknown> }): Promise<unknown> {
+  try {
+    const output = await next();
+    return Symbol.asyncIterator in Object(output) ? translating(output as AsyncGenerator) : output;
+  } catch (thrown) {
+    throw forTheWindow(thrown);
+  }
+}
+
+export const procedure = os.$context<Context>();
+
+/** A procedure that needs Redis: it has `context.database`, and fails as `offline` without one. */
+export const online = procedure.use(async ({ context, next }) => {
+  const session = context.session();
+  await session.attempted;
+  return next({ context: { database: session.database() } });
+});
+
+/** The window never names a path. It passes back the token of a file that the user picked or dropped. */
+export const fileToken = z.uuid();

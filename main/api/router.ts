@@ -1,0 +1,13 @@
+import { accounts } from './accounts';
+import { connections } from './connections';
+import { keyspace } from './keyspace';
+import { links } from './links';
+import { shell } from './shell';
+import { site } from './site';
+import { traffic } from './traffic';
+import { transfer } from './transfer';
+
+/** Everything that the window can ask of the main process. */
+export const router = { accounts, connections, keyspace, links, shell, site, traffic, transfer };
+
+export type Router = typeof router;

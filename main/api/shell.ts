@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { writeFile } from 'node:fs/promises';
+import { fileToken, procedure } from './procedure';
+
+export const shell = {
+  events: procedure.handler(async function* ({ context, signal }) {
+    const events = context.events.subscribe('window', { signal });
+    // The connection may have changed while the page was loading.
+    yield { type: 'connection' } as const;
+    yield* events;
+  }),
+
+  pickFiles: procedure
+    .input(
+      z.object({
+        mode: z.enum(['open', 'open-many', 'folder', 'save']),
+        title: z.string(),
+        name: z.string().optional(),
+        extensions: z.array(z.string()).optional(),
+      }),
+    )
+    .handler(({ context, input }) => context.files.pick(input)),
+
+  /** Saves something that the window made, such as a chart's picture. */
+  writeFile: procedure
+    .input(
+      z.object({
+        file: fileToken,
+        content: z.custom<{ arrayBuffer: () => Promise<ArrayBuffer> }>((value) => value instanceof Blob),
+      }),
+    )
+    .handler(async ({ context, input }) =>
+      writeFile(context.files.pathOf(input.file), new Uint8Array(await input.content.arrayBuffer())),
+    ),
+
+  setTheme: procedure
+    .input(z.enum(['system', 'light', 'dark']))
+    .handler(({ context, input }) => context.setTheme(input)),
+
+  readyToClose: procedure.handler(({ context }) => context.readyToClose()),
+};

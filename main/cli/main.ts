@@ -1,0 +1,46 @@
+#!/usr/bin/env node
+import { Command, CommanderError, Option } from 'commander';
+import { version } from '../../package.json';
+import { toRubricError } from '../failures';
+import { addArticleCommands } from './articles';
+import { addKeyspaceCommands } from './keyspace';
+import { addLinkCommands } from './links';
+import { addServeCommand } from './serve';
+import { addTrafficCommands } from './traffic';
+import { addTransferCommands } from './transfer';
+
+const program = new Command('rubric')
+  .description('Run a blog, short links and traffic statistics whose only database is Redis.')
+  .version(version)
+  .addOption(
+    new Option('--redis <url>', "the server to use, instead of Rubric's own local one").env('REDIS_URL'),
+  )
+  .option('--json', 'print the result as JSON')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+
+// Commands import their features when they run, so that each pays only for what it uses.
+addArticleCommands(program);
+addTransferCommands(program);
+addLinkCommands(program);
+addServeCommand(program);
+addTrafficCommands(program);
+addKeyspaceCommands(program);
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (thrown) {
+  if (thrown instanceof CommanderError) {
+    process.exitCode = thrown.exitCode === 0 ? 0 : 2;
+  } else {
+    const error = toRubricError(thrown);
+    console.error(`rubric: ${error.message}`);
+    if (error.code === 'internal' && error.cause instanceof Error) console.error(error.cause.stack);
+    process.exitCode = error.code === 'bad-input' ? 2 : 1;
+  }
+}

@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { openDatabase, type Database } from '../redis/database';
+import { createTask, type Task } from '../task';
+import { printable } from './text';
+
+const CLEAR_LINE = '\r\x1b[K';
+
+/**
+ * The frame of every command: opens the database, runs the work with progress on standard error, and prints the
+ * result as JSON or through `describe`. The first interrupt cancels the task; a second ends the process.
+ */
+export async function run<Result>(
+  command: Command,
+  work: (database: Database, task: Task) => Promise<Result>,
+  describe: (result: Result) => string,
+): Promise<Result> {
+  const { redis, json } = command.optsWithGlobals<{ redis?: string; json?: boolean }>();
+  const database = await openDatabase(redis ? { url: redis } : undefined);
+
+  const interrupt = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());
+  const status = (line: string) => process.stderr.isTTY && process.stderr.write(CLEAR_LINE + printable(line));
+  const task = createTask(interrupt.signal, ({ message, fraction }) =>
+    status(fraction === undefined ? message : `${Math.floor(fraction * 100)}%  ${message}`),
+  );
+
+  try {
+    const result = await work(database, task).finally(() => status(''));
+    const output = json ? JSON.stringify(result, undefined, 2) : describe(result);
+    if (output) process.stdout.write(`${output}\n`);
+    return result;
+  } finally {
+    await database.close();
+  }
+}

@@ -1,0 +1,34 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { protocol } from 'electron';
+import { APP_SCHEME, CONTENT_POLICY, fileInside } from './guards';
+
+const CONTENT_TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+  '.woff2': 'font/woff2',
+};
+
+/** Electron wants this before it is ready. */
+export function registerAppScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: APP_SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
+}
+
+/** Serves the built page, and articles' images at the same `/media/` addresses as the site. */
+export function serveApp(folder: string, readImage: (name: string) => Promise<Buffer | undefined>): void {
+  protocol.handle(APP_SCHEME, async ({ url }) => {
+    const file = fileInside(folder, url);
+    const isImage = file !== undefined && path.dirname(file) === path.join(folder, 'media');
+    const body =
+      file && (await (isImage ? readImage(path.basename(file)) : readFile(file)).catch(() => undefined));
+    if (!body) return new Response(undefined, { status: 404 });
+    const type = (isImage ? undefined : CONTENT_TYPES[path.extname(file)]) ?? 'application/octet-stream';
+    return new Response(new Uint8Array(body), {
+      headers: { 'content-type': type, 'content-security-policy': CONTENT_POLICY },
+    });
+  });
+}

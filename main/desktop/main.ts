@@ -1,0 +1,92 @@
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EventPublisher } from '@orpc/server';
+import { app, dialog, nativeTheme } from 'electron';
+import type { Context, WindowEvent } from '../api/context';
+import { dataFolder } from '../data-folder';
+import { toRubricError } from '../failures';
+import { openDatabase } from '../redis/database';
+import { startSession } from '../redis/session';
+import { registerAppScheme, serveApp } from './app-scheme';
+import { APP_URL } from './guards';
+import { installMenu } from './menu';
+import { createPickedFiles } from './picked-files';
+import { loadPreferences } from './preferences';
+import { loadSavedConnections } from './saved-connections';
+import { serveWindow } from './transport';
+import { createWindow, rememberSize } from './window';
+
+/** How long a closing window is given to hand over what was typed last. */
+const CLOSING_GRACE_MS = 5000;
+
+async function start(folder: string) {
+  const events: Context['events'] = new EventPublisher();
+  const tell = (event: WindowEvent) => events.publish('window', event);
+  const [preferences, connections] = await Promise.all([
+    loadPreferences(folder),
+    loadSavedConnections(folder, process.env.REDIS_URL),
+    app.whenReady(),
+  ]);
+
+  const open = () => {
+    const settings = connections.settingsOf(connections.chosen().id);
+    return startSession(
+      () => openDatabase(settings),
+      () => tell({ type: 'connection' }),
+    );
+  };
+  let session = open();
+
+  nativeTheme.themeSource = preferences.values.theme;
+  installMenu((name) => tell({ type: 'command', name }));
+  serveApp(path.join(import.meta.dirname, '../renderer'), () => Promise.resolve(undefined));
+  const window = createWindow(preferences);
+  const files = createPickedFiles(window);
+  let readyToClose = () => {};
+
+  const context: Context = {
+    connections,
+    events,
+    files,
+    session: () => session,
+    async reconnect() {
+      const previous = session;
+      session = open();
+      tell({ type: 'connection' });
+      await previous.close();
+    },
+    setTheme: (theme) => preferences.update({ theme: (nativeTheme.themeSource = theme) }),
+    readyToClose: () => readyToClose(),
+  };
+  const pageUrl = (!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || APP_URL;
+  serveWindow(window, pageUrl, context, (paths) => tell({ type: 'dropped', files: files.admit(paths) }));
+
+  app.on('second-instance', () => {
+    if (window.isMinimized()) window.restore();
+    window.focus();
+  });
+  window.on('close', (event) => {
+    event.preventDefault();
+    void (async () => {
+      tell({ type: 'closing' });
+      await Promise.race([new Promise<void>((resolve) => (readyToClose = resolve)), sleep(CLOSING_GRACE_MS)]);
+      await Promise.allSettled([rememberSize(window, preferences), session.close()]);
+      app.exit();
+    })();
+  });
+  await window.loadURL(pageUrl);
+}
+
+const folder = dataFolder();
+// The single-instance lock lives in this folder too, so each data folder has one window.
+app.setPath('userData', path.join(folder, 'window'));
+registerAppScheme();
+
+if (app.requestSingleInstanceLock()) {
+  start(folder).catch((thrown: unknown) => {
+    dialog.showErrorBox('Rubric could not start', toRubricError(thrown).message);
+    app.exit(1);
+  });
+} else {
+  app.quit();
+}

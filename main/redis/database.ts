@@ -1,0 +1,52 @@
+import { Cluster, type Redis } from 'ioredis';
+import { connect, type Client, type ConnectionSettings } from './connect';
+import { createKeys, type Keys } from './keys';
+
+/** What every feature function takes first. */
+export interface Database {
+  redis: Client;
+  keys: Keys;
+  settings: ConnectionSettings;
+  cluster: boolean;
+  /** The primaries, for commands that concern one server: SCAN, INFO, DBSIZE. */
+  shards: () => Redis[];
+  /** Registers work that must finish while the connection is still open. The latest runs first. */
+  beforeClose: (finish: () => unknown) => void;
+  close: () => Promise<void>;
+}
+
+/** Opens the given server, or with no settings the private one in the data folder. */
+export async function openDatabase(settings?: ConnectionSettings): Promise<Database> {
+  if (!settings) {
+    const { openLocalDatabase } = await import('./local-server');
+    return openLocalDatabase(openDatabase);
+  }
+  const redis = await connect(settings);
+  const cluster = redis instanceof Cluster;
+  const finishers: (() => unknown)[] = [];
+  return {
+    redis,
+    keys: createKeys(cluster),
+    settings,
+    cluster,
+    shards: () => (cluster ? redis.nodes('master') : [redis]),
+    beforeClose: (finish) => finishers.unshift(finish),
+    async close() {
+      try {
+        for (const finish of finishers.splice(0)) await finish();
+      } finally {
+        redis.disconnect();
+      }
+    },
+  };
+}
+
+/** State that lives as long as one connection, such as a cache: made on first use, never shared between two. */
+export function perDatabase<State extends object>(create: (database: Database) => State) {
+  const states = new WeakMap<Database, State>();
+  return (database: Database): State => {
+    const state = states.get(database) ?? create(database);
+    states.set(database, state);
+    return state;
+  };
+}

@@ -1,0 +1,100 @@
+import { declareKeys } from './declare';
+
+const pointsAt = ['articleHeader'];
+
+export const articleKeys = declareKeys({
+  articleHeader: {
+    template: '{article}:header:<id>',
+    type: 'hash',
+    base: true,
+    holds:
+      "An article's `title`, `date` (epoch seconds), `url`, `content` (the key of its body) and further fields.",
+    pointsAt: ['articleContent'],
+  },
+  articleContent: {
+    template: '{article}:content:<key>',
+    type: 'string',
+    base: true,
+    holds: "An article's body, as HTML.",
+  },
+  articleIndex: {
+    template: '{article}:index:<index>',
+    type: 'zset',
+    base: true,
+    holds: 'Exactly the published posts, scored by `date`, `comment_count`, `no_of_likes` or `views`.',
+    pointsAt,
+  },
+  articleTag: {
+    template: '{article}:tags:<tag>',
+    type: 'zset',
+    base: true,
+    holds: 'The published posts that have a tag, each with score 0.',
+    pointsAt,
+  },
+  articleComputedTags: {
+    template: '{article}:computed_tags:<query>',
+    type: 'zset',
+    base: true,
+    expires: true,
+    holds: 'A query result stored by another program. Rubric computes its own afresh and never reads these.',
+    pointsAt,
+  },
+  articleShelf: {
+    template: '{article}:shelf:<shelf>:<index>',
+    type: 'zset',
+    holds: 'The same four indexes for what is not a published post: one shelf for each kind and status.',
+    pointsAt,
+  },
+  articleShelvedTag: {
+    template: '{article}:shelved_tags:<tag>',
+    type: 'zset',
+    holds: 'The articles that have a tag and are not published posts.',
+    pointsAt,
+  },
+  articleTagNames: {
+    template: '{article}:tag_names',
+    type: 'hash',
+    holds: 'A tag as it stands in key names → the name that people see.',
+  },
+  articlePaths: {
+    template: '{article}:paths',
+    type: 'hash',
+    holds: 'Every address that an article has or had → its id.',
+    pointsAt,
+  },
+  articleRevisions: {
+    template: '{article}:revisions:<id>',
+    type: 'list',
+    holds: "An article's earlier states as JSON, newest first.",
+  },
+  articleOperations: {
+    template: '{article}:operations:<id>',
+    type: 'zset',
+    holds: 'The ids of the latest edits applied to an article, so that a retry is not applied again.',
+  },
+  articleChanges: {
+    template: '{article}:changes',
+    type: 'zset',
+    holds: 'Article id → the rising number of its last change, deletions included. Mirrors follow it.',
+  },
+  articleSavedQueries: {
+    template: '{article}:saved_queries',
+    type: 'hash',
+    holds: "A saved query's name → its expression and order as JSON.",
+  },
+  articleComments: {
+    template: '{article}:comments:<id>',
+    type: 'hash',
+    holds: 'Comment id → the comment as JSON, for one article.',
+  },
+  articlePendingComments: {
+    template: '{article}:pending_comments',
+    type: 'zset',
+    holds: 'The comments that wait for approval, as JSON `[article id, comment id]`, scored by date.',
+  },
+  media: {
+    template: 'media:<name>',
+    type: 'string',
+    holds: "An image's bytes, named by their SHA-256 and the format's extension.",
+  },
+});

@@ -1,0 +1,3 @@
+import { declareKeys } from './declare';
+
+export const siteKeys = declareKeys({});

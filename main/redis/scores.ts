@@ -1,0 +1,29 @@
+import type { Client } from './connect';
+import { pairs } from './scan';
+
+export interface Scored {
+  member: string;
+  score: number;
+}
+
+/** Redis spells the infinities its own way. */
+export const parseScore = (text: string) =>
+  text === 'inf' ? Infinity : text === '-inf' ? -Infinity : Number(text);
+
+export const parseScored = (flat: string[]): Scored[] =>
+  pairs(flat).map(([member, score]) => ({ member, score: parseScore(score) }));
+
+/** `count` members of a sorted set from rank `start` on, highest score first. */
+export async function readTop(redis: Client, key: string, start: number, count: number): Promise<Scored[]> {
+  return count > 0 ? parseScored(await redis.zrevrange(key, start, start + count - 1, 'WITHSCORES')) : [];
+}
+
+/** Redis compares UTF-8 bytes. JavaScript compares UTF-16 units, which differs only around surrogates. */
+function compareBytes(left: string, right: string): number {
+  if (/[\ud800-\udfff]/.test(left + right)) return Buffer.compare(Buffer.from(left), Buffer.from(right));
+  return left < right ? -1 : left > right ? 1 : 0;
+}
+
+/** The order of ZREVRANGE: by score, then by member, both falling. */
+export const highestFirst = (left: Scored, right: Scored) =>
+  right.score - left.score || compareBytes(right.member, left.member);

@@ -1,0 +1,67 @@
+import { RubricError } from '../../common/errors';
+import { toRubricError } from '../failures';
+import type { Database } from './database';
+
+export type SessionState = { status: 'connecting' | 'online' } | { status: 'offline'; reason: string };
+
+/** A connection that is wanted, whether or not the server is there. */
+export interface Session {
+  state: () => SessionState;
+  /** Throws `offline` unless the server is answering. */
+  database: () => Database;
+  /** Resolves when the first attempt to connect has succeeded or failed. */
+  attempted: Promise<void>;
+  close: () => Promise<void>;
+}
+
+const RETRY_MS = 1000;
+
+/** Keeps trying to open a database, and says whenever it comes or goes. */
+export function startSession(
+  open: () => Promise<Database>,
+  onChange: (state: SessionState) => void,
+): Session {
+  let state: SessionState = { status: 'connecting' };
+  let database: Database | undefined;
+  let retry: NodeJS.Timeout | undefined;
+  let closed = false;
+
+  function enter(next: SessionState) {
+    if (closed || JSON.stringify(next) === JSON.stringify(state)) return;
+    state = next;
+    onChange(state);
+  }
+
+  async function attempt() {
+    try {
+      database = await open();
+      database.redis.on('ready', () => enter({ status: 'online' }));
+      database.redis.on('close', () =>
+        enter({ status: 'offline', reason: 'The connection to Redis was lost.' }),
+      );
+      enter({ status: 'online' });
+    } catch (thrown) {
+      enter({ status: 'offline', reason: toRubricError(thrown).message });
+      if (!closed) retry = setTimeout(() => void (attempting = attempt()), RETRY_MS);
+    }
+  }
+  let attempting = attempt();
+
+  return {
+    state: () => state,
+    attempted: attempting,
+    database() {
+      if (database && state.status === 'online') return database;
+      throw new RubricError(
+        'offline',
+        state.status === 'offline' ? state.reason : 'Still connecting to Redis.',
+      );
+    },
+    async close() {
+      closed = true;
+      clearTimeout(retry);
+      await attempting;
+      await database?.close();
+    },
+  };
+}

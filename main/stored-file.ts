@@ -1,0 +1,27 @@
+import { mkdir, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { z } from 'zod';
+import { RubricError } from '../common/errors';
+
+/** Replaces a file whole and syncs it to disk, readable by this user only. Writes to one file keep their order. */
+export async function writePrivateFile(file: string, content: string | Buffer): Promise<void> {
+  await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
+  await writeFileAtomic(file, content, { mode: 0o600 });
+}
+
+/** A `catch` handler that turns "no such file" into `undefined`. */
+export function unlessMissing(error: unknown): undefined {
+  if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+  return undefined;
+}
+
+/** Reads one of Rubric's own JSON files; `undefined` if it does not exist. */
+export async function readStoredFile<Schema extends z.ZodType>(file: string, schema: Schema) {
+  const text = await readFile(file, 'utf8').catch(unlessMissing);
+  try {
+    return text === undefined ? undefined : schema.parse(JSON.parse(text));
+  } catch (cause) {
+    throw new RubricError('bad-input', `${file} is damaged, or was written by a newer Rubric.`, { cause });
+  }
+}

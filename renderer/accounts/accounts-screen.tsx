@@ -1,0 +1,5 @@
+import { Screen } from '../ui/screen';
+
+export function AccountsScreen() {
+  return <Screen title="Accounts">{null}</Screen>;
+}

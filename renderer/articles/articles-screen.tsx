@@ -1,0 +1,5 @@
+import { Screen } from '../ui/screen';
+
+export function ArticlesScreen() {
+  return <Screen title="Articles">{null}</Screen>;
+}

@@ -1,0 +1,5 @@
+import { Screen } from '../ui/screen';
+
+export function OutboxScreen() {
+  return <Screen title="Outbox">{null}</Screen>;
+}

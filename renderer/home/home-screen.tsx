@@ -1,0 +1,5 @@
+import { Screen } from '../ui/screen';
+
+export function HomeScreen() {
+  return <Screen title="Home">{null}</Screen>;
+}

@@ -1,0 +1,5 @@
+import { Screen } from '../ui/screen';
+
+export function KeyspaceScreen() {
+  return <Screen title="Keyspace">{null}</Screen>;
+}

@@ -1,0 +1,27 @@
+import { spotlight } from '@mantine/spotlight';
+import type { CommandName } from '../../common/commands';
+import { api } from '../api';
+import { navigate } from '../navigation';
+import { notifyFailure } from '../ui/notices';
+
+const THEMES = { systemTheme: 'system', lightTheme: 'light', darkTheme: 'dark' } as const;
+
+export function runCommand(name: CommandName): void {
+  switch (name) {
+    case 'newArticle':
+      return navigate('articles', { id: crypto.randomUUID(), create: 'post' });
+    case 'newLink':
+      return navigate('links', { create: '' });
+    case 'palette':
+      return spotlight.open();
+    case 'systemTheme':
+    case 'lightTheme':
+    case 'darkTheme':
+      return void api.shell.setTheme(THEMES[name]).catch(notifyFailure);
+    default:
+      return navigate(name);
+  }
+}
+
+export const shortcutLabel = (shortcut = '') =>
+  shortcut.replace('CmdOrCtrl+', navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl+');

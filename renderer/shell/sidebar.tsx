@@ -1,0 +1,45 @@
+import { IconSearch } from '@tabler/icons-react';
+import { Fragment } from 'react';
+import { ACTIONS, SCREENS, type ScreenName } from '../../common/commands';
+import { navigate, useNavigation } from '../navigation';
+import { runCommand, shortcutLabel } from './run-command';
+import { screens } from './screens';
+import classes from './shell.module.css';
+
+const GROUPS: [string, ScreenName[]][] = [
+  ['', ['home']],
+  ['Write', ['articles', 'tags', 'comments', 'outbox']],
+  ['Measure', ['links', 'traffic']],
+  ['Operate', ['keyspace', 'site', 'accounts', 'transfer', 'connections']],
+];
+
+export function Sidebar() {
+  const current = useNavigation((state) => state.screen);
+  return (
+    <nav className={classes.sidebar} aria-label="Main">
+      <div className={classes.brand}>
+        <span aria-hidden>¶</span> Rubric
+      </div>
+      {GROUPS.map(([heading, names]) => (
+        <Fragment key={heading}>
+          {heading && <div className={classes.group}>{heading}</div>}
+          {names.map((name) => {
+            const Icon = screens[name].icon;
+            return (
+              <button
+                key={name}
+                aria-current={name === current ? 'page' : undefined}
+                onClick={() => navigate(name)}
+              >
+                <Icon size={16} aria-hidden /> {SCREENS[name].label}
+              </button>
+            );
+          })}
+        </Fragment>
+      ))}
+      <button className={classes.last} onClick={() => runCommand('palette')}>
+        <IconSearch size={16} aria-hidden /> Commands <small>{shortcutLabel(ACTIONS.palette.shortcut)}</small>
+      </button>
+    </nav>
+  );
+}

@@ -1,0 +1,5 @@
+import { Screen } from '../ui/screen';
+
+export function TransferScreen() {
+  return <Screen title="Transfer">{null}</Screen>;
+}

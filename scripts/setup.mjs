@@ -1,0 +1,13 @@
+// Installs whatever is missing. With nothing to do it takes a few milliseconds.
+import { installElectronRuntime } from './setup/electron-runtime.mjs';
+import { installNpmPackages } from './setup/npm-packages.mjs';
+import { installSystemPackages } from './setup/system-packages.mjs';
+
+/** @param {('redis' | 'window' | 'test' | 'bench')[]} purposes */
+export function setUp(purposes) {
+  installNpmPackages();
+  installSystemPackages(purposes);
+  if (purposes.includes('window')) installElectronRuntime();
+}
+
+if (process.argv[1] === import.meta.filename) setUp(['redis', 'window', 'test']);

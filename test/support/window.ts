@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { _electron, type ElectronApplication, type Page } from 'playwright-core';
+import { scratchFolder } from './scratch';
+
+export interface TestWindow {
+  app: ElectronApplication;
+  page: Page;
+  dataFolder: string;
+  /** Clicks a screen's name in the sidebar. */
+  goTo: (screen: string) => Promise<void>;
+  /** Answers the system's next file dialogs, which are outside the window, with these paths. */
+  chooseFiles: (...paths: string[]) => Promise<void>;
+  /** Drags these files onto the window. */
+  dropFiles: (...paths: string[]) => Promise<void>;
+  close: () => Promise<void>;
+  kill: () => Promise<void>;
+}
+
+export const electronProgram = () => createRequire(import.meta.url)('electron') as string;
+export const ELECTRON_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+
+/** Starts the built app. Without `url` it uses the local server in `dataFolder`. */
+export async function openWindow(options: { url?: string; dataFolder?: string } = {}): Promise<TestWindow> {
+  const { url = '', dataFolder = scratchFolder() } = options;
+  const app = await _electron.launch({
+    executablePath: electronProgram(),
+    args: ['.', ...ELECTRON_FLAGS],
+    env: { ...process.env, REDIS_URL: url, RUBRIC_DATA_DIR: dataFolder },
+    // Playwright would otherwise force the light scheme.
+    colorScheme: null,
+  });
+  const child = app.process();
+  const exited = once(child, 'exit');
+  const page = await app.firstWindow();
+  await page.getByRole('navigation', { name: 'Main' }).waitFor();
+
+  return {
+    app,
+    page,
+    dataFolder,
+    goTo: (name) =>
+      page.getByRole('navigation', { name: 'Main' }).getByRole('button', { name }).first().click(),
+    chooseFiles: (...paths) =>
+      app.evaluate(({ dialog }, filePaths) => {
+        dialog.showOpenDialog = () => Promise.resolve({ canceled: false, filePaths });
+        dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath: filePaths[0] ?? '' });
+      }, paths),
+    async dropFiles(...files) {
+      const devtools = await page.context().newCDPSession(page);
+      const data = { items: [], files, dragOperationsMask: 1 };
+      for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+        await devtools.send('Input.dispatchDragEvent', { type, x: 640, y: 400, data });
+      }
+    },
+    async close() {
+      if (child.exitCode === null && child.signalCode === null) await app.close();
+      await exited;
+    },
+    async kill() {
+      process.kill(await app.evaluate(() => process.pid), 'SIGKILL');
+      await exited;
+    },
+  };
+}
