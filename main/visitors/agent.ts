@@ -1,0 +1,33 @@
+import Bowser from 'bowser';
+import { isbot } from 'isbot';
+import { remembered } from './remembered';
+
+/** The browser, device or country of a visitor about whom nothing is known. */
+export const UNKNOWN = 'Unknown';
+
+export interface Agent {
+  bot: boolean;
+  /** One of a fixed list of names, so that a client cannot invent more. */
+  browser: string;
+  device: string;
+}
+
+/** Real agents are far shorter, and some of the libraries' patterns are quadratic. */
+const LONGEST_AGENT = 512;
+const BROWSERS = new Set(Object.values(Bowser.BROWSER_MAP));
+const DEVICES: Record<string, string> = { desktop: 'Desktop', mobile: 'Phone', tablet: 'Tablet', tv: 'TV' };
+
+const describe = remembered(4_000_000, (agent): Agent => {
+  if (agent === '') return { bot: false, browser: UNKNOWN, device: UNKNOWN };
+  if (isbot(agent)) return { bot: true, browser: UNKNOWN, device: UNKNOWN };
+  const parser = Bowser.getParser(agent, true);
+  const browser = parser.getBrowserName();
+  return {
+    bot: false,
+    browser: BROWSERS.has(browser) ? browser : 'Other',
+    device: DEVICES[parser.getPlatformType()] ?? UNKNOWN,
+  };
+});
+
+/** What a `User-Agent` says. A missing one is a person with an unknown browser: many logs do not record it. */
+export const describeAgent = (agent = ''): Agent => describe(agent.slice(0, LONGEST_AGENT));

@@ -1,0 +1,50 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { normalizeAddress } from './address';
+import { describeAgent } from './agent';
+import { countryOf } from './country';
+import { referrerHost } from './referrer';
+
+/** What links, pages and logs all know about a request. */
+export interface Visit {
+  method: string;
+  /** As the socket, a trusted proxy or the log gives it. */
+  client: string;
+  agent?: string;
+  referrer?: string;
+  prefetch?: boolean;
+}
+
+export type VisitKind = 'person' | 'bot' | 'head' | 'prefetch';
+
+export interface Visitor {
+  /** Only for a HyperLogLog: an address is never stored in readable form. */
+  address: string;
+  country: string;
+  browser: string;
+  device: string;
+  referrer: string;
+}
+
+/** Whether a `Sec-Purpose` header, or an older one like it, says that nobody is looking yet. */
+export const isPrefetch = (purpose: unknown) =>
+  typeof purpose === 'string' && /prefetch|preview/i.test(purpose);
+
+export const visitOf = (method: string, client: string, headers: IncomingHttpHeaders): Visit => ({
+  method,
+  client,
+  agent: headers['user-agent'],
+  referrer: headers.referer,
+  prefetch: isPrefetch(headers['sec-purpose'] ?? headers.purpose ?? headers['x-purpose'] ?? headers['x-moz']),
+});
+
+/** Only a `person` is a click or a view. */
+export function kindOfVisit({ method, agent, prefetch }: Visit): VisitKind {
+  if (describeAgent(agent).bot) return 'bot';
+  return method === 'HEAD' ? 'head' : prefetch ? 'prefetch' : 'person';
+}
+
+export function describeVisitor({ client, agent, referrer }: Visit): Visitor {
+  const address = normalizeAddress(client);
+  const { browser, device } = describeAgent(agent);
+  return { address, country: countryOf(address), browser, device, referrer: referrerHost(referrer) };
+}
