@@ -1,0 +1,43 @@
+import { defaultTreeAdapter, html as spec, parseFragment, type DefaultTreeAdapterTypes } from 'parse5';
+
+/** The elements that a browser starts on a line of their own. All others flow with the text around them. */
+export const BLOCK_TAGS = new Set(
+  `address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption figure footer form
+  h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav ol p pre search section summary table ul
+  xmp`.split(/\s+/),
+);
+
+/** Parses as a browser does inside an article's container, and notes where each node stands in the text. */
+export function parseBody(html: string): DefaultTreeAdapterTypes.ChildNode[] {
+  const container = defaultTreeAdapter.createElement('div', spec.NS.HTML, []);
+  return parseFragment(container, html, { sourceCodeLocationInfo: true }).childNodes;
+}
+
+/**
+ * Cuts HTML into its top-level blocks. Joined, the slices are exactly the input, however broken that is.
+ * White space stays with the block before it, and a run of bare text and inline elements is one slice.
+ */
+export function splitBlocks(html: string): string[] {
+  const offset = (node: DefaultTreeAdapterTypes.ChildNode) => node.sourceCodeLocation?.startOffset ?? 0;
+  const nodes = parseBody(html).sort((left, right) => offset(left) - offset(right));
+  const starts: number[] = [];
+  let covered = 0;
+  let inRun = false;
+
+  for (const node of nodes) {
+    const location = node.sourceCodeLocation;
+    if (!location) continue;
+    const isText = defaultTreeAdapter.isTextNode(node);
+    if (isText && !/[^\t\n\f\r ]/.test(node.value)) continue;
+    const flows: boolean = node.nodeName === '#comment' ? inRun : !BLOCK_TAGS.has(node.nodeName);
+    let start = location.startOffset;
+    while (isText && /[\t\n\f\r ]/.test(html.charAt(start))) start++;
+    // The parser moves and repeats misnested elements, so a node can start inside text that is already taken.
+    if (!(flows && inRun) && start >= covered) starts.push(start);
+    covered = Math.max(covered, start, location.endOffset);
+    inRun = flows;
+  }
+
+  const cuts = [0, ...starts.slice(1)];
+  return cuts.map((start, index) => html.slice(start, cuts[index + 1])).filter((slice) => slice !== '');
+}
