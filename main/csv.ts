@@ -1,0 +1,19 @@
+import { stringify } from 'csv-stringify/sync';
+import writeFileAtomic from 'write-file-atomic';
+
+export type CsvRow = readonly (string | number | undefined)[];
+
+/**
+ * CSV as spreadsheets open it: the byte-order mark makes Excel read UTF-8, and text that would run as a formula
+ * gets an apostrophe in front.
+ */
+export const toCsv = (rows: readonly CsvRow[]): string =>
+  stringify([...rows], {
+    bom: true,
+    record_delimiter: 'windows',
+    quoted_match: /[\r\n;]/,
+    escape_formulas: true,
+  });
+
+/** The file is whole, or as it was before. */
+export const writeCsv = (file: string, rows: readonly CsvRow[]) => writeFileAtomic(file, toCsv(rows));

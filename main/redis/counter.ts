@@ -1,0 +1,162 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RubricError } from '../../common/errors';
+import { toRubricError } from '../failures';
+import countOnceSource from './count-once.lua?raw';
+import type { Database } from './database';
+import expectTypes from './expect-types.lua?raw';
+import incrementsSource from './increments.lua?raw';
+import { Increments, type EncodedIncrements } from './increments';
+import { defineScript, type ScriptCall } from './script';
+
+const countOnce = defineScript<string[]>([expectTypes, incrementsSource, countOnceSource]);
+
+const FLUSH_MS = 50;
+const RETRY_MS = 250;
+const CLOSE_PATIENCE_MS = 5000;
+/** These two keep one script to a few milliseconds. */
+const PIECE_SIZE = 1000;
+const BATCH_ARGUMENTS = 4000;
+/** A batch whose reply was lost can be sent again for this long. */
+const RECORD_SECONDS = 7 * 86_400;
+
+export interface CounterOptions {
+  /** The most distinct things that wait in memory while Redis is away. */
+  capacity?: number;
+  /** Hears once of each outage, and of counts that a key of the wrong type refused. */
+  onError?: (error: RubricError) => void;
+}
+
+/** Counts in memory and writes in batches, each exactly once. */
+export interface Counter {
+  /**
+   * Lets `fill` add to the named group, whose keys share a slot and are written together. Returns false, without
+   * calling it, while the buffer is full.
+   */
+  count: (group: string, fill: (increments: Increments) => void) => boolean;
+  /** Resolves when all that was counted so far is in Redis. After a rejection it is still held, and tried again. */
+  flush: () => Promise<void>;
+  /** Flushes, waiting a few seconds for Redis if need be. Closing the database does this too. */
+  close: () => Promise<void>;
+}
+
+/** On a cluster a batch holds one hash tag. Elsewhere any keys can go together. */
+function packBatches({ cluster }: Database, groups: Iterable<Increments>) {
+  const packed: (EncodedIncrements & { slot: string })[] = [];
+  for (const group of groups) {
+    for (const { keys, args } of group.encode(PIECE_SIZE)) {
+      const slot = (cluster && /\{(.+?)\}/s.exec(keys[0] ?? '')?.[1]) || 'all';
+      let batch = packed.at(-1);
+      if (batch?.slot !== slot || batch.args.length + args.length > BATCH_ARGUMENTS)
+        packed.push((batch = { slot, keys: [], args: [] }));
+      batch.keys.push(...keys);
+      batch.args.push(keys.length, ...args);
+    }
+  }
+  return packed;
+}
+
+export function startCounter(database: Database, options: CounterOptions = {}): Counter {
+  const { capacity = 500_000, onError } = options;
+  const writer = randomUUID();
+  let groups = new Map<string, Increments>();
+  let size = 0;
+  let round = 0;
+  /** The batches of the current round with no reply yet. The next round starts only when there are none. */
+  const unconfirmed = new Set<ScriptCall>();
+  let queue: Promise<unknown> = Promise.resolve();
+  let timer: NodeJS.Timeout | undefined;
+  let failing = false;
+  let closing: Promise<void> | undefined;
+
+  function startRound() {
+    round++;
+    const places = new Map<string, number>();
+    for (const { slot, keys, args } of packBatches(database, groups.values())) {
+      const place = places.get(slot) ?? 0;
+      places.set(slot, place + 1);
+      unconfirmed.add({
+        keys: [database.keys.countedBatches(slot, writer), ...keys],
+        args: [place, round, RECORD_SECONDS, ...args],
+      });
+    }
+    groups = new Map();
+    size = 0;
+  }
+
+  async function sendUnconfirmed() {
+    const outcomes = await Promise.allSettled(
+      [...unconfirmed].map(async (batch) => {
+        const refusals = await countOnce(database.redis, batch);
+        unconfirmed.delete(batch);
+        for (const reason of refusals)
+          onError?.(new RubricError('refused', `Counts were left out. Run the integrity check. (${reason})`));
+      }),
+    );
+    const failure = outcomes.find((outcome) => outcome.status === 'rejected');
+    if (failure) throw toRubricError(failure.reason);
+  }
+
+  function flush(): Promise<void> {
+    const flushed = queue.then(async () => {
+      await sendUnconfirmed();
+      startRound();
+      await sendUnconfirmed();
+    });
+    queue = flushed.catch(() => undefined);
+    return flushed;
+  }
+
+  async function flushInBackground() {
+    const started = performance.now();
+    try {
+      await flush();
+      failing = false;
+    } catch (thrown) {
+      if (!failing) onError?.(toRubricError(thrown));
+      failing = true;
+    }
+    timer = undefined;
+    if (failing) schedule(RETRY_MS);
+    else if (size > 0) schedule(Math.max(0, FLUSH_MS - (performance.now() - started)));
+  }
+
+  function schedule(delay: number) {
+    if (!closing) timer ??= setTimeout(() => void flushInBackground(), delay);
+  }
+
+  async function drain() {
+    clearTimeout(timer);
+    const deadline = performance.now() + CLOSE_PATIENCE_MS;
+    for (;;) {
+      try {
+        return await flush();
+      } catch (cause) {
+        if (performance.now() > deadline) {
+          const message = `The latest counts could not be saved. ${toRubricError(cause).message}`;
+          throw new RubricError('offline', message, { cause });
+        }
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  const close = () => (closing ??= drain());
+  // Whoever closed the counter earlier has already heard how that went.
+  database.beforeClose(() => (closing ? closing.catch(() => undefined) : close()));
+
+  return {
+    count(name, fill) {
+      if (size >= capacity) return false;
+      let group = groups.get(name);
+      if (!group) groups.set(name, (group = new Increments()));
+      const before = group.size;
+      fill(group);
+      size += group.size - before;
+      schedule(FLUSH_MS);
+      return true;
+    },
+    flush,
+    close,
+  };
+}

@@ -1,0 +1,82 @@
+import type { Day } from '../../../common/days';
+import { formatNumber } from '../format';
+import { Chart, type ChartColours } from './chart';
+
+export interface TimeSeries {
+  name: string;
+  /** One for each label. */
+  values: number[];
+  /** `main` is drawn as bars, `second` as a line, and `before`, the period before, as a dashed line. */
+  role: 'main' | 'second' | 'before';
+}
+
+interface TimeChartProps {
+  name: string;
+  /** The days, hours or minutes, as they are shown. */
+  labels: string[];
+  series: TimeSeries[];
+  /** The zone in which the labels are meant. It is drawn in the chart, so a saved picture names it too. */
+  timeZone: string;
+  height?: number;
+}
+
+const shortDay = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
+
+export const dayLabel = (day: Day) => shortDay.format(Date.parse(day));
+
+function draw({ name, values, role }: TimeSeries, colours: ChartColours) {
+  const shared = { id: name, name, data: values, emphasis: { disabled: true } };
+  if (role === 'main') {
+    const itemStyle = { color: colours.accent, borderRadius: [2, 2, 0, 0] };
+    return { ...shared, type: 'bar' as const, barMaxWidth: 28, itemStyle };
+  }
+  return {
+    ...shared,
+    type: 'line' as const,
+    symbol: 'circle',
+    showSymbol: values.length === 1,
+    itemStyle: { color: role === 'before' ? colours.dimmed : colours.text },
+    lineStyle: { width: 1.5, type: role === 'before' ? ('dashed' as const) : ('solid' as const) },
+  };
+}
+
+function summarise({ name, values }: TimeSeries, labels: string[]): string {
+  const peak = values.reduce((most, value) => Math.max(most, value), 0);
+  return peak === 0
+    ? `${name}: none.`
+    : `${name}: at most ${formatNumber(peak)}, at ${labels[values.indexOf(peak)] ?? ''}.`;
+}
+
+export function TimeChart({ name, labels, series, timeZone, height = 240 }: TimeChartProps) {
+  return (
+    <Chart
+      name={name}
+      summary={series.map((one) => summarise(one, labels)).join(' ')}
+      height={height}
+      parts={() => import('./time-parts')}
+      option={(colours) => ({
+        grid: { top: 40, right: 8, bottom: 40, left: 8, outerBoundsMode: 'auto' },
+        legend: { top: 4, left: 0, itemWidth: 14, itemHeight: 8, textStyle: { color: colours.dimmed } },
+        tooltip: { trigger: 'axis', valueFormatter: (value) => formatNumber(Number(value)) },
+        xAxis: {
+          type: 'category',
+          data: labels,
+          name: `Time zone: ${timeZone}`,
+          nameLocation: 'middle',
+          nameGap: 26,
+          nameTextStyle: { color: colours.dimmed, fontSize: 11 },
+          axisLine: { lineStyle: { color: colours.line } },
+          axisLabel: { color: colours.dimmed, hideOverlap: true },
+        },
+        yAxis: {
+          type: 'value',
+          minInterval: 1,
+          splitNumber: 4,
+          splitLine: { lineStyle: { color: colours.line } },
+          axisLabel: { color: colours.dimmed, formatter: formatNumber },
+        },
+        series: series.map((one) => draw(one, colours)),
+      })}
+    />
+  );
+}
