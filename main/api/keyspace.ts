@@ -1,1 +1,147 @@
-export const keyspace = {};
+import { z } from 'zod';
+import { RubricError } from '../../common/errors';
+import { EDITABLE_TYPES, editKey, renameKey, setExpiry } from '../keyspace/browser/edit-key';
+import { describeKey, readKey } from '../keyspace/browser/read-key';
+import { listKeys } from '../keyspace/browser/select-keys';
+import { keyOf } from '../keyspace/key-names';
+import { schemaAsMarkdown } from '../keyspace/schema/markdown';
+import type { Schema } from '../keyspace/schema/scan-schema';
+import { readHealth, readSlowLog } from '../keyspace/server';
+import { perDatabase } from '../redis/database';
+import { runJob } from './jobs';
+import { fileToken, online } from './procedure';
+
+const HUNDRED_YEARS = 100 * 365 * 86_400;
+
+const name = z.string();
+const bytes = z
+  .string()
+  .max(4 * 1024 * 1024, 'A value that is typed or pasted can have at most 4 MB.')
+  .refine((text) => !/[\u0100-\uffff]/.test(text));
+const selection = z.object({
+  filter: z.string().max(2000, 'A filter can have at most 2,000 characters.'),
+  type: z.string().optional(),
+  exact: z.boolean().optional(),
+});
+
+/** A scan takes seconds, so its result outlives the screen that asked for it. */
+const latest = perDatabase((): { schema?: Schema; scan?: AbortController } => ({}));
+
+const schema = {
+  latest: online.handler(({ context }) => latest(context.database).schema ?? null),
+
+  scan: online.handler(async function* ({ context: { database } }) {
+    const state = latest(database);
+    state.scan?.abort();
+    state.scan = new AbortController();
+    state.schema = yield* runJob(database, ['keyspace', 'scanSchema'], undefined, state.scan.signal);
+  }),
+
+  /** Unlike a cancelled call, a stopped scan still delivers what it has seen. */
+  stop: online.handler(({ context }) => latest(context.database).scan?.abort()),
+
+  export: online.input(z.enum(['md', 'json'])).handler(({ context, input }) => {
+    const found = latest(context.database).schema;
+    if (!found) throw new RubricError('not-found', 'Scan the keyspace first.');
+    return `${input === 'md' ? schemaAsMarkdown(found) : JSON.stringify(found, undefined, 2)}\n`;
+  }),
+};
+
+const keys = {
+  list: online
+    .input(selection)
+    .handler(({ context, input, signal }) => listKeys(context.database, input, signal)),
+
+  describe: online.input(z.array(name).max(200)).handler(async ({ context, input }) => ({
+    items: await Promise.all(input.map((one) => describeKey(context.database, one))),
+  })),
+
+  read: online
+    .input(
+      z.object({
+        name,
+        cursor: z
+          .string()
+          .regex(/^\d+(-\d+)?$/)
+          .optional(),
+      }),
+    )
+    .handler(({ context, input }) => readKey(context.database, input)),
+
+  edit: online
+    .input(
+      z.object({
+        name,
+        type: z.enum(EDITABLE_TYPES),
+        entry: bytes,
+        before: bytes.nullable(),
+        after: bytes.nullable(),
+        overwrite: z.boolean().optional(),
+      }),
+    )
+    .handler(({ context, input }) => editKey(context.database, input)),
+
+  setExpiry: online
+    .input(
+      z.object({
+        name,
+        seconds: z
+          .int()
+          .min(1, 'An expiry is at least one second away.')
+          .max(HUNDRED_YEARS, 'An expiry is at most 100 years away.')
+          .nullable(),
+      }),
+    )
+    .handler(({ context, input }) => setExpiry(context.database, input.name, input.seconds)),
+
+  rename: online
+    .input(z.object({ name, newName: name.min(1, 'Give the key a name.') }))
+    .handler(({ context, input }) => renameKey(context.database, input.name, input.newName)),
+
+  delete: online.input(name).handler(({ context, input }) => context.database.redis.unlink(keyOf(input))),
+
+  previewDeletion: online
+    .input(selection)
+    .handler(({ context, input, signal }) =>
+      runJob(context.database, ['keyspace', 'previewDeletion'], input, signal),
+    ),
+
+  deleteSelected: online
+    .input(selection)
+    .handler(({ context, input, signal }) =>
+      runJob(context.database, ['keyspace', 'deleteKeys'], input, signal),
+    ),
+};
+
+const backup = {
+  create: online
+    .input(fileToken)
+    .handler(({ context, input, signal }) =>
+      runJob(context.database, ['keyspace', 'backUp'], { file: context.files.pathOf(input) }, signal),
+    ),
+
+  inspect: online
+    .input(fileToken)
+    .handler(({ context, input, signal }) =>
+      runJob(context.database, ['keyspace', 'inspectBackup'], { file: context.files.pathOf(input) }, signal),
+    ),
+
+  restore: online
+    .input(z.object({ file: fileToken, overwrite: z.boolean() }))
+    .handler(({ context, input, signal }) =>
+      runJob(
+        context.database,
+        ['keyspace', 'restore'],
+        { ...input, file: context.files.pathOf(input.file) },
+        signal,
+      ),
+    ),
+};
+
+export const keyspace = {
+  schema,
+  keys,
+  backup,
+  health: online.handler(({ context }) => readHealth(context.database)),
+  slowLog: online.handler(({ context }) => readSlowLog(context.database)),
+};

@@ -1,5 +1,77 @@
 import type { Command } from 'commander';
+import { byteSize } from '../../common/byte-size';
+import { counted } from '../../common/counted';
+import { percent, schemaAsMarkdown, summarise } from '../keyspace/schema/markdown';
+import type { Schema } from '../keyspace/schema/scan-schema';
+import { run } from './run';
+import { table } from './text';
+
+function describeSchema(schema: Schema): string {
+  if (schema.patterns.length === 0) return summarise(schema);
+  const rows = schema.patterns.map(({ pattern, type, count, bytes, expiring }) => [
+    count,
+    byteSize(bytes).padStart(10),
+    percent(expiring, count).padStart(8),
+    type,
+    pattern,
+  ]);
+  return `${table(['Keys', 'Memory'.padStart(10), 'Expiring', 'Type', 'Pattern'], rows)}\n\n${summarise(schema)}`;
+}
 
 export function addKeyspaceCommands(program: Command): void {
-  program.name();
+  program
+    .command('schema')
+    .description('scan every key, and show the patterns that they form and what each costs')
+    .option('--markdown', 'print a document, with fields, pointers and the largest keys')
+    .action(async ({ markdown }: { markdown?: true }, command: Command) => {
+      const { scanSchema } = await import('../keyspace/schema/scan-schema');
+      const { complete } = await run(
+        command,
+        (database, task) => scanSchema(database, undefined, task),
+        markdown ? schemaAsMarkdown : describeSchema,
+      );
+      if (!complete) process.exitCode = 1;
+    });
+
+  program
+    .command('backup')
+    .description('write every key, with its expiry, to a file')
+    .argument('<file>')
+    .action(async (file: string, _options: unknown, command: Command) => {
+      const { backUp } = await import('../keyspace/backup/back-up');
+      await run(
+        command,
+        (database, task) => backUp(database, { file }, task),
+        ({ keys, bytes }) => `Saved ${counted(keys, 'key')} in ${byteSize(bytes)}.`,
+      );
+    });
+
+  program
+    .command('restore')
+    .description('verify a backup, then write its keys')
+    .argument('<file>')
+    .option('--overwrite', 'replace keys that exist already')
+    .option('--dry-run', 'only verify the file and compare it with the database')
+    .action(
+      async (file: string, { overwrite, dryRun }: { overwrite?: true; dryRun?: true }, command: Command) => {
+        const { inspectBackup, restore } = await import('../keyspace/backup/restore');
+        if (dryRun) {
+          await run(
+            command,
+            (database, task) => inspectBackup(database, { file }, task),
+            ({ keys, existing, expired }) =>
+              `The backup is sound. Of its ${counted(keys, 'key')}, the database has ${existing.toLocaleString()} ` +
+              `already, and ${counted(expired, 'has', 'have')} expired.`,
+          );
+          return;
+        }
+        await run(
+          command,
+          (database, task) => restore(database, { file, overwrite }, task),
+          ({ keys, replaced, expired }) =>
+            `Restored ${counted(keys, 'key')}, replacing ${replaced.toLocaleString()}.` +
+            (expired > 0 ? ` ${counted(expired, 'key')} had expired.` : ''),
+        );
+      },
+    );
 }

@@ -1,1 +1,4 @@
-export {};
+export { backUp } from './backup/back-up';
+export { inspectBackup, restore } from './backup/restore';
+export { deleteKeys, previewDeletion } from './browser/select-keys';
+export { scanSchema } from './schema/scan-schema';

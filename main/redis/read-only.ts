@@ -6,7 +6,15 @@ import { isReadOnlyScript } from './script';
 const HARMLESS = new Set([
   ...['auth', 'hello', 'select', 'ping', 'quit', 'info', 'time', 'role', 'asking', 'multi', 'exec'],
   ...['client setname', 'client setinfo', 'client list', 'config get', 'slowlog get', 'slowlog len'],
-  ...['memory usage', 'memory stats', 'object encoding', 'xinfo stream', 'xinfo groups', 'acl whoami'],
+  ...[
+    'memory usage',
+    'memory stats',
+    'object encoding',
+    'xinfo stream',
+    'xinfo groups',
+    'xinfo consumers',
+    'acl whoami',
+  ],
   ...['cluster info', 'cluster slots', 'cluster shards', 'cluster nodes'],
 ]);
 

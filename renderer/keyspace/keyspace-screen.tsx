@@ -1,5 +1,48 @@
+import { SegmentedControl } from '@mantine/core';
+import { useState } from 'react';
+import { useConnection } from '../connections/use-connection';
+import { navigate, useScreenParams } from '../navigation';
 import { Screen } from '../ui/screen';
+import { BackupView } from './backup-view';
+import { KeysView } from './keys/keys-view';
+import classes from './keyspace.module.css';
+import { SchemaView } from './schema/schema-view';
+import { ServerView } from './server-view';
 
+const VIEWS = [
+  { value: 'schema', label: 'Schema', View: SchemaView },
+  { value: 'keys', label: 'Keys', View: KeysView },
+  { value: 'server', label: 'Server', View: ServerView },
+  { value: 'backup', label: 'Backup', View: BackupView },
+];
+
+/** Opens on `{ view }`; the key browser also on `{ filter, type, exact }` and `{ key }`. */
 export function KeyspaceScreen() {
-  return <Screen title="Keyspace">{null}</Screen>;
+  const params = useScreenParams();
+  const { view = 'schema' } = params;
+  const server = useConnection()?.connection.id;
+  // A view stays mounted once it has been opened, so that its running job is still on show after a look at another.
+  const [opened, setOpened] = useState([view]);
+  if (!opened.includes(view)) setOpened([...opened, view]);
+
+  return (
+    <Screen
+      title="Keyspace"
+      fill
+      views={
+        <SegmentedControl
+          aria-label="View"
+          data={VIEWS.map(({ value, label }) => ({ value, label }))}
+          value={view}
+          onChange={(next) => navigate('keyspace', { ...params, view: next })}
+        />
+      }
+    >
+      {VIEWS.filter(({ value }) => opened.includes(value)).map(({ value, View }) => (
+        <div key={`${server ?? ''} ${value}`} className={classes.view} hidden={value !== view}>
+          <View />
+        </div>
+      ))}
+    </Screen>
+  );
 }

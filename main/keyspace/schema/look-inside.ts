@@ -1,0 +1,78 @@
+import { batches } from '../../../common/batches';
+import { followPointers } from '../browser/pointers';
+import { patternTest } from '../browser/select-keys';
+import { unlessRefused } from '../../failures';
+import type { Database } from '../../redis/database';
+import { keyOf, nameOf } from '../key-names';
+import { isHyperLogLog, readSlice } from '../slices';
+import type { Pattern } from './scan-schema';
+
+export interface Fields {
+  /** How many hashes were read. If fewer than the pattern has, the shares are estimates. */
+  sampled: number;
+  /** The commonest fields, each with the number of those hashes that have it. */
+  common: { name: string; count: number }[];
+  /** Whether there are more names than are listed, as where the fields are ids. */
+  more: boolean;
+}
+
+const FIELDS_READ = 100;
+const FIELDS_LISTED = 40;
+/** Only the costliest patterns are looked into, which bounds the time on a keyspace with no order in it. */
+const PATTERNS_OPENED = 300;
+const LARGEST_OPENED_BYTES = 64 * 1024 * 1024;
+
+async function countFields({ redis }: Database, sample: string[]): Promise<Fields> {
+  const counts = new Map<string, number>();
+  for (const names of batches(sample, 100)) {
+    const hashes = await Promise.all(
+      names.map((name) => redis.callBuffer('hrandfield', keyOf(name), FIELDS_READ)),
+    );
+    for (const field of (hashes as Buffer[][]).flat().map(nameOf))
+      counts.set(field, (counts.get(field) ?? 0) + 1);
+  }
+  const common = [...counts]
+    .map(([name, count]) => ({ name, count }))
+    .sort((left, right) => right.count - left.count || left.name.localeCompare(right.name));
+  return {
+    sampled: sample.length,
+    common: common.slice(0, FIELDS_LISTED),
+    more: common.length > FIELDS_LISTED,
+  };
+}
+
+/** The existing keys that the first values of a few keys name. */
+async function findTargets(database: Database, type: string, sample: string[]): Promise<string[]> {
+  const targets = sample.slice(0, 3).map(async (name) => {
+    const { entries } = await readSlice(database, keyOf(name), type, { count: type === 'string' ? 512 : 10 });
+    const texts = entries.map((entry) => (type === 'zset' ? entry.name : entry.value));
+    return followPointers(database, name, texts.slice(0, 30), type);
+  });
+  return (await Promise.all(targets)).flat().filter((name) => name !== undefined);
+}
+
+/** Adds what key names do not tell: the fields of hashes, HyperLogLogs, and where other programs' values point. */
+export async function lookInside(database: Database, found: { pattern: Pattern; sample: string[] }[]) {
+  const opened = found.slice(0, PATTERNS_OPENED);
+  // A key may fit a general pattern beside its own, which is the one with the fewest free segments.
+  const freedom = (pattern: string) => pattern.split('<name>').length;
+  const tests = opened
+    .map(({ pattern: { pattern } }) => ({ pattern, fits: patternTest(database, pattern) }))
+    .sort((left, right) => freedom(left.pattern) - freedom(right.pattern));
+
+  async function open(pattern: Pattern, sample: string[]) {
+    if (pattern.type === 'hash') pattern.fields = await countFields(database, sample);
+    if (pattern.description || (pattern.largest[0]?.bytes ?? 0) > LARGEST_OPENED_BYTES) return;
+    if (pattern.type === 'string' && (await isHyperLogLog(database, keyOf(sample[0] ?? '')))) {
+      pattern.type = 'hyperloglog';
+    } else if (pattern.type !== 'stream') {
+      const targets = await findTargets(database, pattern.type, sample);
+      pattern.pointsAt = [
+        ...new Set(targets.flatMap((name) => tests.find(({ fits }) => fits(name))?.pattern ?? [])),
+      ];
+    }
+  }
+  // A key may be withheld, or have changed its type since the scan.
+  for (const { pattern, sample } of opened) await open(pattern, sample).catch(unlessRefused);
+  return found.map(({ pattern }) => pattern);
+}

@@ -1,0 +1,154 @@
+// Infers key patterns. Keys go into a tree, a segment to a level, and siblings that are values of one variable are
+// folded together, both now and then on the way, which bounds the tree's size, and at the end.
+import type { Measured } from '../walk';
+import { ANY, isPlaceholder, segmentsOf, WIDENINGS } from './segments';
+import { countKey, mergeTallies, type Tallies, type Tally } from './tally';
+
+interface Branch {
+  children: Map<string, Branch>;
+  tallies: Tallies;
+}
+
+export interface Leaf {
+  path: string[];
+  type: string;
+  tally: Tally;
+}
+
+/** So many siblings that each lead to single keys are data, not vocabulary. A first segment needs more proof. */
+const MANY = { first: 64, later: 16 };
+/** So many siblings are data however many keys each leads to. */
+const TOO_MANY = { first: 500, later: 100 };
+/** Siblings that have so many endings in common are instances of one thing, as queues or tenants are. */
+const SHARED_ENDINGS = 3;
+const BRANCHES_BETWEEN_FOLDS = 5000;
+
+const sprout = (): Branch => ({ children: new Map(), tallies: new Map() });
+
+function leavesOf(branch: Branch, path: string[] = [], leaves: Leaf[] = []): Leaf[] {
+  for (const [type, tally] of branch.tallies) leaves.push({ path, type, tally });
+  for (const [segment, child] of branch.children) leavesOf(child, [...path, segment], leaves);
+  return leaves;
+}
+
+function graft(parent: Branch, segment: string, branch: Branch): void {
+  const into = parent.children.get(segment);
+  if (!into) return void parent.children.set(segment, branch);
+  mergeTallies(into.tallies, branch.tallies);
+  for (const [next, child] of branch.children) graft(into, next, child);
+}
+
+function rename(parent: Branch, from: string, to: string): void {
+  const branch = parent.children.get(from);
+  if (!branch || from === to) return;
+  parent.children.delete(from);
+  graft(parent, to, branch);
+}
+
+/** A rough outline of what lies below: how deep, and of which type. */
+const outlineOf = ({ path, type }: Leaf) => `${path.length} ${type}`;
+const outlinesOf = (branch?: Branch) => new Set(branch && leavesOf(branch).map(outlineOf));
+
+function foldManyValues(parent: Branch, place: keyof typeof MANY): void {
+  const crowded = parent.children.size >= TOO_MANY[place];
+  const siblings = [...parent.children].map(([segment, child]) => {
+    const leaves = leavesOf(child);
+    const rare = leaves.every(({ tally }) => tally.count === 1);
+    return { segment, rare, outlines: [...new Set(leaves.map(outlineOf))] };
+  });
+  const commonAreData = crowded && siblings.filter(({ rare }) => !rare).length >= TOO_MANY[place];
+  let values = siblings.filter(({ segment, rare }) => (rare || commonAreData) && !isPlaceholder(segment));
+
+  for (const [step, widen] of WIDENINGS.entries()) {
+    const groups = new Map<string, Map<string, string[]>>();
+    for (const { segment, outlines } of values) {
+      const wider = widen(segment);
+      if (!wider) continue;
+      const byOutline = groups.get(wider) ?? new Map<string, string[]>();
+      groups.set(wider, byOutline);
+      for (const outline of outlines) {
+        if (!byOutline.get(outline)?.push(segment)) byOutline.set(outline, [segment]);
+      }
+    }
+    for (const [wider, byOutline] of groups) {
+      const settled = outlinesOf(parent.children.get(wider));
+      const enough = wider === ANY ? MANY[place] : MANY.later;
+      // Length alone only sends a token that happened to look like words after the others.
+      const founds = (segments: string[]) => step > 0 && segments.length >= enough;
+      for (const [outline, segments] of byOutline) {
+        if (settled.has(outline) || founds(segments)) for (const one of segments) rename(parent, one, wider);
+      }
+    }
+    values = values.filter(({ segment }) => parent.children.has(segment));
+  }
+}
+
+/** Among free-form values, a few look like numbers or share a beginning by chance. */
+function foldChanceForms(parent: Branch): void {
+  const any = parent.children.get(ANY);
+  if (!any) return;
+  const total = (branch: Branch) => leavesOf(branch).reduce((sum, { tally }) => sum + tally.count, 0);
+  const [outlines, size] = [outlinesOf(any), total(any)];
+  for (const [segment, child] of [...parent.children]) {
+    const alike = segment.includes('<') && [...outlinesOf(child)].every((outline) => outlines.has(outline));
+    if (alike && total(child) < size / 4) rename(parent, segment, ANY);
+  }
+}
+
+function foldInstances(parent: Branch): void {
+  const endingsOf = (branch: Branch) =>
+    new Set(leavesOf(branch).map(({ path, type }) => [...path, type].join()));
+  const siblings = [...parent.children]
+    .filter(([segment]) => segment === ANY || !segment.includes('<'))
+    .map(([segment, child]) => ({ segment, endings: endingsOf(child) }))
+    .filter(({ endings }) => endings.size >= SHARED_ENDINGS);
+  const instances = siblings.filter((one) =>
+    siblings.some((other) => {
+      const shared = [...one.endings].filter((ending) => other.endings.has(ending)).length;
+      return one !== other && shared >= Math.max(SHARED_ENDINGS, one.endings.size / 3);
+    }),
+  );
+  for (const { segment } of instances) rename(parent, segment, ANY);
+}
+
+function fold(branch: Branch, place: keyof typeof MANY): void {
+  const foldChildren = () => branch.children.forEach((child) => fold(child, 'later'));
+  foldChildren();
+  const before = branch.children.size;
+  if (before < 2) return;
+  foldManyValues(branch, place);
+  if (place === 'later') {
+    foldChanceForms(branch);
+    foldInstances(branch);
+  }
+  // Folding brings cousins together as siblings.
+  if (branch.children.size < before) foldChildren();
+}
+
+export function createPatternTree() {
+  const root = sprout();
+  let [grown, allowance] = [0, BRANCHES_BETWEEN_FOLDS];
+
+  return {
+    add(name: string, key: Omit<Measured, 'key'>): void {
+      let branch = root;
+      for (const segment of segmentsOf(name)) {
+        let child = branch.children.get(segment);
+        if (!child) {
+          branch.children.set(segment, (child = sprout()));
+          grown++;
+        }
+        branch = child;
+      }
+      countKey(branch.tallies, name, key);
+      if (grown < allowance) return;
+      fold(root, 'first');
+      // A fold visits the whole tree, so a tree that stays large is folded less often.
+      [grown, allowance] = [0, Math.max(BRANCHES_BETWEEN_FOLDS, leavesOf(root).length)];
+    },
+    finish(): Leaf[] {
+      fold(root, 'first');
+      return leavesOf(root);
+    },
+  };
+}

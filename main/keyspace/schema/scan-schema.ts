@@ -1,0 +1,101 @@
+import { counted } from '../../../common/counted';
+import type { Database } from '../../redis/database';
+import type { Task } from '../../task';
+import { layoutOf, nameOf, storedType, type Declared } from '../key-names';
+import { countKeys, createMeter, walkMeasured } from '../walk';
+import { lookInside, type Fields } from './look-inside';
+import { createPatternTree } from './pattern-tree';
+import { countKey, type SizedKey, type Tallies, type Tally } from './tally';
+
+export interface Pattern {
+  pattern: string;
+  type: string;
+  count: number;
+  /** `null` where the server withholds MEMORY. */
+  bytes: number | null;
+  /** How many of the keys have an expiry. */
+  expiring: number;
+  largest: SizedKey[];
+  /** Only Rubric's own patterns have one. */
+  description?: string;
+  fields?: Fields;
+  /** The patterns to which this one's values lead. */
+  pointsAt: string[];
+}
+
+export interface Schema {
+  version: 1;
+  /** Epoch seconds. */
+  scannedAt: number;
+  /** The keys that were scanned. */
+  keys: number;
+  /** The keys that the server had when the scan began. */
+  serverKeys: number;
+  complete: boolean;
+  bytes: number | null;
+  /** The costliest first. */
+  patterns: Pattern[];
+}
+
+/** Folds the whole keyspace into patterns. Cancelled, it gives what it has seen, marked as partial. */
+export async function scanSchema(database: Database, _input: unknown, task: Task): Promise<Schema> {
+  const layout = layoutOf(database);
+  const [meter, serverKeys] = await Promise.all([createMeter(database), countKeys(database)]);
+  const tree = createPatternTree();
+  const own = new Map<Declared, Tallies>(layout.shapes.map((shape) => [shape, new Map()]));
+
+  let [keys, bytes, complete] = [0, 0, true];
+  for await (const batch of walkMeasured(database, meter)) {
+    if (task.signal.aborted) {
+      complete = false;
+      break;
+    }
+    for (const measured of batch) {
+      const name = nameOf(measured.key);
+      const shape = layout.identify(name)?.shape;
+      const tallies = shape && own.get(shape);
+      if (tallies) countKey(tallies, name, measured);
+      else tree.add(name, measured);
+      bytes += measured.bytes;
+    }
+    keys += batch.length;
+    task.report({ message: `${counted(keys, 'key')} scanned`, fraction: Math.min(keys / serverKeys, 1) });
+  }
+
+  const found: { pattern: Pattern; sample: string[] }[] = [];
+  function keep(pattern: string, type: string, { sample, ...figures }: Tally, shape?: Declared) {
+    const targets = layout.shapes.filter(({ name }) => shape?.pointsAt?.includes(name));
+    found.push({
+      sample,
+      pattern: {
+        pattern,
+        type: shape?.type ?? type,
+        ...figures,
+        bytes: meter.withMemory ? figures.bytes : null,
+        description: shape?.holds,
+        pointsAt: targets.map((target) => target.pattern),
+      },
+    });
+  }
+  for (const [shape, tallies] of own) {
+    for (const [type, tally] of tallies)
+      keep(shape.pattern, type, tally, type === storedType(shape) ? shape : undefined);
+  }
+  for (const { path, type, tally } of tree.finish()) keep(path.join(':'), type, tally);
+  found.sort(
+    ({ pattern: left }, { pattern: right }) =>
+      (right.bytes ?? 0) - (left.bytes ?? 0) ||
+      right.count - left.count ||
+      left.pattern.localeCompare(right.pattern),
+  );
+
+  return {
+    version: 1,
+    scannedAt: Math.floor(Date.now() / 1000),
+    keys,
+    serverKeys,
+    complete,
+    bytes: meter.withMemory ? bytes : null,
+    patterns: await lookInside(database, found),
+  };
+}

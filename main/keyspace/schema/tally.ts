@@ -1,0 +1,53 @@
+export interface SizedKey {
+  name: string;
+  bytes: number;
+}
+
+/** What is kept of one pattern's keys of one type. Its size does not grow with their number. */
+export interface Tally {
+  count: number;
+  bytes: number;
+  expiring: number;
+  largest: SizedKey[];
+  /** The first keys met. SCAN goes in the order of a hash, so they are a fair sample. */
+  sample: string[];
+}
+
+const LARGEST = 5;
+const SAMPLE = { hash: 500, other: 5 };
+
+export type Tallies = Map<string, Tally>;
+
+const keepLargest = (keys: SizedKey[]) =>
+  keys.sort((left, right) => right.bytes - left.bytes).slice(0, LARGEST);
+const sampleSize = (type: string) => (type === 'hash' ? SAMPLE.hash : SAMPLE.other);
+
+export function countKey(
+  tallies: Tallies,
+  name: string,
+  { type, bytes, expires }: { type: string; bytes: number; expires: boolean },
+): void {
+  let tally = tallies.get(type);
+  if (!tally) tallies.set(type, (tally = { count: 0, bytes: 0, expiring: 0, largest: [], sample: [] }));
+  tally.count++;
+  tally.bytes += bytes;
+  if (expires) tally.expiring++;
+  if (tally.sample.length < sampleSize(type)) tally.sample.push(name);
+  if (bytes > (tally.largest[LARGEST - 1]?.bytes ?? -1))
+    tally.largest = keepLargest([...tally.largest, { name, bytes }]);
+}
+
+export function mergeTallies(into: Tallies, from: Tallies): void {
+  for (const [type, added] of from) {
+    const tally = into.get(type);
+    if (!tally) {
+      into.set(type, added);
+      continue;
+    }
+    tally.count += added.count;
+    tally.bytes += added.bytes;
+    tally.expiring += added.expiring;
+    tally.largest = keepLargest([...tally.largest, ...added.largest]);
+    tally.sample.push(...added.sample.slice(0, sampleSize(type) - tally.sample.length));
+  }
+}

@@ -1,0 +1,114 @@
+import type { Redis } from 'ioredis';
+import { byteSize } from '../../common/byte-size';
+import { unlessRefused } from '../failures';
+import type { Database } from '../redis/database';
+import { nameOf } from './key-names';
+import { countKeys } from './walk';
+
+export interface ServerWarning {
+  kind: 'no-persistence' | 'evicting-policy' | 'memory-nearly-full' | 'failed-save';
+  /** What is wrong and what to do. */
+  message: string;
+}
+
+type Info = Partial<Record<string, string>>;
+
+const NEARLY_FULL = 0.9;
+const SLOW_COMMANDS = 50;
+
+const addressOf = ({ options }: Redis) => options.path ?? `${options.host ?? ''}:${options.port ?? ''}`;
+
+/** INFO's fields; none where the server withholds it. */
+export async function readInfo(shard: Redis): Promise<Info> {
+  const lines = ((await shard.info().catch(unlessRefused)) ?? '').matchAll(/^(\w+):(.*)$/gm);
+  return Object.fromEntries([...lines].map(([, field = '', value]) => [field, value]));
+}
+
+async function warningsOf(shard: Redis, info: Info): Promise<ServerWarning[]> {
+  const [, schedule] = ((await shard.config('GET', 'save').catch(unlessRefused)) ?? []) as (
+    string | undefined
+  )[];
+  const [used, limit, policy] = [Number(info.used_memory), Number(info.maxmemory), info.maxmemory_policy];
+  const warnings: ServerWarning[] = [];
+  const warn = (kind: ServerWarning['kind'], message: string) => warnings.push({ kind, message });
+
+  if (info.aof_enabled === '0' && schedule === '')
+    warn(
+      'no-persistence',
+      'Redis saves nothing to disk, so a restart loses everything. Set appendonly to yes.',
+    );
+  if (policy && policy !== 'noeviction') {
+    const victims = policy.startsWith('volatile')
+      ? 'keys that have an expiry, such as traffic figures'
+      : 'any key';
+    const when = limit > 0 ? 'When memory is full' : 'Once a memory limit is set and reached';
+    warn(
+      'evicting-policy',
+      `${when}, Redis deletes ${victims} (${policy}). Set maxmemory-policy to noeviction.`,
+    );
+  }
+  if (limit > 0 && used >= limit * NEARLY_FULL)
+    warn(
+      'memory-nearly-full',
+      `Redis uses ${byteSize(used)} of its ${byteSize(limit)}. Raise maxmemory, or free some.`,
+    );
+  if (
+    [info.rdb_last_bgsave_status, info.aof_last_write_status, info.aof_last_bgrewrite_status].includes('err')
+  )
+    warn('failed-save', "The last save to disk failed. Check the server's disk and its log.");
+  return warnings;
+}
+
+/** The server's figures, summed over its shards, and the ways in which it is set up to lose data. Cheap. */
+export async function readHealth(database: Database) {
+  const shards = await Promise.all(
+    database.shards().map(async (shard) => {
+      const info = await readInfo(shard);
+      const place = database.cluster ? `${addressOf(shard)}: ` : '';
+      const warnings = await warningsOf(shard, info);
+      return { info, warnings: warnings.map(({ kind, message }) => ({ kind, message: place + message })) };
+    }),
+  );
+  function sum(field: string): number | null {
+    const total = shards.reduce((sofar, { info }) => sofar + Number(info[field]), 0);
+    return Number.isNaN(total) ? null : total;
+  }
+  const { valkey_version: valkey, redis_version: version = '' } = shards[0]?.info ?? {};
+  const limit = sum('maxmemory');
+
+  return {
+    server: valkey ? `Valkey ${valkey}` : `Redis ${version}`.trim(),
+    shards: shards.length,
+    keys: await countKeys(database),
+    usedBytes: sum('used_memory'),
+    limitBytes: limit === 0 ? null : limit,
+    operationsPerSecond: sum('instantaneous_ops_per_sec'),
+    clients: sum('connected_clients'),
+    warnings: shards.flatMap(({ warnings }) => warnings),
+  };
+}
+
+/** Commands whose arguments may hold a password, which older servers log as they came. */
+const SECRET_BEARING = /^(auth|hello|acl|config|migrate)$/i;
+
+/** The latest slow commands of all shards, or `null` where the log is withheld. Values are left out. */
+export async function readSlowLog(database: Database) {
+  type Logged = [id: number, at: number, microseconds: number, words: Buffer[], client: Buffer, name: Buffer];
+  const logs = await Promise.all(
+    database.shards().map((shard) => shard.callBuffer('slowlog', 'get', SLOW_COMMANDS)),
+  ).catch(unlessRefused);
+  if (!logs) return null;
+  return (logs as Logged[][])
+    .flat()
+    .map(([, at, microseconds, words, client, name]) => ({
+      at,
+      milliseconds: microseconds / 1000,
+      command: words
+        .slice(0, SECRET_BEARING.test(String(words[0])) ? 1 : 2)
+        .map(nameOf)
+        .join(' '),
+      client: nameOf(name.length > 0 ? name : client),
+    }))
+    .sort((left, right) => right.at - left.at)
+    .slice(0, SLOW_COMMANDS);
+}

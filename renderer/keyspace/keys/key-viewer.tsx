@@ -1,0 +1,119 @@
+import { ActionIcon, Button, CloseButton, Group, Stack, Text, Title } from '@mantine/core';
+import { IconChevronLeft, IconChevronRight, IconKeyOff, IconRefresh } from '@tabler/icons-react';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { byteSize } from '../../../common/byte-size';
+import { counted } from '../../../common/counted';
+import { codeOf, queries } from '../../api';
+import { formatNumber } from '../../ui/format';
+import { Empty, Loaded } from '../../ui/states';
+import { KeyLink } from '../key-link';
+import classes from '../keyspace.module.css';
+import { useWritable } from '../use-writable';
+import { EntryTable } from './entry-table';
+import { closeKey, KeyActions } from './key-actions';
+import { timeLeft } from './time-left';
+import { useEdit, type KeyPage } from './use-edit';
+import { ValueEditor } from './value-editor';
+
+function factsOf({ type, length, bytes, expiresInMs, estimate }: KeyPage): string {
+  const size = type === 'string' ? counted(length, 'byte') : counted(length, 'entry', 'entries');
+  return [
+    estimate === undefined ? `${type}, ${size}` : `HyperLogLog, an estimated ${counted(estimate, 'item')}`,
+    bytes !== null && `${byteSize(bytes)} of memory`,
+    expiresInMs === null ? 'no expiry' : `expires in ${timeLeft(expiresInMs)}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function StringValue({ page }: { page: KeyPage }) {
+  const { value = '', name: offset = '0', pointsAt } = page.entries[0] ?? {};
+  const whole = offset === '0' && page.next === undefined;
+  const edit = useEdit(page.name, 'string');
+  const editable = useWritable() && whole && page.estimate === undefined;
+  return (
+    <Stack flex={1} gap="xs" px={20} py="sm" mih={0}>
+      {pointsAt && (
+        <Text c="dimmed">
+          Points at <KeyLink name={pointsAt} />
+        </Text>
+      )}
+      {!whole && (
+        <Text c="dimmed">
+          Bytes {formatNumber(Number(offset) + 1)} to {formatNumber(Number(offset) + value.length)}. A value
+          of several pages cannot be edited here.
+        </Text>
+      )}
+      <ValueEditor
+        value={value}
+        onSave={editable ? (after, before) => edit({ entry: '', before, after }) : undefined}
+      />
+    </Stack>
+  );
+}
+
+export function KeyViewer({ name }: { name: string }) {
+  // A scan's cursor leads only forwards, so the way back is remembered.
+  const [cursors, setCursors] = useState(['0']);
+  const query = useQuery(
+    queries.keyspace.keys.read.queryOptions({
+      input: { name, cursor: cursors.at(-1) },
+      placeholderData: keepPreviousData,
+      gcTime: 0,
+    }),
+  );
+  const next = query.isPlaceholderData ? undefined : query.data?.next;
+
+  return (
+    <section className={classes.pane} style={{ flexGrow: 1.3 }} aria-label="Key">
+      <Group px={20} pt="sm" gap={4} wrap="nowrap" align="flex-start">
+        <Title order={2} className={classes.name} ff="monospace" flex={1} lineClamp={3} pt={3}>
+          {name || '(the empty name)'}
+        </Title>
+        <ActionIcon aria-label="Read the key again" onClick={() => void query.refetch()}>
+          <IconRefresh size={16} />
+        </ActionIcon>
+        <CloseButton aria-label="Close the key" onClick={closeKey} />
+      </Group>
+      {codeOf(query.error) === 'not-found' ? (
+        <Empty icon={IconKeyOff} title="This key does not exist">
+          It may have expired, or been deleted.
+        </Empty>
+      ) : (
+        <Loaded query={query}>
+          {(page) => (
+            <>
+              <Stack gap="xs" className={classes.status} pt={0}>
+                <Text c="dimmed">{factsOf(page)}</Text>
+                <KeyActions page={page} />
+              </Stack>
+              {page.type === 'string' ? <StringValue page={page} /> : <EntryTable page={page} />}
+            </>
+          )}
+        </Loaded>
+      )}
+      {(cursors.length > 1 || query.data?.next) && (
+        <Group px={20} py="xs" gap="xs" justify="flex-end">
+          <Text c="dimmed">Page {formatNumber(cursors.length)}</Text>
+          <Button
+            variant="default"
+            leftSection={<IconChevronLeft size={14} />}
+            disabled={cursors.length === 1}
+            onClick={() => setCursors(cursors.slice(0, -1))}
+          >
+            Previous
+          </Button>
+          <Button
+            variant="default"
+            rightSection={<IconChevronRight size={14} />}
+            disabled={!query.data?.next}
+            onClick={() => next && setCursors([...cursors, next])}
+          >
+            Next
+          </Button>
+        </Group>
+      )}
+    </section>
+  );
+}

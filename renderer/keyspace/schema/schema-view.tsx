@@ -1,0 +1,125 @@
+import { Badge, Button, Menu, SegmentedControl, Text } from '@mantine/core';
+import { IconChevronDown, IconDatabase, IconDatabaseSearch } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { byteSize } from '../../../common/byte-size';
+import { counted } from '../../../common/counted';
+import type { Pattern, Schema } from '../../../main/keyspace/schema/scan-schema';
+import { api, queries } from '../../api';
+import { saveAs } from '../../ui/files';
+import { formatDateTime, formatNumber } from '../../ui/format';
+import { JobStatus, useJob } from '../../ui/job';
+import { notifyFailure } from '../../ui/notices';
+import { Empty, Loaded } from '../../ui/states';
+import classes from '../keyspace.module.css';
+import { MemoryTreemap } from './memory-treemap';
+import { PatternDetails } from './pattern-details';
+import { PatternTable } from './pattern-table';
+import { PointerDiagram } from './pointer-diagram';
+
+const LAYOUTS = { Table: PatternTable, Treemap: MemoryTreemap, Diagram: PointerDiagram };
+type Layout = keyof typeof LAYOUTS;
+
+function exportAs(format: 'md' | 'json') {
+  api.keyspace.schema
+    .export(format)
+    .then((text) => saveAs('Export the schema', `schema.${format}`, new Blob([text])))
+    .catch(notifyFailure);
+}
+
+function Summary({ schema }: { schema: Schema }) {
+  const { complete, keys, serverKeys, patterns, bytes, scannedAt } = schema;
+  return (
+    <Text role="status" aria-label="Summary" flex={1} truncate title={`Scanned ${formatDateTime(scannedAt)}`}>
+      {!complete && (
+        <Badge component="span" c="var(--warning)" mr={8}>
+          Partial
+        </Badge>
+      )}
+      {complete ? counted(keys, 'key') : `${formatNumber(keys)} of ${counted(serverKeys, 'key')}`} in{' '}
+      {counted(patterns.length, 'pattern')}, {bytes === null ? 'memory withheld' : byteSize(bytes)}
+      <Text span c="dimmed" ml={8}>
+        {formatDateTime(scannedAt)}
+      </Text>
+    </Text>
+  );
+}
+
+function Patterns({ patterns, layout }: { patterns: Pattern[]; layout: Layout }) {
+  const [choice, setChoice] = useState<Pattern>();
+  const chosen = patterns.find(({ pattern, type }) => pattern === choice?.pattern && type === choice.type);
+  const Shown = LAYOUTS[layout];
+  if (patterns.length === 0) return <Empty icon={IconDatabase} title="No keys were found" />;
+  return (
+    <div className={classes.split}>
+      <div className={classes.pane}>
+        <Shown patterns={patterns} chosen={chosen} onChoose={setChoice} />
+      </div>
+      {chosen && <PatternDetails pattern={chosen} onClose={() => setChoice(undefined)} />}
+    </div>
+  );
+}
+
+export function SchemaView() {
+  const latest = useQuery(queries.keyspace.schema.latest.queryOptions());
+  const scan = useJob(() => api.keyspace.schema.scan());
+  const [layout, setLayout] = useState<Layout>('Table');
+  const stop = () => void api.keyspace.schema.stop().catch(notifyFailure);
+
+  return (
+    <Loaded query={latest}>
+      {(schema) => (
+        <>
+          <div className={classes.toolbar}>
+            {schema ? (
+              <Summary schema={schema} />
+            ) : (
+              <Text flex={1} c="dimmed">
+                Not scanned yet
+              </Text>
+            )}
+            {schema && (
+              <>
+                <SegmentedControl
+                  aria-label="Show as"
+                  data={Object.keys(LAYOUTS) as Layout[]}
+                  value={layout}
+                  onChange={setLayout}
+                />
+                <Menu position="bottom-end">
+                  <Menu.Target>
+                    <Button variant="default" rightSection={<IconChevronDown size={14} />}>
+                      Export
+                    </Button>
+                  </Menu.Target>
+                  <Menu.Dropdown>
+                    <Menu.Item onClick={() => exportAs('md')}>As Markdown</Menu.Item>
+                    <Menu.Item onClick={() => exportAs('json')}>As JSON</Menu.Item>
+                  </Menu.Dropdown>
+                </Menu>
+              </>
+            )}
+            <Button
+              variant={schema ? 'default' : 'filled'}
+              aria-disabled={scan.isPending}
+              onClick={() => scan.isPending || scan.mutate(undefined)}
+            >
+              {schema ? 'Scan again' : 'Scan'}
+            </Button>
+          </div>
+          <div className={classes.status}>
+            <JobStatus job={{ ...scan, cancel: stop }} />
+          </div>
+          {schema ? (
+            <Patterns patterns={schema.patterns} layout={layout} />
+          ) : (
+            <Empty icon={IconDatabaseSearch} title="See what is in this Redis, and what it costs">
+              A scan measures every key and folds the names into patterns. It only reads, in short steps, so
+              it is safe on a live site.
+            </Empty>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
