@@ -11,7 +11,7 @@ export interface ArticleFields {
   title: string;
   /** Left empty, it is made from the title when the article is first published or scheduled. */
   slug: string;
-  /** Epoch seconds. A scheduled article goes live then. */
+  /** Epoch seconds. A scheduled article goes live then. Left at 0, it is set when the article is published. */
   date: number;
   author: string;
   excerpt: string;
@@ -24,13 +24,53 @@ export interface ArticleFields {
 /** An article as lists show it. */
 export interface ArticleHeader extends Omit<ArticleFields, 'body'> {
   id: string;
+  /** Empty until the article has a slug. */
   url: string;
+  /** When Rubric last wrote it, in epoch seconds; 0 if it never has. */
+  updated: number;
 }
 
-export interface Article extends ArticleHeader, ArticleFields {
-  /** A digest of the stored header and body, so it also changes when another program writes them. */
-  version: string;
+export type Article = ArticleHeader & ArticleFields;
+
+export const BLANK_ARTICLE: ArticleFields = {
+  kind: 'post',
+  status: 'draft',
+  title: '',
+  slug: '',
+  date: 0,
+  author: '',
+  excerpt: '',
+  tags: [],
+  body: '',
+};
+
+export function fieldsOf({
+  kind,
+  status,
+  title,
+  slug,
+  date,
+  author,
+  excerpt,
+  tags,
+  body,
+}: ArticleFields): ArticleFields {
+  return { kind, status, title, slug, date, author, excerpt, tags, body };
 }
+
+export function sameFields(left: ArticleFields, right: ArticleFields): boolean {
+  const header = (fields: ArticleFields) => JSON.stringify(fieldsOf({ ...fields, body: '' }));
+  return left.body === right.body && header(left) === header(right);
+}
+
+/** Readers see it, or will without anyone acting. Edits to such an article wait for Update. */
+export const isLive = ({ status }: Pick<ArticleFields, 'status'>) =>
+  status === 'published' || status === 'scheduled';
+
+/** The date that lists show and sort by. */
+export const listedDate = ({ date, updated }: Pick<ArticleHeader, 'date' | 'updated'>) => date || updated;
+
+export const nowInSeconds = () => Math.floor(Date.now() / 1000);
 
 /** The four indexes: Rubric's name for each → its name in keys. */
 export const INDEXES = {
@@ -41,6 +81,8 @@ export const INDEXES = {
 } as const;
 
 export type IndexName = keyof typeof INDEXES;
+
+export const INDEX_NAMES = Object.keys(INDEXES) as IndexName[];
 
 export const ARTICLE_LIMITS = {
   bodyBytes: 4_000_000,

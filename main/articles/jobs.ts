@@ -1,1 +1,2 @@
-export {};
+export { importArticles } from './import/import-articles';
+export { replaceTag } from './tags';

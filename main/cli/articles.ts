@@ -1,5 +1,181 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { INDEX_NAMES, listedDate, STATUSES, type IndexName } from '../../common/article';
+import { FACTORS, type ArticleQuery, type Counts } from '../../common/article-query';
+import { counted } from '../../common/counted';
+import { ExpressionError, parseExpression, quoteTag, tagsIn } from '../../common/tag-expression';
+import type { Database } from '../redis/database';
+import { wholeNumber } from './options';
+import { run } from './run';
+import { printable, table } from './text';
+
+interface ArticleOptions {
+  sort: IndexName;
+  rank?: Counts;
+  scaled?: true;
+  status: ArticleQuery['status'];
+  pages?: true;
+  limit: number;
+  offset: number;
+  explain?: true;
+}
+
+function parseRank(text: string): Counts {
+  const rank = { comments: 0, views: 0, likes: 0 };
+  for (const part of text.split(',')) {
+    const [, name, percent] = /^\s*(\w+)\s*=\s*(\d+(?:\.\d+)?)%?\s*$/.exec(part.toLowerCase()) ?? [];
+    const factor = FACTORS.find((known) => known === name);
+    if (!factor) throw new InvalidArgumentError('Give percentages, as in comments=25,views=25,likes=50.');
+    rank[factor] = Number(percent);
+  }
+  if (FACTORS.every((factor) => rank[factor] === 0)) throw new InvalidArgumentError('Give a weight above 0.');
+  return rank;
+}
+
+/** Points at a mistake before any server is started or asked. */
+function checkExpression(source: string): string[] {
+  try {
+    return tagsIn(parseExpression(source));
+  } catch (error) {
+    if (error instanceof ExpressionError && source.length < 200) {
+      console.error(
+        `${printable(source)}\n${' '.repeat(error.from)}${'^'.repeat(Math.max(1, error.to - error.from))}`,
+      );
+    }
+    throw error;
+  }
+}
+
+async function warnOfUnknownTags(database: Database, tags: string[]) {
+  const { tagCatalogue } = await import('../articles/tag-catalogue');
+  const { unknownTags } = await import('../../common/unknown-tags');
+  const { names } = await tagCatalogue(database, tags);
+  for (const { name, nearest } of unknownTags(tags, [...names.values()])) {
+    console.error(
+      printable(`No article has the tag "${name}".${nearest ? ` Did you mean ${quoteTag(nearest)}?` : ''}`),
+    );
+  }
+}
+
+const summarizeTags = (tags: string[]) =>
+  tags.length === 0 ? '' : `[${tags.slice(0, 5).join(', ')}${tags.length > 5 ? ', …' : ''}]`;
+
+async function listArticles(words: string[], options: ArticleOptions, command: Command) {
+  const { sort, rank, scaled = false, status, pages, limit, offset } = options;
+  const order = rank ? { rank, scaled } : { sort };
+  const query: ArticleQuery = { expression: words.join(' '), kind: pages ? 'page' : 'post', status, order };
+  const tags = checkExpression(query.expression);
+
+  if (options.explain) {
+    const { explainQuery } = await import('../articles/query/explain');
+    const step = (title: string, { commands, milliseconds }: { commands: string[]; milliseconds: number }) =>
+      [`\n${title}, ${milliseconds.toFixed(2)} ms:`, ...commands.map((line) => `  ${printable(line)}`)].join(
+        '\n',
+      );
+    await run(
+      command,
+      (database) => explainQuery(database, query, { offset, limit }),
+      ({ plan, description, page, count, total }) =>
+        [
+          `Plan "${plan}". ${description}`,
+          step('The page', page),
+          count ? step(`The total of ${total}`, count) : '',
+        ]
+          .join('\n')
+          .trim(),
+    );
+    return;
+  }
+
+  const { countArticles, findArticles } = await import('../articles/query/find-articles');
+  const byDate = 'sort' in order && sort === 'date';
+  await run(
+    command,
+    async (database) => {
+      const { items, total } = await findArticles(database, query, { offset, limit });
+      if (tags.length > 0) await warnOfUnknownTags(database, tags);
+      return {
+        total: total ?? (await countArticles(database, query)),
+        items: items.map((item) => ({ ...item, date: listedDate(item) })),
+      };
+    },
+    ({ total, items }) => {
+      const rows = items.map((item) => [
+        // Sweden writes dates as ISO 8601 does, and this keeps the local time zone.
+        new Date(item.date * 1000).toLocaleDateString('sv'),
+        ...(byDate ? [] : [item.score]),
+        item.status,
+        `${item.title || '(untitled)'}  ${summarizeTags(item.tags)}`,
+      ]);
+      const heading = ['Date', ...(byDate ? [] : ['Score']), 'Status', 'Title'];
+      return `${rows.length > 0 ? `${table(heading, rows)}\n\n` : ''}${items.length} of ${counted(total, query.kind)}`;
+    },
+  );
+}
+
+function addTagCommands(tags: Command): void {
+  const replace = async (command: Command, from: string, to?: string) => {
+    const { replaceTag } = await import('../articles/tags');
+    await run(
+      command,
+      (database, task) => replaceTag(database, { from, to }, task),
+      ({ changed }) => `Changed ${counted(changed, 'article')}.`,
+    );
+  };
+  tags
+    .command('list', { isDefault: true })
+    .description('list the tags with their counts')
+    .action(async (_options, command: Command) => {
+      const { listTags } = await import('../articles/tags');
+      await run(
+        command,
+        async (database) => ({ items: await listTags(database) }),
+        ({ items }) =>
+          table(
+            ['Published', 'Other', 'Tag'],
+            items.map(({ published, other, name }) => [published, other, name]),
+          ),
+      );
+    });
+  tags
+    .command('rename <from> <to>')
+    .description('rename a tag, or merge it into one that exists')
+    .action((from: string, to: string, _options, command: Command) => replace(command, from, to));
+  tags
+    .command('delete <tag>')
+    .description('take a tag off every article')
+    .action((tag: string, _options, command: Command) => replace(command, tag));
+}
 
 export function addArticleCommands(program: Command): void {
-  program.name();
+  program
+    .command('articles')
+    .description('list the posts that match a tag expression')
+    .argument('[expression...]', 'such as "(movie AND music) OR food"')
+    .addOption(new Option('--sort <index>', 'highest first').choices(INDEX_NAMES).default('date'))
+    .addOption(
+      new Option('--rank <weights>', 'rank by percentages: comments=25,views=25,likes=50')
+        .argParser(parseRank)
+        .conflicts('sort'),
+    )
+    .option('--scaled', 'with --rank, divide each count by the highest of its kind')
+    .addOption(new Option('--status <status>').choices([...STATUSES, 'all']).default('published'))
+    .option('--pages', 'list pages instead of posts')
+    .option('--limit <number>', 'the most to list', wholeNumber(0, 1_000_000), 20)
+    .option('--offset <number>', 'how many to pass over', wholeNumber(0, 1_000_000_000), 0)
+    .option('--explain', 'show the plan, its commands and its time instead')
+    .action(listArticles);
+
+  addTagCommands(program.command('tags').description('list, rename, merge and delete tags'));
+
+  program
+    .command('sample')
+    .description('fill an empty database with a generated example site')
+    .action(async (_options, command: Command) => {
+      const { loadSampleSite } = await import('../sample/sample-site');
+      await run(
+        command,
+        (database, task) => loadSampleSite(database, undefined, task),
+        ({ posts }) => `Made an example site with ${counted(posts, 'post')}, short links and traffic.`,
+      );
+    });
 }

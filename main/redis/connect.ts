@@ -53,6 +53,8 @@ function createClient(address: Address, settings: ConnectionSettings): Client {
     protocol: 2,
     connectTimeout: 5000,
     socketTimeout: 30_000,
+    // ioredis waits this long even for a socket that has closed already, which would hold up a command's exit.
+    disconnectTimeout: 10,
     maxLoadingRetryTime: 200,
   } satisfies RedisOptions;
 

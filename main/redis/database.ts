@@ -41,10 +41,20 @@ export async function openDatabase(settings?: ConnectionSettings): Promise<Datab
   };
 }
 
+const originals = new WeakMap<Database, Database>();
+
+/** A database with some parts replaced, which `perDatabase` still takes for the original. */
+export function sharingState(database: Database, parts: Partial<Database>): Database {
+  const variant = { ...database, ...parts };
+  originals.set(variant, database);
+  return variant;
+}
+
 /** State that lives as long as one connection, such as a cache: made on first use, never shared between two. */
 export function perDatabase<State extends object>(create: (database: Database) => State) {
   const states = new WeakMap<Database, State>();
-  return (database: Database): State => {
+  return (given: Database): State => {
+    const database = originals.get(given) ?? given;
     const state = states.get(database) ?? create(database);
     states.set(database, state);
     return state;

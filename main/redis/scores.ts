@@ -18,6 +18,21 @@ export async function readTop(redis: Client, key: string, start: number, count: 
   return count > 0 ? parseScored(await redis.zrevrange(key, start, start + count - 1, 'WITHSCORES')) : [];
 }
 
+/** The most members in one command, which keeps each to about a millisecond. */
+export const STEP = 2000;
+
+/** All members of a sorted set, read in steps. One that is there throughout is not missed. */
+export async function readMembers(redis: Client, key: string): Promise<string[]> {
+  const members = new Set<string>();
+  let cursor = '0';
+  do {
+    const [next, flat] = await redis.zscan(key, cursor, 'COUNT', STEP);
+    for (const [member] of pairs(flat)) members.add(member);
+    cursor = next;
+  } while (cursor !== '0');
+  return [...members];
+}
+
 /** Redis compares UTF-8 bytes. JavaScript compares UTF-16 units, which differs only around surrogates. */
 function compareBytes(left: string, right: string): number {
   if (/[\ud800-\udfff]/.test(left + right)) return Buffer.compare(Buffer.from(left), Buffer.from(right));

@@ -1,6 +1,6 @@
 import { batches } from '../../common/batches';
 import type { Client } from './connect';
-import { highestFirst, parseScore, readTop, type Scored } from './scores';
+import { highestFirst, parseScore, readTop, STEP, type Scored } from './scores';
 
 export interface WeightedSet {
   key: string;
@@ -17,9 +17,6 @@ export interface TopKQuery {
   /** Says for each member whether it takes part. */
   filter?: (members: string[]) => Promise<boolean[]>;
 }
-
-/** The most members in one command, which keeps each to about a millisecond. */
-export const STEP = 2000;
 
 /** The combined scores of the given members. Those that the combination leaves out are dropped. */
 export async function scoreMembers(

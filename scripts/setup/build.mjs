@@ -1,8 +1,7 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { root, run } from './processes.mjs';
+import { modified, root, run } from './processes.mjs';
 
-const modified = (file) => statSync(path.join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const tree = (folder) => [
   folder,
   ...readdirSync(path.join(root, folder), { recursive: true }).map((file) => path.join(folder, file)),

@@ -1,8 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, statSync } from 'node:fs';
 import path from 'node:path';
 
 export const root = path.resolve(import.meta.dirname, '../..');
+
+/** When a file of the project last changed; 0 if it does not exist. */
+export const modified = (file) => statSync(path.join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** Runs a program in the project's folder with the terminal attached, and returns its exit status. */
 export function attempt(program, args, options = {}) {

@@ -69,18 +69,19 @@ export const articleKeys = declareKeys({
   },
   articleOperations: {
     template: '{article}:operations:<id>',
-    type: 'zset',
-    holds: 'The ids of the latest edits applied to an article, so that a retry is not applied again.',
+    type: 'hash',
+    holds: 'Editing computer → the id of its last edit to an article, so that a retry is not applied again.',
   },
   articleChanges: {
     template: '{article}:changes',
     type: 'zset',
     holds: 'Article id → the rising number of its last change, deletions included. Mirrors follow it.',
   },
-  articleSavedQueries: {
-    template: '{article}:saved_queries',
-    type: 'hash',
-    holds: "A saved query's name → its expression and order as JSON.",
+  articleScheduler: {
+    template: '{article}:scheduler',
+    type: 'string',
+    expires: true,
+    holds: 'Present while a `rubric serve` is running, which publishes scheduled articles.',
   },
   articleComments: {
     template: '{article}:comments:<id>',

@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto';
+import { ARTICLE_LIMITS, isLive, type ArticleFields } from '../../common/article';
+import { isReservedSegment } from '../../common/reserved-paths';
+import { articlePath, slugify } from '../../common/slug';
+import type { Database } from '../redis/database';
+import type { StoredArticle } from './read-articles';
+
+export interface Address {
+  slug: string;
+  url: string;
+  /** Whether it must still be won against other articles. */
+  isNew: boolean;
+}
+
+const NUMBERED_ATTEMPTS = 9;
+/** Room for the longest suffix. */
+const SUFFIX_LENGTH = 17;
+
+/** The addresses to try for an article, best first. One that it already has is kept, whoever chose it. */
+export async function* addressesFor(
+  { redis, keys }: Database,
+  id: string,
+  fields: ArticleFields,
+  before: StoredArticle | undefined,
+): AsyncGenerator<Address> {
+  const { kind } = fields;
+  if (before?.url && before.slug === fields.slug && before.kind === kind) {
+    yield { slug: before.slug, url: before.url, isNew: false };
+  }
+  const chosen = slugify(fields.slug, ARTICLE_LIMITS.slug - SUFFIX_LENGTH);
+  if (!chosen && !isLive(fields)) yield { slug: '', url: '', isNew: false };
+
+  const stem = chosen || slugify(fields.title) || 'untitled';
+  const digest = () => createHash('sha256').update(id).digest('hex');
+  for (let attempt = 1; attempt <= NUMBERED_ATTEMPTS + 2; attempt++) {
+    // Counting on would make a thousand articles of one title cost half a million attempts.
+    const suffix =
+      attempt <= NUMBERED_ATTEMPTS ? attempt : digest().slice(0, 8 * (attempt - NUMBERED_ATTEMPTS));
+    const slug = attempt === 1 ? stem : `${stem}-${suffix}`;
+    // Pages share the top of the site with its own addresses and with short links.
+    if (kind === 'page' && isReservedSegment(slug)) continue;
+    yield { slug, url: articlePath(kind, slug), isNew: true };
+  }
+}

@@ -1,0 +1,46 @@
+import { fieldsOf, sameFields, type ArticleFields } from '../../common/article';
+import { batches } from '../../common/batches';
+import type { Database } from '../redis/database';
+import { unattended, type Task } from '../task';
+import { readArticle, readArticles, type StoredArticle } from './read-articles';
+import { writeArticle } from './write-article';
+
+/** Few enough that their scripts, which arrive together, do not keep readers waiting. */
+export const WRITE_BATCH = 50;
+
+type Change = (fields: ArticleFields) => ArticleFields;
+
+async function changeOne(
+  database: Database,
+  read: StoredArticle | undefined,
+  change: Change,
+): Promise<boolean> {
+  for (let before = read; before; before = await readArticle(database, before.id)) {
+    const fields = change(fieldsOf(before));
+    if (sameFields(fields, before)) return false;
+    if (await writeArticle(database, { id: before.id, before, fields })) return true;
+  }
+  return false;
+}
+
+/** Applies a change to the latest state of each article, each atomically. Returns how many it changed. */
+export async function changeArticles(
+  database: Database,
+  ids: string[],
+  change: Change,
+  task: Task = unattended,
+) {
+  let [done, changed] = [0, 0];
+  for (const batch of batches(ids, WRITE_BATCH)) {
+    task.signal.throwIfAborted();
+    const articles = await readArticles(database, batch);
+    const outcomes = await Promise.all(articles.map((article) => changeOne(database, article, change)));
+    changed += outcomes.filter(Boolean).length;
+    done += batch.length;
+    task.report({
+      message: `${done.toLocaleString()} of ${ids.length.toLocaleString()} articles`,
+      fraction: done / ids.length,
+    });
+  }
+  return changed;
+}

@@ -1,0 +1,176 @@
+import type { Status } from '../../../common/article';
+import { RubricError } from '../../../common/errors';
+import { htmlToText } from '../../../common/html-text';
+import { canonicalPath } from '../../../common/slug';
+import type { Comment } from '../comments';
+import { importedId } from './imported-id';
+import type { SourceEntry } from './source';
+import { renderWordPressBody } from './wordpress-body';
+import { childText, readChannel, type Element } from './wordpress-xml';
+
+/** What the export says before its items. */
+interface Site {
+  title: string;
+  address: string;
+  /** Login → display name. */
+  authors: Map<string, string>;
+}
+
+const STATUSES: Partial<Record<string, Status>> = {
+  publish: 'published',
+  future: 'scheduled',
+  draft: 'draft',
+  pending: 'draft',
+  trash: 'trash',
+};
+
+const NOT_ARTICLES: Partial<Record<string, string>> = {
+  attachment: 'An export holds only the address of an attachment, and nothing is downloaded.',
+  nav_menu_item: 'Menu entries are not articles.',
+};
+
+const SHORTCODE = /\[(gallery|audio|video|embed|playlist|wpvideo|youtube|contact-form[\w-]*)[\s\]]/;
+
+const field = (element: Element, name: string) => childText(element, name).trim();
+const plainLine = (html: string) => htmlToText(html).replace(/\s+/g, ' ');
+
+/** Drafts have no time in UTC, only `0000-00-00`; their local time then has to do. */
+function dateOf(element: Element, name: string): number | undefined {
+  const spelled = [field(element, `${name}_gmt`), field(element, name)].filter(
+    (text) => text && !text.startsWith('0000'),
+  );
+  if (spelled.length === 0) return 0;
+  const times = spelled.map((text) =>
+    /^\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?Z?$/.test(text) ? Date.parse(text.replace(/Z?$/, 'Z')) : NaN,
+  );
+  const time = [times[0], Date.parse(field(element, 'pubdate')), times[1]].find(
+    (found) => found !== undefined && !Number.isNaN(found),
+  );
+  return time === undefined ? undefined : time / 1000;
+}
+
+function* readComments(item: Element, name: string, comments: Comment[]): Generator<SourceEntry> {
+  for (const [index, element] of item.children.filter((child) => child.name === 'wp:comment').entries()) {
+    const [id, state] = [
+      field(element, 'wp:comment_id') || String(index),
+      field(element, 'wp:comment_approved'),
+    ];
+    if (state === 'spam' || state === 'trash') {
+      yield { skipped: { item: `comment ${id} on ${name}`, reason: `WordPress had it in ${state}.` } };
+      continue;
+    }
+    comments.push({
+      id: `wp-${id}`,
+      author: plainLine(field(element, 'wp:comment_author')),
+      email: field(element, 'wp:comment_author_email'),
+      date: dateOf(element, 'wp:comment_date') ?? 0,
+      text: htmlToText(field(element, 'wp:comment_content')),
+      approved: state === '1',
+    });
+  }
+}
+
+function* readItem(element: Element, site: Site): Generator<SourceEntry> {
+  const type = field(element, 'wp:post_type').toLowerCase() || 'post';
+  const [number, state] = [field(element, 'wp:post_id'), field(element, 'wp:status').toLowerCase()];
+  const title = plainLine(field(element, 'title'));
+  const item = `${type} ${number}${title && ` "${title}"`}`;
+  const date = dateOf(element, 'wp:post_date');
+  const remark = (reason: string) => ({ item, reason });
+
+  if (type !== 'post' && type !== 'page') {
+    return yield {
+      skipped: remark(NOT_ARTICLES[type] ?? `Only posts and pages are imported, not "${type}".`),
+    };
+  }
+  if (state === 'auto-draft')
+    return yield { skipped: remark('It is a blank that WordPress made by itself.') };
+  if (date === undefined)
+    return yield {
+      skipped: remark(`Its date "${field(element, 'wp:post_date')}" is not YYYY-MM-DD HH:MM:SS.`),
+    };
+
+  let status = STATUSES[state];
+  if (!status) yield { notice: remark(`It was ${state || 'without a status'}, so it is a draft.`) };
+  if (field(element, 'wp:post_password') && status !== 'trash') {
+    status = 'draft';
+    yield { notice: remark('It had a password, so it is a draft.') };
+  }
+  const body = renderWordPressBody(childText(element, 'content:encoded'));
+  const shortcode = SHORTCODE.exec(body)?.[1];
+  if (shortcode) yield { notice: remark(`Its [${shortcode}] shortcode needs WordPress, and stays as text.`) };
+
+  const comments: Comment[] = [];
+  yield* readComments(element, item, comments);
+  const login = field(element, 'dc:creator');
+  const terms = element.children.filter(
+    ({ name, attributes: { domain = 'category' } }) =>
+      name === 'category' && /^(category|post_tag|tag)$/.test(domain),
+  );
+  const [link, slug] = [field(element, 'link'), canonicalPath(field(element, 'wp:post_name')).slice(1)];
+  const formerSlugs = element.children.flatMap((meta) =>
+    field(meta, 'wp:meta_key') === '_wp_old_slug' ? field(meta, 'wp:meta_value') : [],
+  );
+  const formerLinks = link.includes('?')
+    ? []
+    : formerSlugs.map((former) => link.replace(/[^/]+\/?$/, () => former));
+
+  // Sites under development all call themselves localhost, so there the title tells them apart.
+  const origin = /\/\/(localhost|127\.0\.0\.1)\b/.test(site.address)
+    ? site.address + site.title
+    : site.address;
+  yield {
+    item,
+    article: {
+      id: importedId(
+        'wordpress',
+        origin.replace(/^https?:|\/$/g, ''),
+        number || field(element, 'guid') || link || title,
+      ),
+      fields: {
+        ...{ kind: type, status: status ?? 'draft', title, slug, date, body },
+        author: site.authors.get(login) ?? login,
+        excerpt: htmlToText(field(element, 'excerpt:encoded')),
+        tags: terms.map(({ text }) => plainLine(text)),
+      },
+      aliases: [link, ...formerLinks, number && `/?${type === 'post' ? 'p' : 'page_id'}=${number}`].filter(
+        Boolean,
+      ),
+      comments,
+    },
+  };
+}
+
+/** Reads WordPress eXtended RSS, versions 1.0 to 1.2. */
+export async function* readWordPress(file: string): AsyncGenerator<SourceEntry> {
+  const site: Site = { title: '', address: '', authors: new Map() };
+  let version: string | undefined;
+  function checkVersion() {
+    if (version !== undefined && /^1\.[012]$/.test(version)) return;
+    const found =
+      version === undefined
+        ? 'has no wp:wxr_version, so it is a feed and no WordPress export'
+        : `is WXR ${version}; Rubric reads 1.0 to 1.2`;
+    throw new RubricError('bad-input', `${file} ${found}.`);
+  }
+
+  for await (const { elements, read } of readChannel(file)) {
+    for (const element of elements) {
+      const text = element.text.trim();
+      if (element.name === 'title') site.title = text;
+      else if (element.name === 'link') site.address = text;
+      else if (element.name === 'wp:wxr_version') version = text;
+      else if (element.name === 'wp:author' && field(element, 'wp:author_display_name')) {
+        site.authors.set(
+          field(element, 'wp:author_login'),
+          plainLine(field(element, 'wp:author_display_name')),
+        );
+      } else if (element.name === 'item') {
+        checkVersion();
+        yield* readItem(element, site);
+      }
+    }
+    yield { read };
+  }
+  checkVersion();
+}

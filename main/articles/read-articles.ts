@@ -1,0 +1,156 @@
+import type { Article, ArticleHeader } from '../../common/article';
+import { FACTORS, type Counts } from '../../common/article-query';
+import { distinctTags, foldTag } from '../../common/tags';
+import type { Database } from '../redis/database';
+import { parseScore } from '../redis/scores';
+import { contentKeyOf, HEADER_FIELDS, parseList, toHeader, toRawHeader, type RawHeader } from './header';
+import { indexKey, tagKey, type Shelf } from './shelves';
+import { spellingsOf, tagCatalogue } from './tag-catalogue';
+import { versionOf } from './version';
+
+/** An article with what a write needs to know about how it is stored. */
+export interface StoredArticle extends Article {
+  /** A digest of the stored header and body, so it also changes when another program writes them. */
+  version: string;
+  contentKey: string;
+  /** Every address under which it has been public. */
+  aliases: string[];
+  raw: RawHeader;
+}
+
+/** Which tag sets hold which of these articles: id → folded tags. */
+export type Membership = Map<string, Set<string>>;
+
+/** Up to this many look-ups, the tag sets are asked even about headers that list their tags. */
+const AFFORDABLE_LOOKUPS = 5000;
+
+/** Asks once for each group of articles that share a key, and gives the scores back in the articles' order. */
+async function scoresIn<Item extends Shelf & { id: string }>(
+  database: Database,
+  items: Item[],
+  keyOf: (item: Item) => string,
+) {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  const scores = new Map<Item, string | null | undefined>();
+  await Promise.all(
+    [...groups].map(async ([key, group]) => {
+      const found = await database.redis.zmscore(
+        key,
+        group.map(({ id }) => id),
+      );
+      group.forEach((item, index) => scores.set(item, found[index]));
+    }),
+  );
+  return items.map((item) => scores.get(item));
+}
+
+async function probeTags(
+  database: Database,
+  headers: ArticleHeader[],
+  tags: Set<string>,
+): Promise<Membership> {
+  const catalogue = await tagCatalogue(database);
+  const membership: Membership = new Map(headers.map(({ id }) => [id, new Set()]));
+  const probes = [...tags].flatMap((tag) =>
+    spellingsOf(catalogue, tag).map(async (spelling) => {
+      const scores = await scoresIn(database, headers, (header) => tagKey(database.keys, header, spelling));
+      headers.forEach(({ id }, index) => scores[index] != null && membership.get(id)?.add(tag));
+    }),
+  );
+  await Promise.all(probes);
+  return membership;
+}
+
+/**
+ * The tag sets are the truth about tags, and a header's list gives their order and spelling. Only for many
+ * articles under many tags is the list taken on trust.
+ */
+async function settleTags(
+  database: Database,
+  read: { header: ArticleHeader; raw?: RawHeader }[],
+  known?: Membership,
+) {
+  if (read.length === 0) return;
+  const { names } = await tagCatalogue(database);
+  const askAll = known !== undefined || read.length === 1 || names.size * read.length <= AFFORDABLE_LOOKUPS;
+  const headers = read.filter(({ raw }) => askAll || !parseList(raw?.tags)).map(({ header }) => header);
+  if (headers.length === 0) return;
+
+  const listed = headers.flatMap(({ tags }) => tags.map(foldTag));
+  const membership = known ?? (await probeTags(database, headers, new Set([...names.keys(), ...listed])));
+  for (const header of headers) {
+    const held = membership.get(header.id) ?? new Set();
+    const own = header.tags.filter((tag) => held.has(foldTag(tag)));
+    header.tags = distinctTags([...own, ...[...held].sort().map((tag) => names.get(tag) ?? tag)]);
+  }
+}
+
+/** One key of the wrong type must not hide a whole list; the integrity check reports it. */
+export function unlessWrongType(error: unknown): undefined {
+  if (!String(error).includes('WRONGTYPE')) throw error;
+  return undefined;
+}
+
+/** One header for each id. An id without a readable header gets an empty one, so that lists keep their places. */
+export async function readHeaders(database: Database, ids: string[]): Promise<ArticleHeader[]> {
+  const { redis, keys } = database;
+  const read = await Promise.all(
+    ids.map(async (id) => {
+      const raw = toRawHeader(
+        (await redis.hmget(keys.articleHeader(id), ...HEADER_FIELDS).catch(unlessWrongType)) ?? [],
+      );
+      return { header: toHeader(id, raw), raw };
+    }),
+  );
+  await settleTags(database, read);
+  return read.map(({ header }) => header);
+}
+
+async function readStored({ redis, keys }: Database, id: string): Promise<StoredArticle | undefined> {
+  // As bytes, because the version covers them, valid UTF-8 or not.
+  const values = await redis.hmgetBuffer(keys.articleHeader(id), ...HEADER_FIELDS);
+  const raw = toRawHeader(values);
+  if (!raw) return undefined;
+  const contentKey = contentKeyOf(keys, id, raw.content);
+  const body = await redis.getBuffer(contentKey);
+  const header = toHeader(id, raw);
+  const aliases = parseList(raw.aliases) ?? [];
+  return {
+    ...header,
+    body: body?.toString() ?? '',
+    version: versionOf(values, body),
+    contentKey,
+    aliases,
+    raw,
+  };
+}
+
+export async function readArticles(database: Database, ids: string[], membership?: Membership) {
+  const articles = await Promise.all(ids.map((id) => readStored(database, id)));
+  await settleTags(
+    database,
+    articles.flatMap((header) => (header ? [{ header, raw: header.raw }] : [])),
+    membership,
+  );
+  return articles;
+}
+
+export const readArticle = async (database: Database, id: string) => (await readArticles(database, [id]))[0];
+
+export async function readCounts(
+  database: Database,
+  articles: (Shelf & { id: string })[],
+): Promise<Counts[]> {
+  const [comments, views, likes] = await Promise.all(
+    FACTORS.map((factor) =>
+      scoresIn(database, articles, (article) => indexKey(database.keys, article, factor)),
+    ),
+  );
+  const count = (column: typeof views, row: number) => parseScore(column?.[row] ?? '0');
+  return articles.map((_, row) => ({
+    comments: count(comments, row),
+    views: count(views, row),
+    likes: count(likes, row),
+  }));
+}

@@ -1,0 +1,89 @@
+import { RubricError } from '../../common/errors';
+import { distinctTags, foldTag, tidyTag } from '../../common/tags';
+import type { Database } from '../redis/database';
+import { readMembers } from '../redis/scores';
+import type { Task } from '../task';
+import { changeArticles } from './change-articles';
+import type { Membership } from './read-articles';
+import { currentTagNames, spellingsOf, tagCatalogue, type TagCatalogue } from './tag-catalogue';
+
+export interface TagCount {
+  name: string;
+  /** Published posts. */
+  published: number;
+  /** Drafts, pages, scheduled and trashed articles. */
+  other: number;
+}
+
+const setsOf = ({ keys }: Database, catalogue: TagCatalogue, tag: string) =>
+  spellingsOf(catalogue, tag).flatMap((spelling) => [
+    keys.articleTag(spelling),
+    keys.articleShelvedTag(spelling),
+  ]);
+
+export const mostUsedFirst = (left: TagCount, right: TagCount) =>
+  right.published + right.other - left.published - left.other || left.name.localeCompare(right.name);
+
+/** The tags in use. */
+export async function listTags(database: Database): Promise<TagCount[]> {
+  const { redis, keys } = database;
+  const [names, catalogue] = await Promise.all([currentTagNames(database), tagCatalogue(database)]);
+  const size = async (sets: string[]) =>
+    (await Promise.all(sets.map((key) => redis.zcard(key)))).reduce((sum, count) => sum + count);
+  const tags = await Promise.all(
+    [...names].map(async ([tag, name]) => {
+      const spellings = spellingsOf(catalogue, tag);
+      const [published = 0, other = 0] = await Promise.all(
+        [keys.articleTag, keys.articleShelvedTag].map((key) =>
+          size(spellings.map((spelling) => key(spelling))),
+        ),
+      );
+      return { name, published, other };
+    }),
+  );
+  return tags.filter(({ published, other }) => published + other > 0).sort(mostUsedFirst);
+}
+
+/** Every article's tags, from one read of every tag set. */
+export async function readMembership(database: Database): Promise<Membership> {
+  const [names, catalogue] = await Promise.all([currentTagNames(database), tagCatalogue(database)]);
+  const membership: Membership = new Map();
+  for (const tag of names.keys()) {
+    const sets = await Promise.all(
+      setsOf(database, catalogue, tag).map((key) => readMembers(database.redis, key)),
+    );
+    for (const id of sets.flat()) membership.set(id, (membership.get(id) ?? new Set<string>()).add(tag));
+  }
+  return membership;
+}
+
+/**
+ * Renames a tag on every article. Renaming it to a tag that exists merges the two, and leaving out `to` deletes it.
+ * Each article changes atomically, and running it again after an interruption finishes the work.
+ */
+export async function replaceTag(
+  database: Database,
+  { from, to }: { from: string; to?: string },
+  task: Task,
+) {
+  const { redis, keys } = database;
+  if (to !== undefined && tidyTag(to) === '') throw new RubricError('bad-input', 'Give the tag a name.');
+  const catalogue = await tagCatalogue(database, [from]);
+  const sets = setsOf(database, catalogue, from);
+  const ids = new Set((await Promise.all(sets.map((key) => readMembers(redis, key)))).flat());
+  if (ids.size === 0) throw new RubricError('not-found', `No article has the tag "${from}".`);
+
+  const isOld = (tag: string) => foldTag(tag) === foldTag(from);
+  const changed = await changeArticles(
+    database,
+    [...ids],
+    (fields) => ({
+      ...fields,
+      tags: distinctTags(fields.tags.flatMap((tag) => (isOld(tag) ? (to ?? []) : tag))),
+    }),
+    task,
+  );
+  if (to === undefined || !isOld(to)) await redis.hdel(keys.articleTagNames(), foldTag(from));
+  if (to !== undefined) await redis.hset(keys.articleTagNames(), foldTag(to), tidyTag(to));
+  return { changed };
+}

@@ -1,0 +1,62 @@
+-- Writes one article whole, or not at all: header, body, indexes, tags, addresses, revisions and comments.
+--
+-- KEYS: header, content, paths, revisions, operations, changes, tag names, comments, pending comments;
+--       the four indexes that it leaves, and the four that it joins (date, comments, likes, views);
+--       plan.leaving tag sets that it leaves, and then those that it joins.
+-- ARGV: the plan as JSON (see write-article.ts), the body, and any revisions to keep.
+-- Returns 'saved'; 'stale' if the article is not at plan.expected; 'taken' if another holds plan.path.
+
+local header, content, paths, revisions, operations, changes, tag_names, comments, pending = unpack(KEYS, 1, 9)
+local FROM, TO, TAGS = 9, 13, 17
+local plan = cjson.decode(ARGV[1])
+local id = plan.id
+
+expect_type('hash', header, paths, operations, tag_names, comments)
+expect_type('string', content)
+expect_type('list', revisions)
+expect_type('zset', changes, pending, unpack(KEYS, FROM + 1))
+
+if article_version(header, content) ~= plan.expected then return 'stale' end
+if plan.path and (redis.call('HGET', paths, plan.path) or id) ~= id then return 'taken' end
+
+-- Out of memory, Redis refuses a script only at its first write, and only if that one can take up more.
+redis.call('HSET', header, unpack(plan.header))
+if plan.writeBody then redis.call('SET', content, ARGV[2]) end
+
+for index = 1, 4 do
+  local from, to = KEYS[FROM + index], KEYS[TO + index]
+  local score = plan.scores[index] or redis.call('ZSCORE', from, id) or redis.call('ZSCORE', to, id) or 0
+  if from ~= to then redis.call('ZREM', from, id) end
+  redis.call('ZADD', to, score, id)
+end
+
+for index = TAGS + 1, #KEYS do
+  if index <= TAGS + plan.leaving then
+    redis.call('ZREM', KEYS[index], id)
+  else
+    redis.call('ZADD', KEYS[index], 'NX', 0, id)
+  end
+end
+for _, tag in ipairs(plan.tags) do redis.call('HSETNX', tag_names, tag[1], tag[2]) end
+
+if plan.release and redis.call('HGET', paths, plan.release) == id then redis.call('HDEL', paths, plan.release) end
+for _, path in ipairs(plan.claim) do redis.call('HSETNX', paths, path, id) end
+
+if #ARGV > 2 then
+  redis.call('LPUSH', revisions, unpack(ARGV, 3))
+  redis.call('LTRIM', revisions, 0, plan.revisionsKept - 1)
+end
+
+for _, comment in ipairs(plan.comments) do
+  if redis.call('HSETNX', comments, comment.id, comment.json) == 1 then
+    if comment.pendingAs then
+      redis.call('ZADD', pending, comment.date, comment.pendingAs)
+    else
+      redis.call('ZINCRBY', KEYS[TO + 2], 1, id)
+    end
+  end
+end
+
+if plan.operation then redis.call('HSET', operations, plan.operation.device, plan.operation.id) end
+announce_change(changes, id)
+return 'saved'

@@ -1,0 +1,178 @@
+import { listedDate, nowInSeconds, type ArticleFields } from '../../common/article';
+import type { Counts } from '../../common/article-query';
+import { RubricError } from '../../common/errors';
+import { canonicalPath } from '../../common/slug';
+import { foldTag } from '../../common/tags';
+import type { Database } from '../redis/database';
+import expectTypesSource from '../redis/expect-types.lua?raw';
+import { defineScript } from '../redis/script';
+import { addressesFor, type Address } from './addresses';
+import { checkFields } from './check-fields';
+import { pendingMember, serializeComment, type Comment } from './comments';
+import { HEADER_FORMAT, VERSIONED_FIELDS } from './header';
+import type { StoredArticle } from './read-articles';
+import { deservesRevision, revisionsKept, serializeRevision, streakOf } from './revisions';
+import { indexKeys, tagKey } from './shelves';
+import { spellingsOf, tagCatalogue, type TagCatalogue } from './tag-catalogue';
+import { versionOf } from './version';
+import versionSource from './version.lua?raw';
+import writeSource from './write-article.lua?raw';
+
+export interface ArticleWrite {
+  id: string;
+  /** The article as it was read; `undefined` for a new one. The write happens only if it is still so. */
+  before: StoredArticle | undefined;
+  fields: ArticleFields;
+  /** Who is writing, for the history. */
+  editor?: string;
+  /** Recorded with the write, so that a device that lost the reply can learn whether it happened. */
+  operation?: { device: string; id: string };
+  /** A text that was never stored but belongs in the history, such as the losing side of a conflict. */
+  setAside?: ArticleFields;
+  /** Further addresses that should lead here. */
+  aliases?: string[];
+  /** Comments to add, unless their ids are there. */
+  comments?: Comment[];
+  counts?: Partial<Omit<Counts, 'comments'>>;
+  /** An importer's note of what it wrote. */
+  imported?: string;
+}
+
+const writeScript = defineScript<'saved' | 'stale' | 'taken'>([
+  expectTypesSource,
+  versionSource,
+  writeSource,
+]);
+
+/** An address that has been public keeps leading to its article. One that only a draft had is given back. */
+function planPaths({ before, fields, aliases = [] }: ArticleWrite, address: Address) {
+  const [oldPath, path] = [before?.url, address.url].map((url) => (url ? canonicalPath(url) : undefined));
+  const kept = new Set([
+    ...(before?.aliases ?? []),
+    ...aliases.map((alias) => canonicalPath(alias.toWellFormed())),
+  ]);
+  if (oldPath && before?.status === 'published') kept.add(oldPath);
+  if (path && fields.status === 'published') kept.add(path);
+  kept.delete('/');
+  return {
+    aliases: [...kept],
+    path: address.isNew ? path : undefined,
+    claim: path ? [path, ...kept] : [...kept],
+    release: oldPath && !kept.has(oldPath) ? oldPath : undefined,
+  };
+}
+
+function planTagSets({ keys }: Database, catalogue: TagCatalogue, { before, fields }: ArticleWrite) {
+  const joining = fields.tags.map((tag) => tagKey(keys, fields, spellingsOf(catalogue, tag)[0]));
+  const held = before?.tags.flatMap((tag) =>
+    spellingsOf(catalogue, tag).map((spelling) => tagKey(keys, before, spelling)),
+  );
+  return { joining, leaving: held?.filter((key) => !joining.includes(key)) ?? [] };
+}
+
+function planRevisions(
+  { before, fields, operation, editor = '', setAside }: ArticleWrite,
+  now: number,
+): string[] {
+  const revisions = setAside ? [serializeRevision(setAside, now, editor)] : [];
+  const inStreak =
+    before && operation && before.raw.streak === streakOf(operation.device, now, before.version);
+  if (before && deservesRevision(before, fields, inStreak ?? false)) {
+    revisions.unshift(serializeRevision(before, before.updated, before.raw.editor ?? ''));
+  }
+  return revisions;
+}
+
+function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrite, address: Address) {
+  const { redis, keys } = database;
+  const { id, before, fields, operation, counts = {}, comments = [] } = write;
+  const now = nowInSeconds();
+  const contentKey = before?.contentKey ?? keys.articleContent(id);
+  const date = fields.date || (fields.status === 'published' ? now : 0);
+  const { aliases, ...paths } = planPaths(write, address);
+  const { leaving, joining } = planTagSets(database, catalogue, write);
+  const writeBody = before?.body !== fields.body || before.raw.content === undefined;
+
+  const { kind, status, title, author, excerpt, body } = fields;
+  const versioned = {
+    ...{ kind, status, title, author, excerpt, slug: address.slug, url: address.url, content: contentKey },
+    // A date that another program spelled its own way stays so until it is changed.
+    date: date === before?.date ? (before.raw.date ?? String(date)) : String(date),
+    tags: JSON.stringify(fields.tags),
+  };
+  const header = {
+    ...versioned,
+    format: HEADER_FORMAT,
+    updated: String(now),
+    editor: write.editor ?? '',
+    aliases: JSON.stringify(aliases),
+    ...(operation && {
+      streak: streakOf(
+        operation.device,
+        now,
+        versionOf(
+          VERSIONED_FIELDS.map((field) => versioned[field]),
+          body,
+        ),
+      ),
+    }),
+    ...(write.imported !== undefined && { imported: write.imported }),
+  };
+  const plan = {
+    ...paths,
+    id,
+    operation,
+    writeBody,
+    expected: before?.version ?? '',
+    header: Object.entries(header).flat(),
+    // Numbers travel as text, because cjson rounds them; `false` keeps the score that is there.
+    scores: [listedDate({ date, updated: now }), undefined, counts.likes, counts.views].map(
+      (score) => score !== undefined && String(score),
+    ),
+    leaving: leaving.length,
+    tags: fields.tags.map((tag) => [foldTag(tag), tag]),
+    revisionsKept: revisionsKept(body.length),
+    comments: comments.map((comment) => ({
+      id: comment.id,
+      json: serializeComment(comment),
+      ...(!comment.approved && { date: String(comment.date), pendingAs: pendingMember(id, comment.id) }),
+    })),
+  };
+  return writeScript(redis, {
+    keys: [
+      ...[
+        keys.articleHeader(id),
+        contentKey,
+        keys.articlePaths(),
+        keys.articleRevisions(id),
+        keys.articleOperations(id),
+      ],
+      ...[
+        keys.articleChanges(),
+        keys.articleTagNames(),
+        keys.articleComments(id),
+        keys.articlePendingComments(),
+      ],
+      ...[...indexKeys(keys, before ?? fields), ...indexKeys(keys, fields), ...leaving, ...joining],
+    ],
+    args: [JSON.stringify(plan), writeBody ? body : '', ...planRevisions(write, now)],
+  });
+}
+
+/** Writes an article in one atomic script. Returns `false`, having written nothing, if `before` is out of date. */
+export async function writeArticle(database: Database, unchecked: ArticleWrite): Promise<boolean> {
+  const write = { ...unchecked, fields: checkFields(unchecked.fields) };
+  const catalogue = await tagCatalogue(database);
+  for await (const address of addressesFor(database, write.id, write.fields, write.before)) {
+    const outcome = await attempt(database, catalogue, write, address);
+    if (outcome !== 'taken') return outcome === 'saved';
+  }
+  throw new RubricError(
+    'conflict',
+    `No free address was found for "${write.fields.title}". Give it another slug.`,
+  );
+}
+
+/** The id of the last edit that a device has made to an article. */
+export const lastOperation = ({ redis, keys }: Database, id: string, device: string) =>
+  redis.hget(keys.articleOperations(id), device);

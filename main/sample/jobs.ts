@@ -1,0 +1,1 @@
+export { loadSampleSite } from './sample-site';
