@@ -1,4 +1,10 @@
-import { defaultTreeAdapter, html as spec, parseFragment, type DefaultTreeAdapterTypes } from 'parse5';
+import {
+  defaultTreeAdapter,
+  html as spec,
+  parseFragment,
+  type DefaultTreeAdapterTypes,
+  type ParserError,
+} from 'parse5';
 
 /** The elements that a browser starts on a line of their own. All others flow with the text around them. */
 export const BLOCK_TAGS = new Set(
@@ -8,9 +14,12 @@ export const BLOCK_TAGS = new Set(
 );
 
 /** Parses as a browser does inside an article's container, and notes where each node stands in the text. */
-export function parseBody(html: string): DefaultTreeAdapterTypes.ChildNode[] {
+export function parseBody(
+  html: string,
+  onParseError?: (error: ParserError) => void,
+): DefaultTreeAdapterTypes.ChildNode[] {
   const container = defaultTreeAdapter.createElement('div', spec.NS.HTML, []);
-  return parseFragment(container, html, { sourceCodeLocationInfo: true }).childNodes;
+  return parseFragment(container, html, { sourceCodeLocationInfo: true, onParseError }).childNodes;
 }
 
 /**

@@ -1,0 +1,47 @@
+import { defaultTreeAdapter, type DefaultTreeAdapterTypes } from 'parse5';
+import { BLOCK_TAGS } from '../../common/html-blocks';
+import type { Tag } from './markup';
+
+export type HtmlNode = DefaultTreeAdapterTypes.ChildNode;
+export type HtmlElement = DefaultTreeAdapterTypes.Element;
+
+const TABLE_PARTS = new Set(['caption', 'colgroup', 'thead', 'tbody', 'tfoot', 'tr', 'th', 'td']);
+
+export const isElement = (node: HtmlNode): node is HtmlElement => defaultTreeAdapter.isElementNode(node);
+export const isText = (node: HtmlNode): node is DefaultTreeAdapterTypes.TextNode =>
+  defaultTreeAdapter.isTextNode(node);
+export const isBlank = (node: HtmlNode) => isText(node) && !/[^\t\n\f\r ]/.test(node.value);
+export const isBlock = (node: HtmlNode): boolean =>
+  BLOCK_TAGS.has(node.nodeName) || TABLE_PARTS.has(node.nodeName);
+
+export const childElements = (parent: HtmlElement) => parent.childNodes.filter(isElement);
+
+export const tagOf = (element: HtmlElement): Tag => ({
+  name: element.tagName,
+  attributes: Object.fromEntries(element.attrs.map(({ name, value }) => [name, value])),
+});
+
+export const textOf = (node: HtmlNode): string =>
+  isText(node) ? node.value : isElement(node) ? node.childNodes.map(textOf).join('') : '';
+
+const keepsSpace = ({ name, attributes: { style = '' } }: Tag) =>
+  name === 'pre' || /white-space:\s*(pre|break)/i.test(style);
+
+/** Equal for two trees that differ only in white space that a browser does not show. */
+export function fingerprint(nodes: HtmlNode[], exact = false, inBlock = true): string {
+  const breaksLine = (node?: HtmlNode) => (node ? isBlock(node) || node.nodeName === 'br' : inBlock);
+  const parts = nodes.map((node, index) => {
+    if (isElement(node)) {
+      const tag = tagOf(node);
+      const content = fingerprint(node.childNodes, exact || keepsSpace(tag), isBlock(node));
+      return `<${tag.name}${JSON.stringify(Object.entries(tag.attributes).sort())}${content}>`;
+    }
+    if (!isText(node)) return `<${JSON.stringify('data' in node ? node.data : '')}>`;
+    if (exact) return JSON.stringify(node.value);
+    let text = node.value.replace(/[\t\n\f\r ]+/g, ' ');
+    if (breaksLine(nodes[index - 1])) text = text.replace(/^ /, '');
+    if (breaksLine(nodes[index + 1])) text = text.replace(/ $/, '');
+    return text && JSON.stringify(text);
+  });
+  return parts.join('');
+}

@@ -1,0 +1,111 @@
+import { Node, type Editor, type NodeViewRendererProps } from '@tiptap/core';
+import { OWN } from './markup';
+
+export interface ImageAttributes {
+  src: string;
+  alt: string | null;
+}
+
+function element<Name extends keyof HTMLElementTagNameMap>(name: Name, ...children: (string | Element)[]) {
+  const created = document.createElement(name);
+  created.append(...children);
+  return created;
+}
+
+/** The window loads nothing from the network, so any image that it does not hold gets a stand-in. */
+function picture({ src, alt }: ImageAttributes): HTMLElement {
+  const frame = element('span');
+  frame.contentEditable = 'false';
+  const standIn = () => {
+    frame.dataset.picture = 'absent';
+    frame.replaceChildren(element('span', alt || 'Image'), element('small', src.slice(0, 300)));
+  };
+  if (/^(\/media\/|data:image\/)/.test(src)) {
+    frame.dataset.picture = 'shown';
+    frame.append(Object.assign(element('img'), { src, alt: alt ?? '', onerror: standIn }));
+  } else standIn();
+  return frame;
+}
+
+function imageAttributes(find: (element: HTMLElement) => Element | null) {
+  const attribute = (name: string, fallback: string | null) => ({
+    default: fallback,
+    rendered: false,
+    parseHTML: (parsed: HTMLElement) => find(parsed)?.getAttribute(name),
+  });
+  return { src: attribute('src', ''), alt: attribute('alt', null) };
+}
+
+export const InlineImage = Node.create({
+  name: 'image',
+  group: 'inline',
+  inline: true,
+  draggable: true,
+  addAttributes: () => imageAttributes((image) => image),
+  parseHTML: () => [{ tag: 'img[src]' }],
+  renderHTML: ({ node, HTMLAttributes }) => [
+    'img',
+    { ...HTMLAttributes, src: node.attrs.src as string, alt: node.attrs.alt as string | null },
+  ],
+  addNodeView: () => (props) => ({ dom: picture(props.node.attrs as ImageAttributes) }),
+});
+
+export const Caption = Node.create({
+  name: 'caption',
+  content: 'inline*',
+  parseHTML: () => [{ tag: `figcaption[${OWN}]` }],
+  renderHTML: ({ HTMLAttributes }) => ['figcaption', HTMLAttributes, 0],
+});
+
+function figureView({ node, editor, getPos }: NodeViewRendererProps) {
+  const frame = picture(node.attrs as ImageAttributes);
+  frame.addEventListener('click', () => editor.commands.setNodeSelection(getPos() ?? 0));
+  const contentDOM = element('div');
+  return {
+    dom: element('figure', frame, contentDOM),
+    contentDOM,
+    ignoreMutation: ({ type, target }: { type: string; target: globalThis.Node }) =>
+      type !== 'selection' && frame.contains(target),
+  };
+}
+
+function captionCursor({ state: { selection } }: Editor) {
+  return selection.empty && selection.$from.parent.type.name === 'caption' ? selection.$from : undefined;
+}
+
+/** One image, with a caption that is written only when it has text. */
+export const Figure = Node.create({
+  name: 'figure',
+  group: 'block',
+  content: 'caption',
+  isolating: true,
+  addAttributes: () => imageAttributes((figure) => figure.querySelector('img')),
+  parseHTML: () => [
+    { tag: `figure[${OWN}]`, contentElement: (figure) => figure.lastElementChild as HTMLElement },
+    {
+      tag: 'figure',
+      getAttrs: (figure) =>
+        figure.querySelectorAll('img[src]').length === 1 &&
+        figure.textContent.trim() === (figure.querySelector('figcaption')?.textContent.trim() ?? '') &&
+        null,
+      contentElement: (figure) => element('p', figure.querySelector('figcaption')?.textContent ?? ''),
+    },
+  ],
+  renderHTML: ({ node, HTMLAttributes }) => [
+    'figure',
+    HTMLAttributes,
+    ['img', { src: node.attrs.src as string, alt: node.attrs.alt as string | null }],
+    ['div', 0],
+  ],
+  addNodeView: () => figureView,
+  addKeyboardShortcuts: () => ({
+    Enter({ editor }) {
+      const after = captionCursor(editor)?.after(-1);
+      return after !== undefined && editor.commands.insertContentAt(after, { type: 'paragraph' });
+    },
+    Backspace({ editor }) {
+      const cursor = captionCursor(editor);
+      return cursor?.parentOffset === 0 && editor.commands.setNodeSelection(cursor.before(-1));
+    },
+  }),
+});
