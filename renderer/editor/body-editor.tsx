@@ -8,8 +8,11 @@ import {
   type Ref,
 } from 'react';
 import classes from './editor.module.css';
+import { FindBar } from './find-bar';
 import prose from './prose.module.css';
+import { SlashMenu } from './slash-menu';
 import { openSourceView, type SourceView } from './source-view';
+import { Toolbar } from './toolbar';
 import { openVisualView, type VisualView } from './visual-view';
 import { countWords } from './word-count';
 
@@ -48,6 +51,7 @@ export function BodyEditor({ ref, initialHtml, view, readOnly = false, ...callba
   useLayoutEffect(() => {
     const opened = openVisualView({ html: firstHtml, onEdit, storeImage });
     views.current.visual = opened;
+    // eslint-disable-next-line react-hooks/set-state-in-effect -- the tools can render only once the editor exists
     setVisual(opened);
     return () => opened.editor.destroy();
   }, [firstHtml]);
@@ -97,9 +101,17 @@ export function BodyEditor({ ref, initialHtml, view, readOnly = false, ...callba
     };
   }, [visual]);
 
+  const shown = view === 'visual' ? visual : undefined;
   return (
     <div className={classes.editor}>
+      {shown && <FindBar editor={shown.editor} readOnly={readOnly} />}
       <div ref={host} className={view === 'visual' ? prose.prose : classes.source} />
+      {shown && !readOnly && (
+        <>
+          <Toolbar editor={shown.editor} />
+          <SlashMenu editor={shown.editor} store={shown.slashMenu} />
+        </>
+      )}
     </div>
   );
 }

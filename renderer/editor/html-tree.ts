@@ -14,7 +14,7 @@ export const isBlank = (node: HtmlNode) => isText(node) && !/[^\t\n\f\r ]/.test(
 export const isBlock = (node: HtmlNode): boolean =>
   BLOCK_TAGS.has(node.nodeName) || TABLE_PARTS.has(node.nodeName);
 
-export const childElements = (parent: HtmlElement) => parent.childNodes.filter(isElement);
+export const childElements = (parent: HtmlElement): HtmlElement[] => parent.childNodes.filter(isElement);
 
 export const tagOf = (element: HtmlElement): Tag => ({
   name: element.tagName,

@@ -1,13 +1,19 @@
-import { Editor } from '@tiptap/core';
+import { Editor, Extension } from '@tiptap/core';
 import { Placeholder } from '@tiptap/extensions';
+import { closeHistory } from '@tiptap/pm/history';
 import { EditorState } from '@tiptap/pm/state';
+import { search } from 'prosemirror-search';
+import type { StoreImage } from './add-images';
 import { BodySource } from './body-source';
+import { pasteAndDrop } from './paste-and-drop';
 import { CONTENT } from './schema';
+import { createSlashMenu, type SlashMenuStore } from './slash-menu';
 
 const NOT_AN_EDIT = 'notAnEdit';
 
 export interface VisualView {
   editor: Editor;
+  slashMenu: SlashMenuStore;
   html: () => string;
   /** Text from the source view can be undone here; another person's cannot. */
   replace: (html: string, options: { undoable: boolean }) => void;
@@ -16,14 +22,21 @@ export interface VisualView {
 interface Options {
   html: string;
   onEdit: () => void;
-  storeImage: (image: Blob) => Promise<string>;
+  storeImage: StoreImage;
 }
 
 /** The article in Tiptap. Its element is in no page until the caller puts it there. */
-export function openVisualView({ html, onEdit }: Options): VisualView {
+export function openVisualView({ html, onEdit, storeImage }: Options): VisualView {
   const source = new BodySource();
+  const slashMenu = createSlashMenu(storeImage);
   const editor = new Editor({
-    extensions: [...CONTENT, Placeholder.configure({ placeholder: 'Write, or type / for more' })],
+    extensions: [
+      ...CONTENT,
+      Placeholder.configure({ placeholder: 'Write, or type / for more' }),
+      Extension.create({ name: 'search', addProseMirrorPlugins: () => [search()] }),
+      slashMenu.extension,
+      pasteAndDrop(storeImage),
+    ],
     editorProps: {
       attributes: { role: 'textbox', 'aria-label': 'Body', 'aria-multiline': 'true', spellcheck: 'true' },
       scrollMargin: 80,
@@ -35,22 +48,21 @@ export function openVisualView({ html, onEdit }: Options): VisualView {
       if (transaction.docChanged && !transaction.getMeta(NOT_AN_EDIT)) onEdit();
     },
   });
-  const silently = (undoable: boolean) =>
-    editor.state.tr
-      .setMeta(NOT_AN_EDIT, true)
-      .setMeta('preventAutolink', true)
-      .setMeta('addToHistory', undoable);
   const { plugins } = editor.state;
   editor.view.updateState(EditorState.create({ doc: source.load(editor.schema, html), plugins }));
 
   return {
     editor,
+    slashMenu: slashMenu.store,
     html: () => source.html(editor.state.doc),
     replace(text, { undoable }) {
       if (text === source.html(editor.state.doc)) return;
-      const transaction = silently(undoable);
+      const transaction = editor.state.tr
+        .setMeta(NOT_AN_EDIT, true)
+        .setMeta('preventAutolink', true)
+        .setMeta('addToHistory', undoable);
       source.replace(transaction, text);
-      editor.view.dispatch(transaction);
+      editor.view.dispatch(undoable ? closeHistory(transaction) : transaction);
     },
   };
 }

@@ -1,0 +1,44 @@
+import type { Editor, EditorEvents } from '@tiptap/core';
+import { notifyFailure } from '../ui/notices';
+
+export type StoreImage = (image: Blob) => Promise<string>;
+
+/** Stores the files and adds a figure for each at `position`, wherever typing has moved that by then. */
+export async function addImages(editor: Editor, storeImage: StoreImage, files: File[], position: number) {
+  const follow = ({ transaction, appendedTransactions }: EditorEvents['transaction']) => {
+    for (const { mapping } of [transaction, ...appendedTransactions]) position = mapping.map(position, -1);
+  };
+  editor.on('transaction', follow);
+  const addresses = await Promise.all(files.map((file) => storeImage(file).catch(notifyFailure)));
+  editor.off('transaction', follow);
+
+  const figures = addresses
+    .filter((src) => typeof src === 'string')
+    .map((src) => ({ type: 'figure', attrs: { src, alt: '' }, content: [{ type: 'caption' }] }));
+  if (figures.length === 0 || editor.isDestroyed) return;
+  // A figure goes beside a block of text, never through the middle of a sentence.
+  const at = editor.state.doc.resolve(position);
+  const { parent } = at;
+  const depth = parent.type.name === 'caption' ? at.depth - 1 : at.depth;
+  const isVacant = at.depth === 1 && parent.type.name === 'paragraph' && parent.childCount === 0;
+  const range = isVacant
+    ? { from: at.before(), to: at.after() }
+    : parent.isTextblock
+      ? at.after(depth)
+      : position;
+  editor.commands.insertContentAt(range, figures, {
+    updateSelection: editor.state.selection.$from.sameParent(at),
+  });
+}
+
+export function chooseImages(editor: Editor, storeImage: StoreImage): void {
+  const input = Object.assign(document.createElement('input'), {
+    type: 'file',
+    accept: 'image/*',
+    multiple: true,
+  });
+  input.addEventListener('change', () => {
+    void addImages(editor, storeImage, [...(input.files ?? [])], editor.state.selection.from);
+  });
+  input.click();
+}

@@ -1,0 +1,116 @@
+import { TextInput } from '@mantine/core';
+import {
+  IconBlockquote,
+  IconBold,
+  IconCode,
+  IconColumnInsertLeft,
+  IconColumnInsertRight,
+  IconColumnRemove,
+  IconH2,
+  IconH3,
+  IconItalic,
+  IconList,
+  IconRowInsertBottom,
+  IconRowInsertTop,
+  IconRowRemove,
+  IconStrikethrough,
+  IconTableRow,
+  IconTrash,
+  type Icon,
+} from '@tabler/icons-react';
+import type { ChainedCommands, Editor } from '@tiptap/core';
+import { Tool } from './tool';
+
+interface Command {
+  label: string;
+  icon: Icon;
+  run: (chain: ChainedCommands) => ChainedCommands;
+  /** The node or mark that it switches on and off. */
+  toggles?: [name: string, attributes?: object];
+}
+
+export const TEXT_COMMANDS: Command[] = [
+  { label: 'Bold', icon: IconBold, toggles: ['bold'], run: (chain) => chain.toggleBold() },
+  { label: 'Italic', icon: IconItalic, toggles: ['italic'], run: (chain) => chain.toggleItalic() },
+  {
+    label: 'Strikethrough',
+    icon: IconStrikethrough,
+    toggles: ['strike'],
+    run: (chain) => chain.toggleStrike(),
+  },
+  { label: 'Code', icon: IconCode, toggles: ['code'], run: (chain) => chain.toggleCode() },
+  {
+    label: 'Heading',
+    icon: IconH2,
+    toggles: ['heading', { level: 2 }],
+    run: (chain) => chain.toggleHeading({ level: 2 }),
+  },
+  {
+    label: 'Subheading',
+    icon: IconH3,
+    toggles: ['heading', { level: 3 }],
+    run: (chain) => chain.toggleHeading({ level: 3 }),
+  },
+  { label: 'Quote', icon: IconBlockquote, toggles: ['blockquote'], run: (chain) => chain.toggleBlockquote() },
+  {
+    label: 'Bulleted list',
+    icon: IconList,
+    toggles: ['bulletList'],
+    run: (chain) => chain.toggleBulletList(),
+  },
+];
+
+export const TABLE_COMMANDS: Command[] = [
+  { label: 'Add row above', icon: IconRowInsertTop, run: (chain) => chain.addRowBefore() },
+  { label: 'Add row below', icon: IconRowInsertBottom, run: (chain) => chain.addRowAfter() },
+  { label: 'Add column before', icon: IconColumnInsertLeft, run: (chain) => chain.addColumnBefore() },
+  { label: 'Add column after', icon: IconColumnInsertRight, run: (chain) => chain.addColumnAfter() },
+  { label: 'Switch header row', icon: IconTableRow, run: (chain) => chain.toggleHeaderRow() },
+  { label: 'Delete row', icon: IconRowRemove, run: (chain) => chain.deleteRow() },
+  { label: 'Delete column', icon: IconColumnRemove, run: (chain) => chain.deleteColumn() },
+  { label: 'Delete table', icon: IconTrash, run: (chain) => chain.deleteTable() },
+];
+
+export function CommandTools({ editor, commands }: { editor: Editor; commands: Command[] }) {
+  return commands.map(({ label, icon, toggles, run }) => (
+    <Tool
+      key={label}
+      label={label}
+      icon={icon}
+      pressed={toggles && editor.isActive(...toggles)}
+      onClick={() => run(editor.chain().focus()).run()}
+    />
+  ));
+}
+
+interface FieldProps {
+  editor: Editor;
+  position: number;
+  name: string;
+  label: string;
+  width: number;
+  clean?: (text: string) => string;
+}
+
+/** Edits one attribute of the node at `position`, as it is typed, so that there is nothing to confirm or lose. */
+export function AttributeField({ editor, position, name, label, width, clean = (text) => text }: FieldProps) {
+  return (
+    <TextInput
+      size="xs"
+      w={width}
+      aria-label={label}
+      placeholder={label}
+      value={(editor.state.doc.nodeAt(position)?.attrs[name] as string | null) ?? ''}
+      onChange={({ target }) => {
+        const { tr, selection } = editor.state;
+        tr.setNodeAttribute(position, name, clean(target.value));
+        editor.view.dispatch(tr.setSelection(selection.getBookmark().resolve(tr.doc)));
+      }}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
+        event.preventDefault();
+        editor.view.focus();
+      }}
+    />
+  );
+}
