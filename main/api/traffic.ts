@@ -1,1 +1,74 @@
-export const traffic = {};
+import { z } from 'zod';
+import { trafficReport } from '../traffic/report';
+import { pageSeries } from '../traffic/series';
+import { deleteSite, listSites } from '../traffic/site-list';
+import { saveSite } from '../traffic/sites';
+import { busiestToday } from '../traffic/today';
+import { runJob } from './jobs';
+import { fileToken, online } from './procedure';
+import { listFeeds, startFollowFeed, startSyslogFeed, stopFeed } from './traffic-feeds';
+
+const site = z.string();
+const range = z.union([
+  z.enum(['hour', 'day', 'week', 'month']),
+  z.object({ from: z.string(), to: z.string() }),
+]);
+const limit = z.int().min(1).max(1000);
+const logs = z.object({ site, files: z.array(fileToken).min(1), logFormat: z.string().optional() });
+
+export const traffic = {
+  sites: online.handler(({ context }) => listSites(context.database)),
+
+  saveSite: online
+    .input(
+      z
+        .object({
+          timeZone: z.string(),
+          keepHours: z.number(),
+          keepDays: z.number(),
+          domain: z.string().max(300),
+          logFormat: z.string(),
+        })
+        .partial()
+        .extend({ name: site }),
+    )
+    .handler(({ context, input }) => saveSite(context.database, input)),
+
+  deleteSite: online.input(site).handler(({ context, input }) => deleteSite(context.database, input)),
+
+  report: online
+    .input(z.object({ site, range, limit }))
+    .handler(({ context, input }) => trafficReport(context.database, input)),
+
+  page: online
+    .input(z.object({ site, range, path: z.string() }))
+    .handler(({ context, input }) => pageSeries(context.database, input)),
+
+  today: online
+    .input(z.object({ limit }))
+    .handler(({ context, input }) => busiestToday(context.database, input.limit)),
+
+  export: online.input(z.object({ site, range, file: fileToken })).handler(async ({ context, input }) => {
+    const { exportTraffic } = await import('../traffic/export');
+    return exportTraffic(context.database, { ...input, file: context.files.pathOf(input.file) });
+  }),
+
+  ingest: online.input(logs).handler(({ context, input, signal }) => {
+    const files = input.files.map(context.files.pathOf);
+    return runJob(context.database, ['traffic', 'ingestLogs'], { ...input, files }, signal);
+  }),
+
+  follow: online
+    .input(logs)
+    .handler(({ context, input }) =>
+      startFollowFeed(context.database, { ...input, files: input.files.map(context.files.pathOf) }),
+    ),
+
+  listen: online
+    .input(z.object({ site, host: z.string().min(1), port: z.int().min(0).max(65_535) }))
+    .handler(({ context, input }) => startSyslogFeed(context.database, input)),
+
+  feeds: online.handler(({ context }) => listFeeds(context.database)),
+
+  stopFeed: online.input(z.uuid()).handler(({ context, input }) => stopFeed(context.database, input)),
+};

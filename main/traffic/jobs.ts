@@ -1,1 +1,1 @@
-export {};
+export { ingestLogs } from './files/ingest';

@@ -1,3 +1,59 @@
 import { declareKeys } from './declare';
 
-export const trafficKeys = declareKeys({});
+export const trafficKeys = declareKeys({
+  trafficHourly: {
+    template: '{<site>}:hourly:<hour>',
+    type: 'zset',
+    base: true,
+    expires: true,
+    holds: 'Page → views in one UTC hour, `YYYY:MM:DD:HH`.',
+  },
+  trafficDaily: {
+    template: '{<site>}:daily:<day>',
+    type: 'zset',
+    base: true,
+    expires: true,
+    holds: "Page → views in one day of the site's time zone, `YYYY:MM:DD`.",
+  },
+  trafficMinutely: {
+    template: 'traffic:{<site>}:pages:<minute>',
+    type: 'zset',
+    expires: true,
+    holds: 'Page → views in one recent UTC minute, `YYYY:MM:DD:HH:MM`.',
+  },
+  trafficCounts: {
+    template: 'traffic:{<site>}:counts:<window>',
+    type: 'hash',
+    expires: true,
+    holds: 'Requests by kind and status, and views by country, browser and device, in a minute, hour or day.',
+  },
+  trafficReferrers: {
+    template: 'traffic:{<site>}:referrers:<window>',
+    type: 'zset',
+    expires: true,
+    holds: 'Referring host → views in a minute, hour or day.',
+  },
+  trafficMissing: {
+    template: 'traffic:{<site>}:missing:<window>',
+    type: 'zset',
+    expires: true,
+    holds: 'Path → requests answered with 404 in a minute, hour or day.',
+  },
+  trafficVisitors: {
+    template: 'traffic:{<site>}:visitors:<window>',
+    type: 'hyperloglog',
+    expires: true,
+    holds: 'The addresses behind the views of a minute, hour or day, in a form that can only be counted.',
+  },
+  trafficLog: {
+    template: 'traffic:{<site>}:log:<id>',
+    type: 'string',
+    expires: true,
+    holds: 'How many lines of one log are counted, and checksums by which it is known again.',
+  },
+  trafficSites: {
+    template: 'traffic:sites',
+    type: 'hash',
+    holds: 'Site → its time zone, retention, domain and log format, as JSON.',
+  },
+});

@@ -1,0 +1,48 @@
+import { writeCsv, type CsvRow } from '../csv';
+import type { Database } from '../redis/database';
+import type { Share } from './counts';
+import type { Range } from './ranges';
+import { trafficReport, type TrafficReport } from './report';
+
+const ROWS_PER_RANKING = 1000;
+
+/** One long table, which a spreadsheet can filter or pivot by its first column. */
+function rowsOf(report: TrafficReport): CsvRow[] {
+  const { period, timeZone, totals, before, overTime } = report;
+  const moments = overTime.starts.map((start) =>
+    new Date(start * 1000).toISOString().replace(overTime.grain === 'day' ? /T.*/ : '.000', ''),
+  );
+  const series = (section: string, values: number[]) =>
+    values.map((value, step) => [section, moments[step], value]);
+  const shares = (section: string, rows: (Share & { before?: number })[]) =>
+    rows.map((row) => [section, row.name, row.count, row.before]);
+
+  const rows: CsvRow[] = [
+    ['Section', 'Name', 'Count', 'Period before'],
+    ['Period', `${period.from} to ${period.to}, ${timeZone}`],
+    ['Total', 'Page views', totals.views, before.views],
+    ['Total', 'Visitors (estimate)', totals.visitors, before.visitors],
+    ['Total', 'Requests', totals.requests, before.requests],
+    ...shares('Page', report.pages),
+    ...series('Page views', overTime.views),
+    ...series('Visitors (estimate)', overTime.visitors),
+    ...series('Requests', overTime.requests),
+    ...shares('Kind', report.kinds),
+    ...shares('Status', report.statuses),
+    ...shares('Not found', report.missing),
+    ...shares('Referrer', report.referrers),
+    ...shares('Country', report.countries),
+    ...shares('Browser', report.browsers),
+    ...shares('Device', report.devices),
+  ];
+  return rows.map(([section, name, count, earlier]) => [section, name, count, earlier]);
+}
+
+export async function exportTraffic(
+  database: Database,
+  { file, ...query }: { site: string; range: Range; file: string },
+): Promise<{ rows: number }> {
+  const rows = rowsOf(await trafficReport(database, { ...query, limit: ROWS_PER_RANKING }));
+  await writeCsv(file, rows);
+  return { rows: rows.length - 1 };
+}

@@ -1,0 +1,97 @@
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
+import { counted } from '../../../common/counted';
+import type { Period } from '../../../common/days';
+import { RubricError } from '../../../common/errors';
+import type { Database } from '../../redis/database';
+import type { Task } from '../../task';
+import { createLineParser } from '../formats/line';
+import { readSite, registerSite } from '../sites';
+import { createTally } from '../tally';
+import { dayIn } from '../windows';
+import { followLog } from './follow';
+import type { Import } from './log-counter';
+import { readLog, screenLog, STANDARD_INPUT, type LogSource } from './read-log';
+import { emptySummary, type Summary } from './summary';
+
+export interface IngestInput {
+  /** Paths, or `-` for standard input. */
+  files: string[];
+  site: string;
+  /** An nginx `log_format`, instead of the site's own. */
+  logFormat?: string;
+  /** Go on counting what is added to the files, until the task is cancelled. */
+  follow?: boolean;
+}
+
+export interface IngestResult extends Omit<Summary, 'earliest' | 'latest'> {
+  lines: number;
+  /** The site's days that the logs cover. */
+  period?: Period;
+}
+
+async function describeSource(file: string): Promise<LogSource & { size: number }> {
+  if (file === STANDARD_INPUT) return { path: file, name: 'Standard input', isFile: false, size: 0 };
+  const found = await stat(file);
+  if (found.isDirectory())
+    throw new RubricError('bad-input', `${file} is a folder. Name the log files in it.`);
+  return { path: file, name: path.basename(file), isFile: found.isFile(), size: found.size };
+}
+
+async function followAll(run: Import, sources: LogSource[], since: number, task: Task) {
+  const failed = new AbortController();
+  const signal = AbortSignal.any([task.signal, failed.signal]);
+  const onPoll = (trouble?: string) =>
+    task.report({ message: trouble ?? `Following: ${counted(run.summary.accepted, 'request')} recorded` });
+  await Promise.all(
+    sources.map((source) =>
+      followLog(run, source, { signal, since, onPoll }).catch((error: unknown) => failed.abort(error)),
+    ),
+  );
+  failed.signal.throwIfAborted();
+}
+
+/** Counts every request in the logs that was not counted before. */
+export async function ingestLogs(database: Database, input: IngestInput, task: Task): Promise<IngestResult> {
+  const { signal } = task;
+  const started = Date.now();
+  const site = await readSite(database, input.site);
+  const parse = createLineParser(input.logFormat || site.logFormat);
+  const summary = emptySummary();
+  const run: Import = { database, site, parse, tally: createTally(database.keys, site), summary };
+
+  // One wrong file among several stops the import before anything is written.
+  const sources = await Promise.all([...new Set(input.files)].map(describeSource));
+  for (const source of sources) if (source.isFile) await screenLog(run, source, signal);
+  const followed = sources.filter(({ isFile, name }) => input.follow && isFile && !name.endsWith('.gz'));
+
+  const total = sources.reduce((sum, { size }) => sum + size, 0);
+  let [lines, done] = [0, 0];
+  try {
+    for (const source of sources) {
+      const onProgress = (bytes: number) =>
+        task.report({
+          message: `${source.name}: ${counted(summary.accepted, 'request')} recorded`,
+          fraction: source.isFile ? Math.min(1, (done + bytes) / total) : undefined,
+        });
+      lines += await readLog(run, source, { signal, growing: followed.includes(source), onProgress });
+      done += source.size;
+    }
+  } catch (error) {
+    // Cancelling is how following ends, also when it has not caught up yet.
+    if (!(input.follow && signal.aborted)) throw error;
+  }
+  summary.known = Math.max(0, lines - summary.accepted - summary.rejected);
+  await registerSite(database, site.name);
+  if (!signal.aborted) await followAll(run, followed, started, task);
+
+  const { earliest, latest, ...counts } = summary;
+  return {
+    lines: counts.accepted + counts.rejected + counts.known,
+    ...counts,
+    period:
+      earliest <= latest
+        ? { from: dayIn(site.timeZone, earliest), to: dayIn(site.timeZone, latest) }
+        : undefined,
+  };
+}

@@ -1,0 +1,46 @@
+const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+
+const COMMON = /^(\d\d)\/([a-z]{3})\/(\d{4}):(\d\d:\d\d):\d\d(?:\.\d+)? ([+-]\d\d):?(\d\d)$/i;
+const ISO = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d):\d\d(?:[.,]\d+)? ?(?:Z|([+-]\d\d):?(\d\d)?)$/i;
+const EPOCH = /^(\d{10})(?:\d{3}|\d{6}|\d{9})?(?:\.\d+)?$/;
+
+const YEAR_1990 = 631_152_000;
+const YEAR_2100 = 4_102_444_800;
+
+function compose(date: string, clock = '', hours = '+00', minutes = '00'): number {
+  // Date.parse would take 31 February for 3 March.
+  const real = new Date(date).getUTCDate() === Number(date.slice(8));
+  return real ? Date.parse(`${date}T${clock}${hours}:${minutes}`) / 1000 : NaN;
+}
+
+function minuteOf(text: string): number {
+  const common = COMMON.exec(text);
+  if (common) {
+    const [, day = '', month = '', year = '', ...rest] = common;
+    const number = String(MONTHS.indexOf(month.toLowerCase()) + 1).padStart(2, '0');
+    return compose(`${year}-${number}-${day}`, ...rest);
+  }
+  const [, date, ...rest] = ISO.exec(text) ?? [];
+  return date ? compose(date, ...rest) : Math.floor(Number(EPOCH.exec(text)?.[1]) / 60) * 60;
+}
+
+/** In both written forms the seconds end by the twentieth character, and neighbouring lines differ in no more. */
+let last = { head: '', tail: '', length: -1, time: NaN };
+
+/**
+ * The start of the minute that a log's time lies in, in epoch seconds, or the reason why it is no time. A time
+ * without an offset is refused: it could be in any zone.
+ */
+export function parseTime(text: string): number | string {
+  if (text.length === last.length && text.startsWith(last.head) && text.endsWith(last.tail)) return last.time;
+  const time = minuteOf(text);
+  if (!(time >= YEAR_1990 && time < YEAR_2100)) {
+    return /^\d{4}-\d\d-\d\d[T ][\d:.,]+$/.test(text)
+      ? 'The time has no offset from UTC.'
+      : 'The time is not a real date in a known form.';
+  }
+  const seconds = text[2] === '/' ? 18 : text[4] === '-' ? 17 : undefined;
+  if (seconds)
+    last = { head: text.slice(0, seconds), tail: text.slice(seconds + 2), length: text.length, time };
+  return time;
+}

@@ -1,0 +1,49 @@
+import { daysOf, isDay, lastDays, periodBefore, type Period } from '../../common/days';
+import { RubricError } from '../../common/errors';
+import { dayIn, SECONDS, windowAt, windowOfDay, type Window } from './windows';
+
+/** The last hour, 24 hours, 7 days or 30 days, or the site's days between two dates. */
+export type Range = 'hour' | 'day' | 'week' | 'month' | Period;
+
+export interface Span {
+  /** The site's days that the range touches. */
+  period: Period;
+  /** The windows that add up to the range. */
+  cover: Window[];
+  /** The range in windows of one grain, for a chart. */
+  steps: Window[];
+  /** The same for the period before. */
+  before: Window[];
+}
+
+/** The windows that end with the one in which `time` lies. */
+export const lastWindows = (grain: 'minute' | 'hour', count: number, time: number): Window[] =>
+  Array.from({ length: count }, (_, index) => windowAt(grain, time - (count - 1 - index) * SECONDS[grain]));
+
+function checkPeriod({ from, to }: Period): void {
+  const wrong = [from, to].find((day) => !isDay(day) || day < '1970' || day >= '2200');
+  if (wrong !== undefined)
+    throw new RubricError('bad-input', `"${wrong}" is not a date from 1970 to 2199 in the form YYYY-MM-DD.`);
+  if (from > to) throw new RubricError('bad-input', `The first day, ${from}, is after the last, ${to}.`);
+}
+
+export function spanOf(range: Range, timeZone: string, now: number): Span {
+  const today = dayIn(timeZone, now);
+  if (range === 'hour' || range === 'day') {
+    const [grain, count] = range === 'hour' ? (['minute', 60] as const) : (['hour', 24] as const);
+    const both = lastWindows(grain, 2 * count, now);
+    const steps = both.slice(count);
+    // Other programs write only hours and days, so the current hour is read from its own window.
+    const hour = windowAt('hour', now);
+    return {
+      period: { from: dayIn(timeZone, steps[0]?.start ?? now), to: today },
+      cover: [...steps.filter(({ start }) => start < hour.start), hour],
+      steps,
+      before: both.slice(0, count),
+    };
+  }
+  const period = typeof range === 'string' ? lastDays(range === 'week' ? 7 : 30, today) : range;
+  checkPeriod(period);
+  const steps = daysOf(period).map(windowOfDay);
+  return { period, cover: steps, steps, before: daysOf(periodBefore(period)).map(windowOfDay) };
+}

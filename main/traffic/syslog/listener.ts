@@ -1,0 +1,146 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RubricError } from '../../../common/errors';
+import type { Database } from '../../redis/database';
+import { createLineParser } from '../formats/line';
+import { startRecorder } from '../recorder';
+import { createFramer } from './framing';
+import { contentOf } from './message';
+
+export const MOST_CONNECTIONS = 256;
+/** Past this many waiting counts TCP senders are made to wait, which UDP has no way to ask for. */
+const BACKLOG_LIMIT = 50_000;
+const RECEIVE_BUFFER_BYTES = 4 * 1024 * 1024;
+const PROBLEMS_KEPT = 5;
+
+export interface SyslogOptions {
+  /** Loopback unless given. */
+  host?: string;
+  /** For both UDP and TCP. 0 picks a free one. */
+  port: number;
+  site: string;
+  /** Hears of outages, and of the first few unreadable messages. */
+  onError?: (error: RubricError) => void;
+}
+
+export interface SyslogStatus {
+  accepted: number;
+  rejected: number;
+  dropped: number;
+  /** The first few unreadable messages, by their number since the start. */
+  problems: { line: number; reason: string }[];
+}
+
+export interface SyslogListener {
+  port: number;
+  status: () => SyslogStatus;
+  /** Stops listening, and writes what was received. */
+  close: () => Promise<void>;
+}
+
+async function bindBoth(tcp: Server, host: string, wanted: number) {
+  for (let attempt = 1; ; attempt++) {
+    await once(tcp.listen(wanted, host), 'listening');
+    const { address, family, port } = tcp.address() as AddressInfo;
+    const udp = createSocket({
+      type: family === 'IPv6' ? 'udp6' : 'udp4',
+      recvBufferSize: RECEIVE_BUFFER_BYTES,
+    });
+    try {
+      await once(udp.bind(port, address), 'listening');
+      return { udp, port };
+    } catch (error) {
+      udp.close();
+      await once(tcp.close(), 'close');
+      // The free TCP port that the system picked may be taken for UDP.
+      if (wanted !== 0 || attempt === 5) throw error;
+    }
+  }
+}
+
+const BIND_FAULTS: Partial<Record<string, string>> = {
+  EADDRINUSE: 'The port is in use. Choose another.',
+  EACCES: 'Ports below 1024 need privileges. Choose a higher one.',
+};
+
+export async function startSyslogListener(
+  database: Database,
+  options: SyslogOptions,
+): Promise<SyslogListener> {
+  const { host = '127.0.0.1', onError } = options;
+  const recorder = await startRecorder(database, options.site, { onError });
+  const status: Omit<SyslogStatus, 'dropped'> = { accepted: 0, rejected: 0, problems: [] };
+  let format = '';
+  let parse = createLineParser();
+  let closing: Promise<void> | undefined;
+
+  function receive(message: string) {
+    const line = contentOf(message);
+    if (line === '') return;
+    const { logFormat } = recorder.site();
+    if (logFormat !== format) [format, parse] = [logFormat, createLineParser(logFormat)];
+    const parsed = parse(line);
+    if (typeof parsed !== 'string') {
+      status.accepted++;
+      recorder.record(parsed);
+    } else if (++status.rejected <= PROBLEMS_KEPT) {
+      const number = status.accepted + status.rejected;
+      status.problems.push({ line: number, reason: parsed });
+      onError?.(new RubricError('bad-input', `Syslog message ${number} was left out. ${parsed}`));
+    }
+  }
+
+  async function holdBack(socket: Socket) {
+    socket.pause();
+    while (!socket.destroyed && recorder.backlog() > BACKLOG_LIMIT) await sleep(20);
+    socket.resume();
+  }
+
+  const sockets = new Set<Socket>();
+  const tcp = createServer({ keepAlive: true, keepAliveInitialDelay: 60_000 }, (socket) => {
+    sockets.add(socket);
+    const framer = createFramer((message) => {
+      // A web page can make a browser post to a local port. Nothing that it sends is a log.
+      if (/^[A-Z]+ \S+ HTTP\/1\.1\r$/.test(message)) socket.destroy();
+      if (!socket.destroyed) receive(message);
+    });
+    socket.on('data', (chunk: Buffer) => {
+      framer.push(chunk);
+      if (recorder.backlog() > BACKLOG_LIMIT) void holdBack(socket);
+    });
+    socket.on('end', () => framer.end());
+    // A reset is the sender's matter: it connects again.
+    socket.on('error', () => undefined).on('close', () => sockets.delete(socket));
+  });
+  tcp.maxConnections = MOST_CONNECTIONS;
+
+  const { udp, port } = await bindBoth(tcp, host, options.port).catch(async (cause: unknown) => {
+    await recorder.close();
+    const { code = '', message } = cause as NodeJS.ErrnoException;
+    const reason = BIND_FAULTS[code] ?? message;
+    throw new RubricError('refused', `Cannot listen for syslog on ${host}:${options.port}. ${reason}`, {
+      cause,
+    });
+  });
+  udp.on('message', (datagram) => datagram.toString().split('\n').forEach(receive));
+  for (const server of [udp, tcp])
+    server.on('error', (cause: Error) => onError?.(new RubricError('refused', cause.message, { cause })));
+
+  async function stop() {
+    tcp.close();
+    // What the system has already received is read first, for as long as it keeps coming, up to a second.
+    for (let round = 0, seen = -1; round < 50 && seen < status.accepted; round++) {
+      seen = status.accepted;
+      await sleep(20);
+    }
+    udp.close();
+    for (const socket of sockets) socket.destroy();
+    await recorder.close();
+  }
+  const close = () => (closing ??= stop());
+  database.beforeClose(() => (closing ? closing.catch(() => undefined) : close()));
+
+  return { port, status: () => ({ ...status, dropped: recorder.dropped() }), close };
+}
