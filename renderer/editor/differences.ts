@@ -1,7 +1,7 @@
 import { diffIndices } from 'node-diff3';
 
 /** Items `from` to `to` of the old list give way to items `start` to `end` of the new one. */
-export interface Difference {
+interface Difference {
   from: number;
   to: number;
   start: number;
@@ -27,15 +27,21 @@ export function differences(before: string[], after: string[]): Difference[] {
   }));
 }
 
-/** The same differences, counted in the items' sizes and not in items. */
-export function measured(found: Difference[], before: number[], after: number[]): Difference[] {
-  const offsets = (sizes: number[]) => {
+export interface Token {
+  key: string;
+  size: number;
+}
+
+/** Differences as positions, where each token takes up its size. */
+export function sizedDifferences(before: Token[], after: Token[]): Difference[] {
+  const keys = (tokens: Token[]) => tokens.map(({ key }) => key);
+  const positions = (tokens: Token[]) => {
     let total = 0;
-    const ends = sizes.map((size) => (total += size));
+    const ends = tokens.map(({ size }) => (total += size));
     return (index: number) => ends[index - 1] ?? 0;
   };
-  const [old, fresh] = [offsets(before), offsets(after)];
-  return found.map(({ from, to, start, end }) => ({
+  const [old, fresh] = [positions(before), positions(after)];
+  return differences(keys(before), keys(after)).map(({ from, to, start, end }) => ({
     from: old(from),
     to: old(to),
     start: fresh(start),

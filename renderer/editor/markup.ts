@@ -54,7 +54,7 @@ function shownAttributes(markup: Markup | null) {
   const { dir, lang, style = '', align } = markup?.attributes ?? {};
   return {
     [OWN]: markup ? JSON.stringify(markup) : '',
-    dir,
+    ...(dir && { dir }),
     lang,
     'data-tag': markup?.tag,
     'data-align': /text-align:\s*(\w+)/.exec(style)?.[1] ?? align,

@@ -1,12 +1,7 @@
 import { Fragment, type Node } from '@tiptap/pm/model';
 import { ReplaceStep, Transform } from '@tiptap/pm/transform';
-import { differences, measured, splitWords } from './differences';
+import { sizedDifferences, splitWords, type Token } from './differences';
 import { writeBlock } from './write-block';
-
-interface Token {
-  key: string;
-  size: number;
-}
 
 function tokens(node: Node): Token[] {
   const marks = node.marks.map(({ type, attrs }) => `${type.name} ${String(attrs.href)}`).join();
@@ -21,10 +16,7 @@ const written = (parent: Node) => parent.children.map((node) => writeBlock(node,
 
 /** Steps that change only the words that differ, if those alone turn the one document into the other. */
 function wordSteps(before: Node, after: Node, offset: number): ReplaceStep[] | undefined {
-  const [old, fresh] = [before.children.flatMap(tokens), after.children.flatMap(tokens)];
-  const keys = (list: Token[]) => list.map(({ key }) => key);
-  const sizes = (list: Token[]) => list.map(({ size }) => size);
-  const changes = measured(differences(keys(old), keys(fresh)), sizes(old), sizes(fresh)).reverse();
+  const changes = sizedDifferences(before.children.flatMap(tokens), after.children.flatMap(tokens)).reverse();
   const steps = (shift: number) =>
     changes.map(
       ({ from, to, start, end }) => new ReplaceStep(shift + from, shift + to, after.slice(start, end)),

@@ -17,7 +17,7 @@ import { MARK_TAGS, PHRASE_TAGS, startsRightToLeft, type Markup } from './markup
 import { writeBlock } from './write-block';
 
 const MAX_DEPTH = 64;
-const MAX_SPAN = 1000;
+const MAX_CELLS = 100_000;
 const WRAPPERS = new Set(
   'address article aside center dd details div dl dt figcaption figure footer header nav section summary'.split(
     ' ',
@@ -116,7 +116,7 @@ function readFigure(source: Source, figure: HtmlElement): Node | undefined {
 
 function readTable(source: Source, element: HtmlElement): Node {
   const { schema } = source;
-  const span = (text?: string) => Math.min(Math.max(parseInt(text ?? '') || 1, 1), MAX_SPAN);
+  const span = (text?: string) => Math.max(parseInt(text ?? '') || 1, 1);
   const readCell = (cell: HtmlElement) => {
     const { colspan, rowspan } = tagOf(cell).attributes;
     const attributes = { colspan: span(colspan), rowspan: span(rowspan), markup: kept(cell) };
@@ -136,6 +136,10 @@ function readTable(source: Source, element: HtmlElement): Node {
     ),
   );
   const table = schema.node('table', { markup: kept(element) }, rows);
+  const area = ({ attrs }: Node) => (attrs.colspan as number) * (attrs.rowspan as number);
+  const isHuge = (row: Node) =>
+    row.children.reduce((sum, cell) => sum + area(cell), 0) * rows.length > MAX_CELLS;
+  if (rows.some(isHuge)) throw new RangeError('The table is too large to map');
   // The table commands would pad or trim a ragged table without being asked.
   if (TableMap.get(table).problems) throw new RangeError('The table is ragged');
   return table;
@@ -209,7 +213,7 @@ function readVisually(source: Source, nodes: HtmlNode[]): Node | undefined {
     const node =
       first && isElement(first) && isBlock(first) ? readElement(source, first) : bareParagraph(source, nodes);
     const isOnlyRaw = node.childCount > 0 && node.children.every(({ type }) => type.name === 'rawInline');
-    if (isOnlyRaw) return undefined;
+    if (isOnlyRaw || !node.type.isInGroup('block')) return undefined;
     // Only new blocks, which have no markup, are given a direction when they are written.
     return node.attrs.markup === null && startsRightToLeft(node.textContent)
       ? node.type.create({ ...node.attrs, markup: {} }, node.content)

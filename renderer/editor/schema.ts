@@ -88,6 +88,8 @@ const cellAttributes = () => ({
   colwidth: { default: null, rendered: false, parseHTML: () => null },
 });
 
+const followsItsText = { HTMLAttributes: { dir: 'auto' } };
+
 /** Everything that an article's document can hold. */
 export const CONTENT: Extensions = [
   // A trailing paragraph would be an edit that nobody made; the gap cursor reaches the same places.
@@ -95,6 +97,9 @@ export const CONTENT: Extensions = [
     code: false,
     link: false,
     trailingNode: false,
+    blockquote: followsItsText,
+    bulletList: followsItsText,
+    orderedList: followsItsText,
     dropcursor: { color: 'var(--accent)', width: 2 },
   }),
   Code.extend({ excludes: 'code' }),

@@ -5,13 +5,33 @@ import { search, searchKeymap } from '@codemirror/search';
 import { EditorState, Transaction } from '@codemirror/state';
 import { EditorView, keymap } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
-import { differences, measured, splitWords } from './differences';
+import { splitBlocks } from '../../common/html-blocks';
+import { sizedDifferences, splitWords } from './differences';
 
 const colours = HighlightStyle.define([
   { tag: [tags.tagName, tags.angleBracket], color: 'var(--accent)' },
   { tag: [tags.attributeName, tags.comment, tags.character], color: 'var(--mantine-color-dimmed)' },
   { tag: tags.attributeValue, color: 'var(--good)' },
 ]);
+
+/** By block and then by word, so that the cursor keeps its place between two distant changes. */
+function changesBetween(before: string, after: string) {
+  const compare = (split: (text: string) => string[], old: string, fresh: string) => {
+    const tokens = (text: string) => split(text).map((key) => ({ key, size: key.length }));
+    return sizedDifferences(tokens(old), tokens(fresh)).map(({ from, to, start, end }) => ({
+      from,
+      to,
+      insert: fresh.slice(start, end),
+    }));
+  };
+  return compare(splitBlocks, before, after).flatMap((block) =>
+    compare(splitWords, before.slice(block.from, block.to), block.insert).map(({ from, to, insert }) => ({
+      from: block.from + from,
+      to: block.from + to,
+      insert,
+    })),
+  );
+}
 
 export interface SourceView {
   html: () => string;
@@ -49,12 +69,8 @@ export function openSourceView(
   return {
     html: () => view.state.sliceDoc(),
     replace(text) {
-      const [before, after] = [splitWords(view.state.sliceDoc()), splitWords(text)];
-      const lengths = (words: string[]) => words.map((word) => word.length);
       view.dispatch({
-        changes: measured(differences(before, after), lengths(before), lengths(after)).map(
-          ({ from, to, start, end }) => ({ from, to, insert: text.slice(start, end) }),
-        ),
+        changes: changesBetween(view.state.sliceDoc(), text),
         annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
       });
     },

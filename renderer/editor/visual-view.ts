@@ -5,6 +5,7 @@ import { EditorState } from '@tiptap/pm/state';
 import { search } from 'prosemirror-search';
 import type { StoreImage } from './add-images';
 import { BodySource } from './body-source';
+import { keepComposition } from './keep-composition';
 import { pasteAndDrop } from './paste-and-drop';
 import { CONTENT } from './schema';
 import { createSlashMenu, type SlashMenuStore } from './slash-menu';
@@ -42,6 +43,8 @@ export function openVisualView({ html, onEdit, storeImage }: Options): VisualVie
       scrollMargin: 80,
       scrollThreshold: 80,
     },
+    // Markdown rules would turn a pasted `__init__` into bold.
+    enablePasteRules: ['link'],
     // Nothing listens to this extension's events, and it works them out on every keystroke.
     enableCoreExtensions: { delete: false },
     onUpdate: ({ transaction }) => {
@@ -62,6 +65,7 @@ export function openVisualView({ html, onEdit, storeImage }: Options): VisualVie
         .setMeta('preventAutolink', true)
         .setMeta('addToHistory', undoable);
       source.replace(transaction, text);
+      if (editor.view.composing) keepComposition(editor.view, transaction);
       editor.view.dispatch(undoable ? closeHistory(transaction) : transaction);
     },
   };
