@@ -39,9 +39,8 @@ function readStyles(body: HTMLElement): void {
   }
   for (const styled of body.querySelectorAll<HTMLElement>('[style]')) {
     if (styled.closest('a')) styled.style.removeProperty('text-decoration');
-    // A page's own weight for headings is not emphasis, and its spacing is not content.
+    // A page's own weight for headings is not emphasis.
     if (styled.closest('h1, h2, h3, h4, h5, h6, th')) styled.style.removeProperty('font-weight');
-    styled.style.removeProperty('white-space');
   }
 }
 

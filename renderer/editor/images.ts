@@ -88,7 +88,7 @@ export const Figure = Node.create({
         figure.querySelectorAll('img[src]').length === 1 &&
         figure.textContent.trim() === (figure.querySelector('figcaption')?.textContent.trim() ?? '') &&
         null,
-      contentElement: (figure) => element('p', figure.querySelector('figcaption')?.textContent ?? ''),
+      contentElement: (figure) => figure.querySelector('figcaption') ?? element('figcaption'),
     },
   ],
   renderHTML: ({ node, HTMLAttributes }) => [

@@ -92,7 +92,7 @@ const followsItsText = { HTMLAttributes: { dir: 'auto' } };
 
 /** Everything that an article's document can hold. */
 export const CONTENT: Extensions = [
-  // A trailing paragraph would be an edit that nobody made; the gap cursor reaches the same places.
+  // A trailing paragraph would be an edit that nobody made.
   StarterKit.configure({
     code: false,
     link: false,

@@ -9,6 +9,7 @@ import { keepComposition } from './keep-composition';
 import { pasteAndDrop } from './paste-and-drop';
 import { CONTENT } from './schema';
 import { createSlashMenu, type SlashMenuStore } from './slash-menu';
+import { WayOut } from './way-out';
 
 const NOT_AN_EDIT = 'notAnEdit';
 
@@ -33,6 +34,7 @@ export function openVisualView({ html, onEdit, storeImage }: Options): VisualVie
   const editor = new Editor({
     extensions: [
       ...CONTENT,
+      WayOut,
       Placeholder.configure({ placeholder: 'Write, or type / for more' }),
       Extension.create({ name: 'search', addProseMirrorPlugins: () => [search()] }),
       slashMenu.extension,
