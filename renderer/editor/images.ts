@@ -69,6 +69,13 @@ function figureView({ node, editor, getPos }: NodeViewRendererProps) {
   };
 }
 
+/** A caption is one line, so paragraphs in a pasted one are run together. */
+function pastedCaption(figure: HTMLElement): HTMLElement {
+  const caption = figure.querySelector('figcaption') ?? element('figcaption');
+  for (const block of caption.querySelectorAll('p, div')) block.replaceWith(...block.childNodes, ' ');
+  return caption;
+}
+
 function captionCursor({ state: { selection } }: Editor) {
   return selection.empty && selection.$from.parent.type.name === 'caption' ? selection.$from : undefined;
 }
@@ -88,7 +95,7 @@ export const Figure = Node.create({
         figure.querySelectorAll('img[src]').length === 1 &&
         figure.textContent.trim() === (figure.querySelector('figcaption')?.textContent.trim() ?? '') &&
         null,
-      contentElement: (figure) => figure.querySelector('figcaption') ?? element('figcaption'),
+      contentElement: pastedCaption,
     },
   ],
   renderHTML: ({ node, HTMLAttributes }) => [
