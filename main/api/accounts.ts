@@ -1,1 +1,39 @@
-export const accounts = {};
+import { z } from 'zod';
+import {
+  addUser,
+  deleteUser,
+  listAccounts,
+  resetPassword,
+  revokeTokens,
+  setUserDisabled,
+} from '../accounts/users';
+import { catalogueOf } from '../links/catalogue';
+import { online } from './procedure';
+
+const byEmail = z.object({ email: z.string() });
+const withPassword = byEmail.extend({ password: z.string() });
+
+export const accounts = {
+  list: online.handler(({ context }) => listAccounts(context.database)),
+
+  add: online
+    .input(withPassword)
+    .handler(({ context, input }) => addUser(context.database, input.email, input.password)),
+
+  resetPassword: online
+    .input(withPassword)
+    .handler(({ context, input }) => resetPassword(context.database, input.email, input.password)),
+
+  setDisabled: online
+    .input(byEmail.extend({ disabled: z.boolean() }))
+    .handler(({ context, input }) => setUserDisabled(context.database, input.email, input.disabled)),
+
+  revokeTokens: online
+    .input(byEmail)
+    .handler(({ context, input }) => revokeTokens(context.database, input.email)),
+
+  remove: online.input(byEmail).handler(async ({ context, input }) => {
+    await deleteUser(context.database, input.email);
+    catalogueOf(context.database).discard();
+  }),
+};

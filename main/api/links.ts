@@ -1,1 +1,129 @@
-export const links = {};
+import { z } from 'zod';
+import { utcDay } from '../../common/days';
+import { shortUrl } from '../../common/link-address';
+import { findUser } from '../accounts/directory';
+import { catalogueOf } from '../links/catalogue';
+import { changeLink, deleteLinks } from '../links/change';
+import { createLink } from '../links/create';
+import { readLink } from '../links/link';
+import { findLinks, LINK_ORDERS, listCampaigns, listLinks, withStatus } from '../links/list';
+import { findOwner } from '../links/owners';
+import { readLifetime, readStatistics, readTopLinks } from '../links/statistics';
+import type { Database } from '../redis/database';
+import { shownBaseUrl } from '../site/hosted';
+import { unattended } from '../task';
+import { runJob } from './jobs';
+import { fileToken, online } from './procedure';
+
+const byCode = z.object({ code: z.string() });
+const period = z.object({ from: z.string(), to: z.string() });
+const view = z
+  .object({ search: z.string(), campaign: z.string(), owner: z.string(), sort: z.enum(LINK_ORDERS) })
+  .partial();
+const statisticsQuery = z.object({ code: z.string().optional(), campaign: z.string().optional(), period });
+const fields = z
+  .object({
+    url: z.string(),
+    title: z.string(),
+    campaign: z.string(),
+    /** An e-mail address, or empty for nobody. */
+    owner: z.string(),
+    expires: z.number().nullable(),
+    disabled: z.boolean(),
+  })
+  .partial();
+
+/** A job writes on a connection of its own, which this one's catalogue knows nothing of. */
+async function* thenRescan<Update, Result>(database: Database, job: AsyncGenerator<Update, Result>) {
+  try {
+    return yield* job;
+  } finally {
+    catalogueOf(database).discard();
+  }
+}
+
+export const links = {
+  list: online
+    .input(view.extend({ offset: z.int().min(0), limit: z.int().min(0).max(1000) }))
+    .handler(({ context, input }) => listLinks(context.database, input)),
+
+  campaigns: online.handler(({ context }) => listCampaigns(context.database)),
+
+  read: online.input(byCode).handler(async ({ context: { database }, input: { code } }) => {
+    const [link, owner, lifetime] = await Promise.all([
+      readLink(database, code),
+      findOwner(database, code),
+      readLifetime(database, code),
+    ]);
+    return { ...withStatus({ ...link, owner: owner?.email ?? null }), ...lifetime };
+  }),
+
+  create: online
+    .input(fields.extend({ url: z.string(), code: z.string().optional() }))
+    .handler(async ({ context: { database }, input }) =>
+      createLink(database, {
+        ...input,
+        owner: input.owner ? await findUser(database, input.owner) : undefined,
+      }),
+    ),
+
+  change: online.input(fields.extend(byCode.shape)).handler(async ({ context: { database }, input }) => {
+    const owner = input.owner ? await findUser(database, input.owner) : input.owner === '' ? null : undefined;
+    return changeLink(database, input.code, { ...input, owner });
+  }),
+
+  remove: online
+    .input(byCode)
+    .handler(({ context, input }) => deleteLinks(context.database, { codes: [input.code] }, unattended)),
+
+  /** Deletes what a filtered list shows. */
+  removeAll: online.input(view).handler(async ({ context: { database }, input, signal }) => {
+    const codes = (await findLinks(database, input)).map(({ code }) => code);
+    return thenRescan(database, runJob(database, ['links', 'deleteLinks'], { codes }, signal));
+  }),
+
+  qr: online.input(byCode.extend({ format: z.enum(['svg', 'png']) })).handler(async ({ context, input }) => {
+    const { drawQr } = await import('../links/qr');
+    const picture = drawQr(shortUrl(await shownBaseUrl(context.database), input.code), input.format);
+    return Buffer.from(picture).toString('base64');
+  }),
+
+  statistics: online
+    .input(statisticsQuery)
+    .handler(({ context, input }) => readStatistics(context.database, input)),
+
+  /** The most clicked links of the current day in UTC. */
+  topToday: online
+    .input(z.object({ limit: z.int().min(1).max(50) }))
+    .handler(({ context, input }) => readTopLinks(context.database, [utcDay(Date.now())], input.limit)),
+
+  exportStatistics: online
+    .input(statisticsQuery.extend({ file: fileToken }))
+    .handler(async ({ context, input }) => {
+      const { exportStatistics } = await import('../links/csv-export');
+      await exportStatistics(context.files.pathOf(input.file), await readStatistics(context.database, input));
+    }),
+
+  exportCsv: online
+    .input(view.extend({ file: fileToken, period: period.optional() }))
+    .handler(async ({ context: { database, files }, input, signal }) => {
+      const request = { ...input, file: files.pathOf(input.file), baseUrl: await shownBaseUrl(database) };
+      return runJob(database, ['links', 'exportLinks'], request, signal);
+    }),
+
+  importCsv: online
+    .input(
+      z.object({
+        file: fileToken,
+        campaign: z.string().optional(),
+        owner: z.string().optional(),
+        dates: z.enum(['day-first', 'month-first']).optional(),
+      }),
+    )
+    .handler(({ context: { database, files }, input, signal }) =>
+      thenRescan(
+        database,
+        runJob(database, ['links', 'importLinks'], { ...input, file: files.pathOf(input.file) }, signal),
+      ),
+    ),
+};

@@ -1,5 +1,178 @@
-import type { Command } from 'commander';
+import { writeFile } from 'node:fs/promises';
+import { Option, type Command } from 'commander';
+import { counted } from '../../common/counted';
+import { shortUrl, UTM_FIELDS, withUtm, type Utm } from '../../common/link-address';
+import type { LinkImport } from '../links/csv-import';
+import type { Link } from '../links/link';
+import type { Database } from '../redis/database';
+import { readBaseUrl } from '../site-settings';
+import { addLinkReportCommands } from './link-reports';
+import { run } from './run';
+import { printable } from './text';
+import { addUserCommands } from './users';
+
+type LinkOptions = Partial<
+  Record<'code' | 'url' | 'title' | 'campaign' | 'owner' | 'expires' | `utm${Capitalize<keyof Utm>}`, string>
+>;
+
+function withLinkFields(command: Command): Command {
+  command
+    .option('--title <text>')
+    .option('--campaign <name>', 'count its clicks together with others of this name')
+    .option('--owner <email>', 'the user whose link it is')
+    .option('--expires <date>', 'its last day, or a day and time, in UTC unless it has an offset');
+  for (const field of UTM_FIELDS)
+    command.option(`--utm-${field} <text>`, `set utm_${field} in the destination`);
+  return command;
+}
+
+/** An empty owner or expiry stands for none. */
+async function readFields(database: Database, options: LinkOptions) {
+  const [{ findUser }, { parseDate }] = await Promise.all([
+    import('../accounts/directory'),
+    import('../links/csv-values'),
+  ]);
+  const { title, campaign, owner, expires } = options;
+  const { utmSource: source, utmMedium: medium, utmTerm: term, utmContent: content } = options;
+  return {
+    title,
+    campaign,
+    owner: owner ? await findUser(database, owner) : owner === '' ? null : undefined,
+    expires: expires ? parseDate(expires, 'end') : expires === '' ? null : undefined,
+    utm: { source, medium, campaign: options.utmCampaign, term, content },
+  };
+}
+
+const withShortUrl = async (database: Database, link: Link) => ({
+  ...link,
+  shortUrl: shortUrl(await readBaseUrl(database), link.code),
+});
+
+function addEditCommands(links: Command): void {
+  withLinkFields(links.command('add <url>'))
+    .description('shorten an address, or a path on the site such as /posts/hello, and print the short link')
+    .option('--code <code>', 'instead of a random one')
+    .action(async (url: string, options: LinkOptions, command: Command) => {
+      const { createLink } = await import('../links/create');
+      await run(
+        command,
+        async (database) => {
+          const { utm, owner, ...fields } = await readFields(database, options);
+          const link = { ...fields, url: withUtm(url, utm), code: options.code, owner: owner ?? undefined };
+          return withShortUrl(database, await createLink(database, link));
+        },
+        (link) => link.shortUrl,
+      );
+    });
+
+  withLinkFields(links.command('edit <code>'))
+    .description('change a link; an empty value clears a field')
+    .option('--url <url>', 'the new destination')
+    .action(async (code: string, options: LinkOptions, command: Command) => {
+      const [{ changeLink }, { readLink }] = await Promise.all([
+        import('../links/change'),
+        import('../links/link'),
+      ]);
+      await run(
+        command,
+        async (database) => {
+          const { utm, ...fields } = await readFields(database, options);
+          const before = (await readLink(database, code)).url;
+          const url = withUtm(options.url ?? before, utm);
+          return withShortUrl(
+            database,
+            await changeLink(database, code, { ...fields, url: url === before ? undefined : url }),
+          );
+        },
+        (link) => `${link.shortUrl} leads to ${printable(link.url)}`,
+      );
+    });
+
+  for (const [name, description, disabled] of [
+    ['disable', 'stop a link from redirecting, and keep its statistics', true],
+    ['enable', 'let a disabled link redirect again', false],
+  ] as const) {
+    links
+      .command(`${name} <code>`)
+      .description(description)
+      .action(async (code: string, _: unknown, command: Command) => {
+        const { changeLink } = await import('../links/change');
+        await run(
+          command,
+          (database) => changeLink(database, code, { disabled }),
+          () => `/${printable(code)} is ${name}d.`,
+        );
+      });
+  }
+
+  links
+    .command('delete <codes...>')
+    .description('delete links with all their statistics')
+    .action(async (codes: string[], _: unknown, command: Command) => {
+      const [{ deleteLinks }, { readLink }] = await Promise.all([
+        import('../links/change'),
+        import('../links/link'),
+      ]);
+      await run(
+        command,
+        async (database, task) => {
+          await Promise.all(codes.map((code) => readLink(database, code)));
+          return deleteLinks(database, { codes: [...new Set(codes)] }, task);
+        },
+        ({ deleted }) => `Deleted ${counted(deleted, 'link')}.`,
+      );
+    });
+}
+
+function addFileCommands(links: Command): void {
+  links
+    .command('import <file>')
+    .description('add the links of a CSV file from a spreadsheet, Bitly, Shlink, YOURLS, Dub or Rubric')
+    .option('--campaign <name>', 'for the rows that name none')
+    .option('--owner <email>', 'for the rows that name none')
+    .addOption(
+      new Option('--dates <order>', 'how to read a date such as 01/02/2025').choices([
+        'day-first',
+        'month-first',
+      ]),
+    )
+    .action(async (file: string, options: Omit<LinkImport, 'file'>, command: Command) => {
+      const { importLinks } = await import('../links/csv-import');
+      const result = await run(
+        command,
+        (database, task) => importLinks(database, { ...options, file }, task),
+        ({ created, unchanged, skipped }) =>
+          [
+            `${counted(created, 'link')} created, ${unchanged.toLocaleString()} already there, ${counted(skipped.length, 'row')} skipped.`,
+            ...skipped.map(({ row, reason }) => `Row ${row}: ${printable(reason)}`),
+          ].join('\n'),
+      );
+      if (result.skipped.length > 0) process.exitCode = 1;
+    });
+
+  links
+    .command('qr <code> <file>')
+    .description("write a link's QR code to a .svg or .png file")
+    .action(async (code: string, file: string, _: unknown, command: Command) => {
+      const format = (['svg', 'png'] as const).find((ending) => file.toLowerCase().endsWith(`.${ending}`));
+      if (!format) return command.error('error: the file name must end in .svg or .png');
+      const [{ drawQr }, { readLink }] = await Promise.all([import('../links/qr'), import('../links/link')]);
+      await run(
+        command,
+        async (database) => {
+          const link = await withShortUrl(database, await readLink(database, code));
+          await writeFile(file, drawQr(link.shortUrl, format));
+          return { file, shortUrl: link.shortUrl };
+        },
+        (written) => `Wrote the QR code of ${written.shortUrl}`,
+      );
+    });
+}
 
 export function addLinkCommands(program: Command): void {
-  program.name();
+  const links = program.command('links').description('manage short links and read their statistics');
+  addEditCommands(links);
+  addLinkReportCommands(links);
+  addFileCommands(links);
+  addUserCommands(program);
 }

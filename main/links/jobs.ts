@@ -1,1 +1,3 @@
-export {};
+export { deleteLinks } from './change';
+export { exportLinks } from './csv-export';
+export { importLinks } from './csv-import';

@@ -31,9 +31,10 @@ export interface CounterOptions {
 export interface Counter {
   /**
    * Lets `fill` add to the named group, whose keys share a slot and are written together. Returns false, without
-   * calling it, while the buffer is full.
+   * calling it, while the buffer is full. An event that counts in several groups passes `evenIfFull` for all but
+   * the first, so that it is counted whole or not at all.
    */
-  count: (group: string, fill: (increments: Increments) => void) => boolean;
+  count: (group: string, fill: (increments: Increments) => void, evenIfFull?: boolean) => boolean;
   /** Resolves when all that was counted so far is in Redis. After a rejection it is still held, and tried again. */
   flush: () => Promise<void>;
   /** Flushes, waiting a few seconds for Redis if need be. Closing the database does this too. */
@@ -146,8 +147,8 @@ export function startCounter(database: Database, options: CounterOptions = {}): 
   database.beforeClose(() => (closing ? closing.catch(() => undefined) : close()));
 
   return {
-    count(name, fill) {
-      if (size >= capacity) return false;
+    count(name, fill, evenIfFull = false) {
+      if (size >= capacity && !evenIfFull) return false;
       let group = groups.get(name);
       if (!group) groups.set(name, (group = new Increments()));
       const before = group.size;

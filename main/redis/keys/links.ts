@@ -1,3 +1,110 @@
 import { declareKeys } from './declare';
 
-export const linkKeys = declareKeys({});
+export const linkKeys = declareKeys({
+  user: {
+    template: 'user:{<id>}',
+    type: 'hash',
+    base: true,
+    holds: "A user's `email` and `password` (salted scrypt), and `created` and `disabled`.",
+  },
+  userLinks: {
+    template: 'user:{<id>}:urls',
+    type: 'set',
+    base: true,
+    holds: "A user's short codes.",
+    pointsAt: ['link'],
+  },
+  userTokens: {
+    template: 'user:{<id>}:tokens',
+    type: 'zset',
+    expires: true,
+    holds: "The SHA-256 of each of a user's API tokens, scored by when it expires.",
+  },
+  userEmails: {
+    template: 'accounts:emails',
+    type: 'hash',
+    holds: 'An e-mail address in lower case → the user who claimed it.',
+    pointsAt: ['user'],
+  },
+  signInAttempts: {
+    template: 'accounts:attempts:<digest>',
+    type: 'string',
+    expires: true,
+    holds: 'The recent failed sign-ins for one e-mail address or from one client.',
+  },
+  link: {
+    template: 'short:{<code>}',
+    type: 'string',
+    base: true,
+    holds: "A short link's destination, byte for byte.",
+  },
+  linkVisits: {
+    template: 'short:{<code>}:visits',
+    type: 'string',
+    base: true,
+    holds: "A link's total clicks.",
+  },
+  linkVisitors: {
+    template: 'short:{<code>}:ips',
+    type: 'hyperloglog',
+    base: true,
+    holds: "An estimate of a link's visitors. No address can be read from it.",
+  },
+  linkDetails: {
+    template: 'short:{<code>}:details',
+    type: 'string',
+    holds: "A link's title, campaign, dates and whether it is disabled, as JSON with a `version`.",
+  },
+  linkDays: {
+    template: 'short:{<code>}:days',
+    type: 'hash',
+    holds: "A UTC day → a link's clicks. `<day>:automated` counts bots, HEAD requests and prefetches.",
+  },
+  linkDayShares: {
+    template: 'short:{<code>}:shares:<day>',
+    type: 'hash',
+    expires: true,
+    holds: "One day's clicks on a link by hour, country, browser and device.",
+  },
+  linkDayReferrers: {
+    template: 'short:{<code>}:referrers:<day>',
+    type: 'zset',
+    expires: true,
+    holds: "One day's clicks on a link by referring host.",
+  },
+  linkDayVisitors: {
+    template: 'short:{<code>}:ips:<day>',
+    type: 'hyperloglog',
+    expires: true,
+    holds: "An estimate of one day's visitors of a link.",
+  },
+  clickDays: {
+    template: 'clicks:{<group>}:days',
+    type: 'hash',
+    holds: 'A UTC day → the clicks on a group of links: all of them, or those of one campaign.',
+  },
+  clickDayShares: {
+    template: 'clicks:{<group>}:shares:<day>',
+    type: 'hash',
+    expires: true,
+    holds: "One day's clicks on a group of links by hour, country, browser and device.",
+  },
+  clickDayReferrers: {
+    template: 'clicks:{<group>}:referrers:<day>',
+    type: 'zset',
+    expires: true,
+    holds: "One day's clicks on a group of links by referring host.",
+  },
+  clickDayVisitors: {
+    template: 'clicks:{<group>}:ips:<day>',
+    type: 'hyperloglog',
+    expires: true,
+    holds: "An estimate of one day's visitors of a group of links.",
+  },
+  clickDayLinks: {
+    template: 'clicks:{<group>}:links:<day>',
+    type: 'zset',
+    expires: true,
+    holds: "One day's clicks on a group of links by short code.",
+  },
+});

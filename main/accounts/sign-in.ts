@@ -1,0 +1,66 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { RubricError } from '../../common/errors';
+import type { Database } from '../redis/database';
+import { defineScript } from '../redis/script';
+import countAttemptSource from './count-attempt.lua?raw';
+import { foldEmail, listUsers, readUser, withEmail, type User } from './directory';
+import issueTokenSource from './issue-token.lua?raw';
+import { verifyPassword } from './password';
+
+const countAttempt = defineScript<number>([countAttemptSource]);
+const issueToken = defineScript<0 | 1>([issueTokenSource]);
+
+export const ATTEMPT_WINDOW_SECONDS = 15 * 60;
+const ATTEMPTS_PER_EMAIL = 10;
+const ATTEMPTS_PER_CLIENT = 30;
+const TOKEN_SECONDS = 90 * 86_400;
+const MOST_TOKENS = 100;
+
+const digest = (text: string) => createHash('sha256').update(text).digest('hex');
+
+/** Attempts are counted before the password is checked, so that many at once cannot slip under the limit. */
+async function admit({ redis, keys }: Database, email: string, client: string) {
+  const count = (key: string, amount: number) =>
+    countAttempt(redis, { keys: [key], args: [amount, ATTEMPT_WINDOW_SECONDS] });
+  // Hundreds of addresses share each short digest, so a client's cannot be worked out from it.
+  const ofClient = keys.signInAttempts(digest(client).slice(0, 6));
+  const ofEmail = keys.signInAttempts(digest(foldEmail(email)));
+  if ((await count(ofClient, 1)) > ATTEMPTS_PER_CLIENT || (await count(ofEmail, 1)) > ATTEMPTS_PER_EMAIL)
+    throw new RubricError('rate-limited', 'Too many failed sign-ins. Try again in 15 minutes.');
+  return { forgive: () => Promise.all([count(ofClient, -1), count(ofEmail, -1)]) };
+}
+
+/** An unknown address, a wrong password and a disabled user take the same steps and get the same answer. */
+export async function signIn(database: Database, email: string, password: string, client: string) {
+  const { redis, keys } = database;
+  const attempt = await admit(database, email, client);
+  const id = withEmail(await listUsers(database), email)?.id ?? '';
+  const stored = (await redis.hget(keys.user(id), 'password')) ?? '';
+
+  // The token names its user, whose slot holds its digest.
+  const token = `${Buffer.from(id).toString('base64url')}.${randomBytes(32).toString('base64url')}`;
+  const expires = Math.floor(Date.now() / 1000) + TOKEN_SECONDS;
+  const call = {
+    keys: [keys.user(id), keys.userTokens(id)],
+    args: [stored, digest(token), expires, MOST_TOKENS],
+  };
+  if (!(await verifyPassword(password, stored)) || !(await issueToken(redis, call)))
+    throw new RubricError('unauthorized', 'The e-mail address or the password is wrong.');
+  await attempt.forgive();
+  return { token, expires };
+}
+
+const userIdIn = (token: string) => Buffer.from(token.split('.', 1).join(''), 'base64url').toString();
+
+export async function authenticate(database: Database, token: string): Promise<User> {
+  const id = userIdIn(token);
+  const expires = await database.redis.zscore(database.keys.userTokens(id), digest(token));
+  const user = Number(expires) > Date.now() / 1000 ? await readUser(database, id) : undefined;
+  if (!user || user.disabled)
+    throw new RubricError('unauthorized', 'Sign in, and send the token as “Authorization: Bearer <token>”.');
+  return user;
+}
+
+export async function signOut({ redis, keys }: Database, token: string): Promise<void> {
+  await redis.zrem(keys.userTokens(userIdIn(token)), digest(token));
+}

@@ -1,0 +1,96 @@
+import { createInterface } from 'node:readline';
+import { Writable } from 'node:stream';
+import type { Command } from 'commander';
+import { RubricError } from '../../common/errors';
+import type { User } from '../accounts/directory';
+import type { Database } from '../redis/database';
+import { run } from './run';
+import { printable, table } from './text';
+
+const load = () => import('../accounts/users');
+
+/** The first line of standard input. At a terminal it is asked for, and not shown as it is typed. */
+async function readPassword(): Promise<string> {
+  const terminal = process.stdin.isTTY;
+  if (terminal) process.stderr.write('Password: ');
+  const nowhere = new Writable({ write: (_chunk, _encoding, written) => written() });
+  const lines = createInterface({ input: process.stdin, output: nowhere, terminal });
+  try {
+    for await (const line of lines) return line;
+  } finally {
+    lines.close();
+    if (terminal) process.stderr.write('\n');
+  }
+  throw new RubricError('bad-input', 'Give the password on standard input.');
+}
+
+type Change = (database: Database, email: string) => Promise<User>;
+
+export function addUserCommands(program: Command): void {
+  const users = program.command('users').description('manage the accounts that own short links');
+
+  users
+    .command('list')
+    .description('list the users')
+    .action(async (_: unknown, command: Command) => {
+      const { listAccounts } = await load();
+      await run(
+        command,
+        async (database) => ({ items: await listAccounts(database) }),
+        ({ items }) =>
+          table(
+            ['Links', 'Tokens', 'Status', 'E-mail'],
+            items.map(({ links, tokens, disabled, email }) => [
+              links,
+              tokens,
+              disabled ? 'disabled' : 'active',
+              email,
+            ]),
+          ),
+      );
+    });
+
+  const addChange = (name: string, description: string, done: string, prepare: () => Promise<Change>) =>
+    users
+      .command(`${name} <email>`)
+      .description(description)
+      .action(async (email: string, _: unknown, command: Command) => {
+        const change = await prepare();
+        await run(
+          command,
+          (database) => change(database, email),
+          (user) => `${done} ${printable(user.email)}.`,
+        );
+      });
+
+  const withPassword = (name: 'addUser' | 'resetPassword') => async (): Promise<Change> => {
+    const [feature, password] = await Promise.all([load(), readPassword()]);
+    return (database, email) => feature[name](database, email, password);
+  };
+  const setDisabled = (disabled: boolean) => async (): Promise<Change> => {
+    const { setUserDisabled } = await load();
+    return (database, email) => setUserDisabled(database, email, disabled);
+  };
+
+  addChange('add', 'add a user; the password comes on standard input', 'Added', withPassword('addUser'));
+  addChange(
+    'password',
+    "set a new password from standard input, and revoke the user's tokens",
+    'Set the password of',
+    withPassword('resetPassword'),
+  );
+  addChange('disable', 'keep a user from signing in, and revoke their tokens', 'Disabled', setDisabled(true));
+  addChange('enable', 'let a disabled user sign in again', 'Enabled', setDisabled(false));
+  addChange(
+    'revoke',
+    "revoke all of a user's tokens",
+    'Revoked the tokens of',
+    async () => (await load()).revokeTokens,
+  );
+  addChange(
+    'delete',
+    'delete a user; their links stay, with no owner',
+    'Deleted',
+    async () => (await load()).deleteUser,
+  );
+}

@@ -1,0 +1,68 @@
+import { listUsers } from '../accounts/directory';
+import { perDatabase, type Database } from '../redis/database';
+import { scanKeys } from '../redis/scan';
+import { createSnapshot } from '../redis/snapshot';
+import { couldBeCode } from './code';
+import { readLinks, type Link } from './link';
+import { readOwnedLinks } from './owners';
+
+export interface OwnedLink extends Link {
+  /** An e-mail address. */
+  owner: string | null;
+}
+
+/**
+ * Every link, in memory. There is no index in Redis to page through, because a link that another program wrote
+ * would be missing from it.
+ */
+interface Catalogue {
+  links: Map<string, OwnedLink>;
+  /** What was derived from the links, by name. Any change empties it. */
+  derived: Map<string, unknown>;
+}
+
+async function load(database: Database): Promise<Catalogue> {
+  const { keys } = database;
+  const links = new Map<string, OwnedLink>();
+  for await (const names of scanKeys(database, keys.link.glob, 'string')) {
+    const codes = names.flatMap((name) => keys.link.parse(name) ?? []).filter(couldBeCode);
+    for (const link of await readLinks(database, codes)) {
+      if (link) links.set(link.code, Object.assign(link, { owner: null }));
+    }
+  }
+  await Promise.all(
+    (await listUsers(database)).map(async ({ id, email }) => {
+      for (const code of (await readOwnedLinks(database, id)).keys()) {
+        const link = links.get(code);
+        if (link) link.owner = email;
+      }
+    }),
+  );
+  return { links, derived: new Map() };
+}
+
+export const catalogueOf = perDatabase((database) => createSnapshot(() => load(database)));
+
+/** Tells the catalogue of a write of our own. */
+export function noteInCatalogue(database: Database, change: (links: Catalogue['links']) => void): void {
+  catalogueOf(database).amend(({ links, derived }) => {
+    change(links);
+    derived.clear();
+  });
+}
+
+const MOST_DERIVED = 8;
+
+/** Computes something from all links once, so that scrolling through a sorted list does not sort again. */
+export async function deriveFromCatalogue<Result>(
+  database: Database,
+  name: string,
+  derive: (links: OwnedLink[]) => Result,
+): Promise<Result> {
+  const { links, derived } = await catalogueOf(database).recent();
+  if (!derived.has(name)) {
+    if (derived.size >= MOST_DERIVED) derived.clear();
+    derived.set(name, derive([...links.values()]));
+  }
+  return derived.get(name) as Result;
+}

@@ -1,0 +1,97 @@
+import { RubricError } from '../../common/errors';
+import type { User } from '../accounts/directory';
+import type { Database } from '../redis/database';
+import expectTypes from '../redis/expect-types.lua?raw';
+import { defineScript } from '../redis/script';
+import { readBaseUrl } from '../site-settings';
+import { noteInCatalogue, type OwnedLink } from './catalogue';
+import { checkDetails, refuseLoop } from './checks';
+import { checkCode, randomCode, seededCode } from './code';
+import createLinkSource from './create-link.lua?raw';
+import { checkDestination } from './destination';
+import { DETAILS_VERSION, type LinkDetails } from './link';
+import { disown } from './owners';
+
+const createScript = defineScript<string | null>([expectTypes, createLinkSource]);
+
+export interface NewLink extends Partial<LinkDetails> {
+  url: string;
+  /** Without one, Rubric picks it. */
+  code?: string;
+  /** Makes the code that Rubric picks repeatable, so that the same request made again finds its link. */
+  seed?: string;
+  owner?: User;
+  /** Clicks that it had elsewhere. */
+  visits?: number;
+}
+
+/** A link `existed` if its code already led to the same destination. Nothing was written then. */
+export type Creation = { link: OwnedLink; existed: boolean } | { error: RubricError };
+
+const taken = (code: string) => new RubricError('conflict', `The code /${code} is taken. Choose another.`);
+
+async function create(database: Database, given: NewLink, baseUrl: string): Promise<Creation> {
+  const { redis, keys, cluster } = database;
+  const { owner, seed, visits = 0 } = given;
+  const url = checkDestination(given.url, baseUrl);
+  const created = Math.floor(Date.now() / 1000);
+  const details = {
+    title: '',
+    campaign: '',
+    created,
+    expires: null,
+    disabled: false,
+    ...checkDetails(given),
+  };
+  const chosen = given.code === undefined ? undefined : checkCode(given.code);
+
+  for (let attempt = 0; ; attempt++) {
+    const code = chosen ?? (seed === undefined ? randomCode() : seededCode(`${attempt} ${seed}`));
+    await refuseLoop(database, code, url, baseUrl);
+    if (await redis.hexists(keys.articlePaths(), `/${code}`)) {
+      if (!chosen) continue;
+      throw new RubricError('conflict', `/${code} is the address of a page. Choose another code.`);
+    }
+    const ownerSet = owner ? [keys.userLinks(owner.id)] : [];
+    const holder = await createScript(redis, {
+      keys: [keys.link(code), keys.linkDetails(code), keys.linkVisits(code), ...(cluster ? [] : ownerSet)],
+      args: [code, url, JSON.stringify({ version: DETAILS_VERSION, ...details }), visits],
+    });
+    const existed = holder !== null;
+    if (existed && holder !== url) {
+      if (!chosen) continue;
+      throw taken(code);
+    }
+    // The owner's set has another slot. A crash just before this leaves a working link that belongs to nobody.
+    if (cluster && owner && !existed) await redis.sadd(keys.userLinks(owner.id), code);
+    return { link: { code, url, ...details, visits, owner: owner?.email ?? null }, existed };
+  }
+}
+
+/** Creates each link by itself, all in one pipeline. What is wrong with one does not stop the others. */
+export async function createLinks(database: Database, links: NewLink[]): Promise<Creation[]> {
+  const baseUrl = await readBaseUrl(database);
+  const creations = await Promise.all(
+    links.map((link) =>
+      create(database, link, baseUrl).catch((error: unknown) => {
+        if (error instanceof RubricError && ['bad-input', 'conflict'].includes(error.code)) return { error };
+        throw error;
+      }),
+    ),
+  );
+  const made = creations.flatMap((one, at) =>
+    'link' in one && !one.existed ? { ...one, given: links[at] } : [],
+  );
+  // A link that was deleted by hand stays in its owner's set, which must not give them the next one of that name.
+  const chosen = made.filter(({ given }) => given?.code !== undefined);
+  await disown(database, new Map(chosen.map(({ link, given }) => [link.code, given?.owner])));
+  noteInCatalogue(database, (known) => made.forEach(({ link }) => known.set(link.code, link)));
+  return creations;
+}
+
+export async function createLink(database: Database, link: NewLink): Promise<OwnedLink> {
+  const [creation] = (await createLinks(database, [link])) as [Creation];
+  if ('error' in creation) throw creation.error;
+  if (creation.existed) throw taken(creation.link.code);
+  return creation.link;
+}

@@ -1,0 +1,86 @@
+import { batches } from '../../common/batches';
+import { counted } from '../../common/counted';
+import type { Period } from '../../common/days';
+import { shortUrl } from '../../common/link-address';
+import { writeCsv, type CsvRow } from '../csv';
+import type { Database } from '../redis/database';
+import type { Task } from '../task';
+import type { OwnedLink } from './catalogue';
+import { listLinks, type LinkQuery } from './list';
+import { linkScope } from './scopes';
+import { checkPeriod, readTotals, type Statistics } from './statistics';
+
+export interface LinkExport extends LinkQuery {
+  file: string;
+  baseUrl: string;
+  /** Makes it a report: each link also gets its clicks and visitors of these days. */
+  period?: Partial<Period>;
+}
+
+const HEADING = [
+  'Code',
+  'Short link',
+  'Destination',
+  'Title',
+  'Campaign',
+  'Owner email',
+  'Created',
+  'Expires',
+  'Disabled',
+  'Clicks',
+];
+
+const toDate = (seconds: number | null) =>
+  seconds === null ? '' : new Date(seconds * 1000).toISOString().replace('.000', '');
+
+const toRow = (link: OwnedLink, baseUrl: string): CsvRow => [
+  ...[link.code, shortUrl(baseUrl, link.code), link.url, link.title, link.campaign, link.owner ?? ''],
+  ...[toDate(link.created), toDate(link.expires), link.disabled ? 'yes' : 'no', link.visits],
+];
+
+const periodHeading = ({ from, to }: Period) =>
+  ['Clicks', 'Estimated visitors', 'Automated requests'].map((name) => `${name} ${from} to ${to} UTC`);
+
+/** Writes links as a file that `importLinks` reads back. */
+export async function exportLinks(database: Database, input: LinkExport, task: Task) {
+  const { file, baseUrl, period: days, ...query } = input;
+  const period = days && checkPeriod(days);
+  const { items } = await listLinks(database, query);
+  const rows: CsvRow[] = [period ? [...HEADING, ...periodHeading(period)] : HEADING];
+
+  async function withFigures(link: OwnedLink): Promise<CsvRow> {
+    if (!period) return toRow(link, baseUrl);
+    const { totals } = await readTotals(database, linkScope(database.keys, link.code), period);
+    return [...toRow(link, baseUrl), totals.clicks, totals.visitors, totals.automated];
+  }
+  for (const batch of batches(items, 200)) {
+    task.signal.throwIfAborted();
+    rows.push(...(await Promise.all(batch.map(withFigures))));
+    task.report({
+      message: `${counted(rows.length - 1, 'link')} read`,
+      fraction: (rows.length - 1) / items.length,
+    });
+  }
+  await writeCsv(file, rows);
+  return { exported: items.length };
+}
+
+/** One long table, which a spreadsheet can filter by its first column. */
+export function exportStatistics(file: string, statistics: Statistics): Promise<void> {
+  const { period, clicks, visitors, automated, days, topLinks } = statistics;
+  const shares = {
+    Country: 'countries',
+    Referrer: 'referrers',
+    Browser: 'browsers',
+    Device: 'devices',
+  } as const;
+  return writeCsv(file, [
+    ['Breakdown', 'Name', 'Clicks', 'Estimated visitors', 'Automated requests'],
+    ['Period (UTC)', `${period.from} to ${period.to}`, clicks, visitors, automated],
+    ...days.map((day) => ['Day (UTC)', day.day, day.clicks, day.visitors, day.automated]),
+    ...topLinks.map((link) => ['Link', link.code, link.clicks, '', '']),
+    ...Object.entries(shares).flatMap(([heading, list]) =>
+      statistics[list].map(({ name, count }) => [heading, name, count, '', '']),
+    ),
+  ]);
+}

@@ -1,0 +1,113 @@
+import { batches } from '../../common/batches';
+import { counted } from '../../common/counted';
+import { RubricError } from '../../common/errors';
+import { decodeOrKeep, UTM_FIELDS, withScheme, withUtm, type Utm } from '../../common/link-address';
+import { findUser, foldEmail, listUsers, noSuchUser, type User } from '../accounts/directory';
+import type { Database } from '../redis/database';
+import type { Task } from '../task';
+import { checkDetails } from './checks';
+import { createLinks, type NewLink } from './create';
+import { readLinkTable, type Row } from './csv-table';
+import { orderShownBy, parseCount, parseDate, parseYesOrNo, type DateOrder } from './csv-values';
+
+export interface LinkImport {
+  file: string;
+  /** For the rows that name none. */
+  campaign?: string;
+  owner?: string;
+  dates?: DateOrder;
+}
+
+/** One date such as 31/01/2025 settles the order for the file. With none, guessing could swap day and month. */
+function findDateOrder(rows: Row[]): DateOrder | undefined {
+  const dates = rows.flatMap(({ row, cells }) =>
+    [cells.created ?? '', cells.expires ?? ''].map((text) => ({ row, text, shown: orderShownBy(text) })),
+  );
+  const unclear = dates.find(({ shown }) => shown === 'either');
+  if (!unclear) return undefined;
+  const proven = (['day-first', 'month-first'] as const).filter((order) =>
+    dates.some(({ shown }) => shown === order),
+  );
+  if (proven.length === 1) return proven[0];
+  throw new RubricError(
+    'bad-input',
+    `Row ${unclear.row}: “${unclear.text}” could have the day or the month first. Choose the order of dates (--dates day-first or month-first). Nothing was imported.`,
+  );
+}
+
+/** `bit.ly/abc` and `https://dub.sh/abc` both name the code `abc`. */
+const codeOfShortLink = (link: string) =>
+  decodeOrKeep(link.replace(/^(https?:\/\/)?[^/]*\//i, '').replace(/\/?([?#].*)?$/s, ''));
+
+function toNewLink({ cells, overlong }: Row, users: Map<string, User>, order?: DateOrder): NewLink {
+  if (overlong)
+    throw new RubricError(
+      'bad-input',
+      'It has more cells than the heading. Put quotes around text that holds the separator.',
+    );
+  if (!cells.url) throw new RubricError('bad-input', 'It has no destination.');
+  const read = <Value>(text: string | undefined, parse: (text: string) => Value) =>
+    text === undefined ? undefined : parse(text);
+  const owner = read(cells.owner, (email) => users.get(foldEmail(email)));
+  if (cells.owner && !owner) throw noSuchUser(cells.owner);
+  const utm: Utm = Object.fromEntries(UTM_FIELDS.map((field) => [field, cells[`utm_${field}`]]));
+
+  return {
+    url: withUtm(withScheme(cells.url), utm),
+    code: cells.code ?? read(cells.short, codeOfShortLink),
+    title: cells.title,
+    campaign: cells.campaign,
+    owner,
+    created: read(cells.created, (text) => parseDate(text, 'start', order)),
+    expires: read(cells.expires, (text) => parseDate(text, 'end', order)),
+    disabled: read(cells.disabled, parseYesOrNo),
+    visits: read(cells.visits, parseCount),
+  };
+}
+
+/** Adds the links of a CSV file and changes none that exists, so an import can be run again. */
+export async function importLinks(database: Database, input: LinkImport, task: Task) {
+  const { campaign } = checkDetails({ campaign: input.campaign });
+  const rows = await readLinkTable(input.file);
+  const order = input.dates ?? findDateOrder(rows);
+  const owner = input.owner ? await findUser(database, input.owner) : undefined;
+  const users = new Map((await listUsers(database)).map((user) => [foldEmail(user.email), user]));
+
+  const result = { created: 0, unchanged: 0, skipped: [] as { row: number; reason: string }[] };
+  const repeats = new Map<string, number>();
+  function draft(row: Row) {
+    try {
+      const link = toNewLink(row, users, order);
+      link.campaign ??= campaign ?? row.cells.utm_campaign;
+      link.owner ??= owner;
+      if (link.code !== undefined) return { row: row.row, link };
+      // Two rows that are alike still get a link each.
+      const identity = JSON.stringify([link.url, link.title, link.campaign, link.owner?.id]);
+      repeats.set(identity, (repeats.get(identity) ?? 0) + 1);
+      return { row: row.row, link: { ...link, seed: `${identity} ${repeats.get(identity) ?? 0}` } };
+    } catch (error) {
+      if (!(error instanceof RubricError)) throw error;
+      result.skipped.push({ row: row.row, reason: error.message });
+      return [];
+    }
+  }
+
+  let done = 0;
+  for (const batch of batches(rows, 500)) {
+    task.signal.throwIfAborted();
+    const drafts = batch.flatMap(draft);
+    const creations = await createLinks(
+      database,
+      drafts.map(({ link }) => link),
+    );
+    creations.forEach((creation, at) => {
+      if ('error' in creation)
+        result.skipped.push({ row: drafts[at]?.row ?? 0, reason: creation.error.message });
+      else result[creation.existed ? 'unchanged' : 'created']++;
+    });
+    done += batch.length;
+    task.report({ message: `${counted(done, 'row')} read`, fraction: done / rows.length });
+  }
+  result.skipped.sort((left, right) => left.row - right.row);
+  return result;
+}

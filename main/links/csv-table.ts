@@ -1,0 +1,154 @@
+import { readFile, stat } from 'node:fs/promises';
+import { CsvError, parse } from 'csv-parse/sync';
+import { RubricError } from '../../common/errors';
+import { withScheme } from '../../common/link-address';
+
+const LARGEST_FILE_MB = 200;
+const DELIMITERS = [',', ';', '\t', '|'];
+/** A title and notes may stand above the heading. */
+const HEADING_WITHIN = 30;
+
+/** The names that Bitly, Shlink, YOURLS, Dub and people give each column: letters only, the likeliest first. */
+const HEADINGS = {
+  url: [
+    'destinationurl',
+    'longurl',
+    'destination',
+    'originalurl',
+    'targeturl',
+    'target',
+    'landingpage',
+    'landingpageurl',
+    'longlink',
+    'url',
+    'link',
+    'urls',
+    'links',
+    'website',
+  ],
+  code: ['code', 'shortcode', 'keyword', 'key', 'slug', 'customslug', 'alias', 'backhalf'],
+  short: ['shortlink', 'shorturl', 'bitlink', 'link'],
+  title: ['title', 'linktitle', 'name', 'label', 'description'],
+  campaign: ['campaign', 'campaignname'],
+  owner: ['owneremail'],
+  created: ['created', 'createdat', 'datecreated', 'creationdate', 'createdon', 'timestamp'],
+  expires: ['expires', 'expiresat', 'expiry', 'expirydate', 'validuntil'],
+  disabled: ['disabled'],
+  visits: ['clicks', 'visits', 'totalclicks', 'engagements', 'totalengagements', 'visitscount'],
+  utm_source: ['utmsource'],
+  utm_medium: ['utmmedium'],
+  utm_campaign: ['utmcampaign'],
+  utm_term: ['utmterm'],
+  utm_content: ['utmcontent'],
+};
+
+type Column = keyof typeof HEADINGS;
+type Columns = Map<Column, number>;
+
+export interface Row {
+  row: number;
+  /** Without the empty ones. */
+  cells: Partial<Record<Column, string>>;
+  /** It has more cells than the heading, so they may have slipped. */
+  overlong: boolean;
+}
+
+function parseRecords(bytes: Buffer, delimiter: string, most?: number) {
+  const options = {
+    bom: true,
+    delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    relax_column_count: true,
+    relax_quotes: true,
+    ltrim: true,
+    to: most,
+  };
+  // Empty rows are dropped only now, so that the others are numbered as a spreadsheet shows them.
+  return parse(bytes, options)
+    .map((cells, at) => ({ row: at + 1, cells: cells.map((cell) => cell.trim()) }))
+    .filter(({ cells }) => cells.some(Boolean));
+}
+
+function namedColumns(cells: string[]): Columns {
+  const names = cells.map((cell) => cell.toLowerCase().replace(/\(.*\)|[^a-z]/g, ''));
+  const columns: Columns = new Map();
+  for (const [column, known] of Object.entries(HEADINGS)) {
+    const places = known.map((name) => names.indexOf(name));
+    const place = places.find((at) => at >= 0 && ![...columns.values()].includes(at));
+    if (place !== undefined) columns.set(column as Column, place);
+  }
+  return columns;
+}
+
+const isAddress = (cell: string) => /^https?:\/\/\S+$/i.test(withScheme(cell));
+
+/** A list with no heading is read only where it is plain: destinations, and at most a title beside each. */
+function unnamedColumns(cells: string[]): Columns {
+  const url = cells.findIndex(isAddress);
+  if (cells.length > 2 || cells.filter(isAddress).length !== 1) return new Map();
+  return new Map<Column, number>([
+    ['url', url],
+    ['title', 1 - url],
+  ]);
+}
+
+/** The delimiter is the one under which the first rows show the most columns that Rubric knows. */
+function findLayout(bytes: Buffer) {
+  const starts = DELIMITERS.flatMap((delimiter) => {
+    try {
+      return { delimiter, records: parseRecords(bytes, delimiter, HEADING_WITHIN) };
+    } catch (error) {
+      // Under the wrong delimiter quotes can stay open. Under the right one, the full read reports it.
+      if (error instanceof CsvError) return [];
+      throw error;
+    }
+  });
+  const named = starts.flatMap(({ delimiter, records }) =>
+    records.map(({ cells }, at) => ({
+      delimiter,
+      skip: at + 1,
+      width: cells.length,
+      columns: namedColumns(cells),
+    })),
+  );
+  const unnamed = starts.map(({ delimiter, records: [first] }) => {
+    const cells = first?.cells ?? [];
+    return { delimiter, skip: 0, width: cells.length, columns: unnamedColumns(cells) };
+  });
+  const usable = ({ columns }: { columns: Columns }) => columns.has('url');
+  return (
+    named.filter(usable).sort((left, right) => right.columns.size - left.columns.size)[0] ??
+    unnamed.filter(usable).sort((left, right) => right.width - left.width)[0]
+  );
+}
+
+/** The whole file, or an error before anything is imported. */
+export async function readLinkTable(file: string): Promise<Row[]> {
+  const refuse = (reason: string) => new RubricError('bad-input', `${reason} Nothing was imported.`);
+  if ((await stat(file)).size > LARGEST_FILE_MB * 2 ** 20)
+    throw refuse(`The file is larger than ${LARGEST_FILE_MB} MB. Split it.`);
+  const bytes = await readFile(file);
+  const layout = findLayout(bytes);
+
+  let records;
+  try {
+    records = parseRecords(bytes, layout?.delimiter ?? ',', layout ? undefined : HEADING_WITHIN);
+  } catch (error) {
+    throw error instanceof CsvError ? refuse(`The file is not sound CSV. ${error.message}.`) : error;
+  }
+  if (!layout)
+    throw refuse(
+      'No column of destinations was found. Save the sheet as CSV, with the heading “URL” above them.',
+    );
+  const garbled = records.find(({ cells }) => cells.some((cell) => cell.includes('\ufffd')));
+  if (garbled) throw refuse(`Row ${garbled.row} is not UTF-8. Save the sheet as “CSV UTF-8”.`);
+
+  return records.slice(layout.skip).map(({ row, cells }) => {
+    const read: Row = { row, cells: {}, overlong: cells.slice(layout.width).some(Boolean) };
+    for (const [column, at] of layout.columns) {
+      // Exports put an apostrophe before text that a spreadsheet would run.
+      if (cells[at]) read.cells[column] = cells[at].replace(/^'(?=[=+@＝＋－＠-])/, '');
+    }
+    return read;
+  });
+}

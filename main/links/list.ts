@@ -1,0 +1,90 @@
+import { findUser, type User } from '../accounts/directory';
+import type { Database } from '../redis/database';
+import { deriveFromCatalogue, type OwnedLink } from './catalogue';
+import { readLinks, statusOf } from './link';
+import { readOwnedLinks } from './owners';
+import { campaignGroup } from './scopes';
+
+export interface LinkFilter {
+  /** Words that must all occur in a link's code, title, destination, campaign or owner. */
+  search?: string;
+  campaign?: string;
+  /** An e-mail address. */
+  owner?: string;
+}
+
+export const LINK_ORDERS = ['newest', 'clicks', 'code'] as const;
+
+export interface LinkQuery extends LinkFilter {
+  sort?: (typeof LINK_ORDERS)[number];
+  offset?: number;
+  limit?: number;
+}
+
+const byCode = (left: OwnedLink, right: OwnedLink): number => (left.code < right.code ? -1 : 1);
+
+const ORDERS: Record<NonNullable<LinkQuery['sort']>, typeof byCode> = {
+  newest: (left, right) => (right.created ?? 0) - (left.created ?? 0) || byCode(left, right),
+  clicks: (left, right) => right.visits - left.visits || byCode(left, right),
+  code: byCode,
+};
+
+function arrange(links: OwnedLink[], { search = '', campaign, sort = 'newest' }: LinkQuery): OwnedLink[] {
+  const words = search.normalize().toLowerCase().split(/\s+/).filter(Boolean);
+  const hasWords = ({ code, title, url, campaign, owner }: OwnedLink) => {
+    const text = `/${code} ${title} ${url} ${campaign} ${owner ?? ''}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  const group = campaign && campaignGroup(campaign);
+  return links
+    .filter(
+      (link) => (!group || campaignGroup(link.campaign) === group) && (words.length === 0 || hasWords(link)),
+    )
+    .sort(ORDERS[sort]);
+}
+
+async function readOwned(database: Database, codes: string[], { email }: User): Promise<OwnedLink[]> {
+  return (await readLinks(database, codes)).flatMap((link) => (link ? { ...link, owner: email } : []));
+}
+
+export const withStatus = (link: OwnedLink) => ({ ...link, status: statusOf(link) });
+
+/** One user's links, read from their own set: no scan, and nobody else's link is ever in memory. */
+export async function listLinksOf(database: Database, user: User, query: LinkQuery) {
+  const { offset = 0, limit = Infinity, sort, search, campaign } = query;
+  const codes = [...(await readOwnedLinks(database, user.id)).keys()];
+  if (sort === 'code' && !search && !campaign) {
+    const page = await readOwned(database, codes.sort().slice(offset, offset + limit), user);
+    return { total: codes.length, items: page.map(withStatus) };
+  }
+  const matches = arrange(await readOwned(database, codes, user), query);
+  return { total: matches.length, items: matches.slice(offset, offset + limit).map(withStatus) };
+}
+
+/** Every link that matches, in order. */
+export async function findLinks(database: Database, view: Omit<LinkQuery, 'offset' | 'limit'>) {
+  if (view.owner) return (await listLinksOf(database, await findUser(database, view.owner), view)).items;
+  return deriveFromCatalogue(database, JSON.stringify(view), (links) => arrange(links, view));
+}
+
+/** The order comes from the catalogue. The page itself is read afresh, so its clicks are current. */
+export async function listLinks(database: Database, query: LinkQuery = {}) {
+  const { offset = 0, limit = Infinity, ...view } = query;
+  if (view.owner) return listLinksOf(database, await findUser(database, view.owner), query);
+
+  const matches = await findLinks(database, view);
+  const page = matches.slice(offset, offset + limit);
+  const current = await readLinks(
+    database,
+    page.map(({ code }) => code),
+  );
+  return { total: matches.length, items: page.map((link, at) => withStatus({ ...link, ...current[at] })) };
+}
+
+/** The campaigns that have links, the latest first. */
+export const listCampaigns = (database: Database) =>
+  deriveFromCatalogue(database, 'campaigns', (links) => {
+    const named = links.filter(({ campaign }) => campaign !== '').sort(ORDERS.newest);
+    const names = [...new Set(named.map(({ campaign }) => campaign))];
+    return [...new Map(names.map((name) => [campaignGroup(name), name])).values()];
+  });

@@ -1,0 +1,118 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { RubricError } from '../../common/errors';
+import { shortUrl } from '../../common/link-address';
+import { authenticate, signIn, signOut } from '../accounts/sign-in';
+import { changeLink, deleteLinks } from '../links/change';
+import { createLink } from '../links/create';
+import { noSuchLink, readLink, statusOf, type Link } from '../links/link';
+import { LINK_ORDERS, listLinksOf } from '../links/list';
+import { ownsLink } from '../links/owners';
+import { readLinkStatistics } from '../links/statistics';
+import type { Database } from '../redis/database';
+import { readBaseUrl } from '../site-settings';
+import { unattended } from '../task';
+import { normalizeAddress } from '../visitors/address';
+import type { LinkCache } from './link-cache';
+
+const MOST_LINKS_PER_USER = 100_000;
+
+const linkFields = z.strictObject({
+  url: z.string(),
+  title: z.string().optional(),
+  campaign: z.string().optional(),
+  expires: z.int().nullable().optional(),
+  disabled: z.boolean().optional(),
+});
+const credentials = z.object({ email: z.string().max(254), password: z.string().max(1024) });
+const listQuery = z.object({
+  search: z.string().max(200).optional(),
+  campaign: z.string().optional(),
+  sort: z.enum(LINK_ORDERS).default('code'),
+  offset: z.coerce.number().int().min(0).default(0),
+  limit: z.coerce.number().int().min(1).max(5000).default(100),
+});
+const periodQuery = z.object({ from: z.string().optional(), to: z.string().optional() });
+
+function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const faults = result.error.issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
+  throw new RubricError('bad-input', faults.join('; '));
+}
+
+const tokenOf = (request: FastifyRequest) =>
+  /^Bearer (\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
+
+/** Lets a user manage their own links. docs/http-api.md is its reference. */
+export function addLinkApi(api: FastifyInstance, database: Database, cache: LinkCache): void {
+  const userOf = (request: FastifyRequest) => authenticate(database, tokenOf(request));
+  const baseUrlOf = (request: FastifyRequest) =>
+    readBaseUrl(database, `${request.protocol}://${request.host}`);
+  const present = (link: Link, baseUrl: string) => ({
+    ...link,
+    status: statusOf(link),
+    shortUrl: shortUrl(baseUrl, link.code),
+  });
+
+  /** Someone else's link is answered exactly as one that does not exist. */
+  async function ownCode(request: FastifyRequest): Promise<string> {
+    const { code } = request.params as { code: string };
+    if (!(await ownsLink(database, (await userOf(request)).id, code))) throw noSuchLink(code);
+    return code;
+  }
+
+  api.addHook('onRequest', async (_, reply) => void reply.header('cache-control', 'no-store'));
+
+  api.post('/tokens', async (request, reply) => {
+    const { email, password } = parse(credentials, request.body);
+    return reply.code(201).send(await signIn(database, email, password, normalizeAddress(request.ip)));
+  });
+
+  api.delete('/tokens/current', async (request, reply) => {
+    await userOf(request);
+    await signOut(database, tokenOf(request));
+    return reply.code(204).send();
+  });
+
+  api.get('/links', async (request) => {
+    const user = await userOf(request);
+    const { total, items } = await listLinksOf(database, user, parse(listQuery, request.query));
+    const baseUrl = await baseUrlOf(request);
+    return { total, items: items.map((link) => present(link, baseUrl)) };
+  });
+
+  api.post('/links', async (request, reply) => {
+    const owner = await userOf(request);
+    const fields = parse(linkFields.extend({ code: z.string().optional() }), request.body);
+    if ((await database.redis.scard(database.keys.userLinks(owner.id))) >= MOST_LINKS_PER_USER)
+      throw new RubricError(
+        'conflict',
+        `A user can make ${MOST_LINKS_PER_USER.toLocaleString('en')} links. Delete some first.`,
+      );
+    const link = await createLink(database, { ...fields, owner });
+    return reply.code(201).send(present(link, await baseUrlOf(request)));
+  });
+
+  api.get('/links/:code', async (request) =>
+    present(await readLink(database, await ownCode(request)), await baseUrlOf(request)),
+  );
+
+  api.patch('/links/:code', async (request) => {
+    const code = await ownCode(request);
+    const link = await changeLink(database, code, parse(linkFields.partial(), request.body));
+    cache.forget(code);
+    return present(link, await baseUrlOf(request));
+  });
+
+  api.delete('/links/:code', async (request, reply) => {
+    const code = await ownCode(request);
+    await deleteLinks(database, { codes: [code] }, unattended);
+    cache.forget(code);
+    return reply.code(204).send();
+  });
+
+  api.get('/links/:code/stats', async (request) =>
+    readLinkStatistics(database, await ownCode(request), parse(periodQuery, request.query)),
+  );
+}

@@ -1,0 +1,54 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { startClickRecorder } from '../links/clicks';
+import { codeInPath } from '../links/code';
+import { hasExpired } from '../links/link';
+import type { Database } from '../redis/database';
+import { visitOf } from '../visitors/visitor';
+import type { LinkCache, Target } from './link-cache';
+
+/** A link's author cannot always know the names under which the server is reached. */
+function leadsToItself(location: string, code: string, request: FastifyRequest): boolean {
+  if (!location.includes(request.host)) return false;
+  const { host, pathname } = new URL(location);
+  return host === request.host && codeInPath(pathname) === code;
+}
+
+/**
+ * Answers `/<code>`. It is a hook and not a route, so a request that names no link goes on to whatever routes the
+ * server has, such as a page at the same depth.
+ */
+export function addRedirects(app: FastifyInstance, database: Database, cache: LinkCache) {
+  const recorder = startClickRecorder(database, {
+    onError: ({ code, message }) => app.log.warn({ code }, `Clicks are not being saved. ${message}`),
+  });
+  const tally = { redirected: 0, uncounted: 0 };
+
+  function answer({ link, location }: Target, request: FastifyRequest, reply: FastifyReply): void {
+    if (location === undefined || hasExpired(link) || leadsToItself(location, link.code, request)) {
+      void reply.code(410).header('cache-control', 'no-store').send('This link is no longer in use.\n');
+      return;
+    }
+    tally.redirected++;
+    const counted = recorder.record(link, visitOf(request.method, request.ip, request.headers));
+    if (!counted && tally.uncounted++ === 0)
+      app.log.error('The buffer of clicks is full. Further clicks are lost.');
+    reply
+      .hijack()
+      .raw.writeHead(302, ['Location', location, 'Cache-Control', 'no-store', 'Content-Length', '0'])
+      .end();
+  }
+
+  app.addHook('onRequest', (request, reply, next) => {
+    const code = request.method === 'GET' || request.method === 'HEAD' ? codeInPath(request.url) : undefined;
+    if (code === undefined) return next();
+    const known = cache.fresh(code);
+    if (known) return answer(known, request, reply);
+    cache
+      .load(code)
+      .then((target) => (target ? answer(target, request, reply) : next()))
+      .catch(next);
+  });
+  // Fastify runs this after the last request has been answered.
+  app.addHook('onClose', recorder.close);
+  return tally;
+}

@@ -1,0 +1,132 @@
+import { isIPv6, type AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fastify, LogController, type FastifyInstance } from 'fastify';
+import { RubricError } from '../../common/errors';
+import type { Database } from '../redis/database';
+import { countryOf } from '../visitors/country';
+import { sendFailure } from './http-errors';
+import { addLinkApi } from './link-api';
+import { createLinkCache } from './link-cache';
+import { addRedirects } from './redirects';
+
+export interface ServerOptions {
+  host: string;
+  /** With 0 the system picks one. */
+  port: number;
+  /** The addresses and ranges whose X-Forwarded-For is believed. */
+  trustProxy?: string[];
+  /** Takes a line of JSON for each event. No line holds a client's address. */
+  log?: { write: (line: string) => void };
+  logRequests?: boolean;
+}
+
+export interface Server {
+  url: string;
+  /** Since it started: the redirects sent, and those of them that a full buffer kept from being counted. */
+  tally: { redirected: number; uncounted: number };
+  /** Answers the requests under way, then saves their counts. */
+  close: () => Promise<void>;
+}
+
+const HEALTH_PATIENCE_MS = 1000;
+const CLOSE_PATIENCE_MS = 3000;
+
+function createApp({ trustProxy = [], log, logRequests }: ServerOptions): FastifyInstance {
+  let app;
+  try {
+    app = fastify({
+      trustProxy: trustProxy.length > 0 && trustProxy,
+      logger: log ? { stream: log, base: null, formatters: { level: (level) => ({ level }) } } : false,
+      logController: new LogController({ disableRequestLogging: true }),
+      // A logger for each request would cost more than its redirect.
+      childLoggerFactory: (logger) => logger,
+      frameworkErrors: sendFailure,
+      bodyLimit: 65_536,
+      requestTimeout: 30_000,
+      routerOptions: { maxParamLength: 1000 },
+    });
+  } catch (cause) {
+    if (!(cause instanceof TypeError)) throw cause;
+    throw new RubricError(
+      'bad-input',
+      `A trusted proxy is an address or a range such as 10.0.0.0/8 (${cause.message}).`,
+    );
+  }
+  app.setErrorHandler(sendFailure);
+  app.setNotFoundHandler(() => {
+    throw new RubricError('not-found', 'There is nothing at this address.');
+  });
+  if (logRequests) {
+    app.addHook('onResponse', async ({ method, url, log }, { statusCode: status, elapsedTime }) =>
+      log.info({ method, path: url.split('?', 1)[0], status, ms: Math.round(elapsedTime) }, 'Request'),
+    );
+  }
+  return app;
+}
+
+function addHealth(app: FastifyInstance, { redis }: Database, tally: Server['tally']): void {
+  app.get('/health', async (_, reply) => {
+    const answer = await Promise.race([
+      redis.ping().catch(() => undefined),
+      sleep(HEALTH_PATIENCE_MS, undefined, { ref: false }),
+    ]);
+    return reply
+      .code(answer ? 200 : 503)
+      .header('cache-control', 'no-store')
+      .send({ status: answer ? 'ok' : 'offline', uncounted: tally.uncounted });
+  });
+
+  let connected = true;
+  const onReady = () => {
+    if (!connected) app.log.info('Redis is back.');
+    connected = true;
+  };
+  const onClose = () => {
+    if (connected) app.log.warn('The connection to Redis was lost.');
+    connected = false;
+  };
+  redis.on('ready', onReady).on('close', onClose);
+  app.addHook('onClose', () => void redis.off('ready', onReady).off('close', onClose));
+}
+
+const LISTEN_FAULTS: Partial<Record<string, string>> = {
+  EADDRINUSE: 'Another program uses that port. Choose another.',
+  EACCES: 'Only an administrator may use that port. Choose one above 1023.',
+  EADDRNOTAVAIL: 'This machine has no such address.',
+};
+
+/** Serves the site until it is closed, or its database is. */
+export async function startServer(database: Database, options: ServerOptions): Promise<Server> {
+  const { host, port } = options;
+  // Opens the country database now, so that a faulty one stops the start and not a click.
+  countryOf('');
+
+  const app = createApp(options);
+  const cache = createLinkCache(database);
+  const tally = addRedirects(app, database, cache);
+  addHealth(app, database, tally);
+  await app.register(async (api) => addLinkApi(api, database, cache), { prefix: '/api' });
+
+  try {
+    await app.listen({ host, port });
+  } catch (cause) {
+    await app.close();
+    const { code = '', message } = cause as NodeJS.ErrnoException;
+    throw new RubricError(
+      'refused',
+      `Could not listen on ${host}, port ${port}. ${LISTEN_FAULTS[code] ?? message}`,
+      { cause },
+    );
+  }
+
+  async function stop() {
+    const impatience = setTimeout(() => app.server.closeAllConnections(), CLOSE_PATIENCE_MS);
+    await app.close().finally(() => clearTimeout(impatience));
+    app.log.info(tally, 'Stopped');
+  }
+  let stopping: Promise<void> | undefined;
+  const close = () => (stopping ??= stop());
+  database.beforeClose(() => stopping?.catch(() => undefined) ?? close());
+  const bound = (app.server.address() as AddressInfo).port;
+  return { url: `http://${isIPv6(host) ? `[${host}]` : host}:${bound}`, tally, close };
+}
