@@ -18,12 +18,12 @@ export type RequestKind = (typeof REQUEST_KINDS)[number];
 
 export const LONGEST_PATH = 2048;
 
-const STATIC_EXTENSIONS = new Set(
-  `css js mjs map wasm webmanifest json xml xsl rss atom txt csv pdf doc docx xls xlsx ppt pptx epub
-   png jpg jpeg gif webp avif jxl heic svg ico bmp tif tiff woff woff2 ttf otf eot
-   mp3 m4a ogg oga opus wav flac mp4 m4v mov webm ogv avi mkv m3u8 vtt swf
-   zip gz tgz bz2 xz zst tar 7z rar jar exe msi dmg deb rpm apk iso`.split(/\s+/),
-);
+const STATIC_EXTENSIONS = `
+  css js mjs map wasm webmanifest json xml xsl rss atom txt csv pdf doc docx xls xlsx ppt pptx epub
+  png jpg jpeg gif webp avif jxl heic svg ico bmp tif tiff woff woff2 ttf otf eot
+  mp3 m4a ogg oga opus wav flac mp4 m4v mov webm ogv avi mkv m3u8 vtt swf
+  zip gz tgz bz2 xz zst tar 7z rar jar exe msi dmg deb rpm apk iso`;
+const STATIC_FILE = new RegExp(`\\.(?:${STATIC_EXTENSIONS.trim().split(/\s+/).join('|')})$`, 'i');
 
 /** The target without its query string, and without the origin that a request to a proxy has. */
 export function pathOf(target: string): string {
@@ -33,11 +33,6 @@ export function pathOf(target: string): string {
   return path.length > LONGEST_PATH ? `${path.slice(0, LONGEST_PATH)}…` : path;
 }
 
-function isStatic(path: string): boolean {
-  const dot = path.lastIndexOf('.');
-  return dot >= 0 && STATIC_EXTENSIONS.has(path.slice(dot + 1).toLowerCase());
-}
-
 /** Each request is of exactly one kind, so the kinds add up to the requests. */
 export function kindOfRequest(request: Request, path: string): RequestKind {
   const { method, status } = request;
@@ -45,7 +40,7 @@ export function kindOfRequest(request: Request, path: string): RequestKind {
   if (visit === 'bot') return 'bot';
   if (status >= 400) return 'error';
   if (status >= 300 && status !== 304) return 'redirect';
-  if (isStatic(path)) return 'static';
+  if (STATIC_FILE.test(path)) return 'static';
   const page = method === 'GET' && status >= 200 && path.startsWith('/');
   return page && visit === 'person' && !request.cutOff ? 'view' : 'other';
 }

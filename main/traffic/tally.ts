@@ -11,6 +11,7 @@ import {
   SECONDS,
   windowAt,
   windowOfDay,
+  type Grain,
   type Window,
   type WindowKeys,
 } from './windows';
@@ -54,7 +55,12 @@ function createTargets(keys: Keys, site: Site): (time: number) => Target[] {
     hour: site.keepHours * SECONDS.hour,
     day: site.keepDays * SECONDS.day,
   };
+  // Maps find a key fastest when it is the very same string, so neighbouring times share their targets.
+  const latest: Partial<Record<Grain, Target>> = {};
   function targetOf(window: Window, detailed: boolean): Target {
+    const windowKeys = keysOf(keys, site.name, window);
+    const same = latest[window.grain];
+    if (same?.pages === windowKeys.pages && same.detailed === detailed) return same;
     const expiry = expiries[window.grain];
     const limits = {
       plain: { expiry },
@@ -62,7 +68,7 @@ function createTargets(keys: Keys, site: Site): (time: number) => Target[] {
       missing: { expiry, cap: CAPS.missing },
       referrers: { expiry, cap: CAPS.referrers },
     };
-    return { ...keysOf(keys, site.name, window), limits, detailed };
+    return (latest[window.grain] = { ...windowKeys, limits, detailed });
   }
 
   const known = new Map<number, Target[]>();

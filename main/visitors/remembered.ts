@@ -13,12 +13,16 @@ export function remembered<Result extends object | string>(
     // An entry costs memory however short its text is.
     sizeCalculation: (_, text) => text.length + 64,
   });
+  // Even a lookup reads the whole text, and the same one is often asked for twice in a row.
+  let lastText: string | undefined;
+  let lastResult: Result | undefined;
   return (text: string): Result => {
-    const known = cache.get(text);
-    if (known !== undefined) return known;
-    const kept = detached(text);
-    const result = compute(kept);
-    cache.set(kept, result);
-    return result;
+    let result = text === lastText ? lastResult : cache.get(text);
+    if (result === undefined) {
+      const kept = detached(text);
+      cache.set(kept, (result = compute(kept)));
+    }
+    lastText = text;
+    return (lastResult = result);
   };
 }

@@ -4,7 +4,7 @@ import { createGunzip } from 'node:zlib';
 import { RubricError } from '../../../common/errors';
 import { LONGEST_LINE } from '../formats/line';
 
-export const CHUNK_BYTES = 256 * 1024;
+export const CHUNK_BYTES = 96 * 1024;
 
 /** Cuts bytes into lines. Of a line that is too long only enough is kept for the parser to refuse it. */
 export function createLineSplitter() {

@@ -1,3 +1,4 @@
+/// <reference lib="es2024.string" />
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
@@ -20,12 +21,18 @@ import {
   readLogRecord,
   type LogRecord,
 } from './log-record';
+import packedArguments from './packed-arguments.lua?raw';
 import { addProblem, addSummary, addTime, emptySummary, type Summary } from './summary';
 
-const commitLines = defineScript<number>([expectTypes, incrementsSource, commitSource]);
+const commitLines = defineScript<number>([packedArguments, expectTypes, incrementsSource, commitSource]);
+
+/** cjson refuses half a surrogate pair, which a JSON log can spell. */
+const pack = (args: (string | number)[]) => [
+  JSON.stringify(args.map((value) => String(value).toWellFormed())),
+];
 
 /** Keeps one commit to a few milliseconds of Redis's time. */
-const BATCH_SIZE = 2000;
+const BATCH_SIZE = 4000;
 /** The increments hold on to the text that their names were cut from. */
 const BATCH_CHARACTERS = 8_000_000;
 /** Lines from a pipe may be the last for a long time. */
@@ -119,7 +126,7 @@ export function createLogCounter({ database, site, parse, tally, summary }: Impo
     const [{ keys, args } = { keys: [], args: [] }] = increments.encode();
     const call = {
       keys: [database.keys.trafficLog(site.name, record.id), ...keys],
-      args: [before, headerOf(record), witnesses, expiry, ...args],
+      args: pack([before, headerOf(record), witnesses, expiry, ...args]),
     };
     committed = committed.then(async () => {
       if ((await commitLines(database.redis, call)) === 0)

@@ -26,8 +26,12 @@ function origin(head: string): { client?: string; host?: string } {
 /** Common, combined and virtual-host combined, with anything before and after. `undefined` for another layout. */
 export function parseCombined(line: string): Parsed | undefined {
   const timeEnd = line.indexOf('] "');
-  const timeStart = line.lastIndexOf(' [', timeEnd);
-  if (timeEnd < 0 || timeStart < 0) return undefined;
+  if (timeEnd < 0) return undefined;
+  // Nearly every line is a client, two dashes and a time of 26 characters. Searching backwards is slow.
+  const space = line.indexOf(' ');
+  const usual = space === timeEnd - 32 && line[space + 5] === '[';
+  const timeStart = usual ? space + 4 : line.lastIndexOf(' [', timeEnd);
+  if (timeStart < 0) return undefined;
 
   const requestEnd = closingQuote(line, timeEnd + 3);
   const statusEnd = requestEnd < 0 ? -1 : line.indexOf(' ', requestEnd + 2);
@@ -39,11 +43,9 @@ export function parseCombined(line: string): Parsed | undefined {
   const hasAgent = referrerEnd > 0 && line[referrerEnd + 2] === '"';
   const agentEnd = hasAgent ? closingQuote(line, referrerEnd + 3) : 0;
 
-  const space = line.indexOf(' ');
-  const { client, host } =
-    space === timeStart - 4
-      ? { client: line.slice(0, space), host: undefined }
-      : origin(line.slice(0, timeStart));
+  const { client, host } = usual
+    ? { client: line.slice(0, space), host: undefined }
+    : origin(line.slice(0, timeStart));
   const parsed = requestFrom({
     time: line.slice(timeStart + 2, timeEnd),
     request: unescaped(line.slice(timeEnd + 3, requestEnd)),

@@ -24,15 +24,16 @@ function minuteOf(text: string): number {
   return date ? compose(date, ...rest) : Math.floor(Number(EPOCH.exec(text)?.[1]) / 60) * 60;
 }
 
-/** In both written forms the seconds end by the twentieth character, and neighbouring lines differ in no more. */
-let last = { head: '', tail: '', length: -1, time: NaN };
+/** Neighbouring lines mostly differ only in their seconds. This is the text around those of the last time. */
+let last = { head: '\n', tail: '', time: NaN };
 
 /**
  * The start of the minute that a log's time lies in, in epoch seconds, or the reason why it is no time. A time
  * without an offset is refused: it could be in any zone.
  */
 export function parseTime(text: string): number | string {
-  if (text.length === last.length && text.startsWith(last.head) && text.endsWith(last.tail)) return last.time;
+  const { head, tail } = last;
+  if (text.slice(0, head.length) === head && text.slice(head.length + 2) === tail) return last.time;
   const time = minuteOf(text);
   if (!(time >= YEAR_1990 && time < YEAR_2100)) {
     return /^\d{4}-\d\d-\d\d[T ][\d:.,]+$/.test(text)
@@ -40,7 +41,6 @@ export function parseTime(text: string): number | string {
       : 'The time is not a real date in a known form.';
   }
   const seconds = text[2] === '/' ? 18 : text[4] === '-' ? 17 : undefined;
-  if (seconds)
-    last = { head: text.slice(0, seconds), tail: text.slice(seconds + 2), length: text.length, time };
+  if (seconds) last = { head: text.slice(0, seconds), tail: text.slice(seconds + 2), time };
   return time;
 }
