@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { counted } from '../../common/counted';
 import { RubricError } from '../../common/errors';
+import { describeLogImport } from '../../common/traffic';
 import type { IngestResult } from '../traffic/files/ingest';
 import type { Range } from '../traffic/ranges';
 import type { ListedSite } from '../traffic/site-list';
@@ -35,15 +36,9 @@ function rangeFrom({ window, from, to }: RangeOptions): Range {
   return { from, to };
 }
 
-function describeIngest({ lines, accepted, pageViews, known, rejected, period }: IngestResult): string {
-  return [
-    `Read ${counted(lines, 'line')}${period ? `, from ${period.from} to ${period.to}` : ''}.`,
-    `Recorded ${counted(accepted, 'request')}, with ${counted(pageViews, 'page view')}.`,
-    known > 0 && `Passed over ${counted(known, 'line')} that had been imported before.`,
-    rejected > 0 && `Could not read ${counted(rejected, 'line')}.`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+function describeIngest(result: IngestResult): string {
+  const dates = result.period ? `, from ${result.period.from} to ${result.period.to}` : '';
+  return [`Read ${counted(result.lines, 'line')}${dates}.`, ...describeLogImport(result)].join('\n');
 }
 
 const describeSites = (sites: ListedSite[]) =>

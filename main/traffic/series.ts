@@ -1,13 +1,11 @@
 import { lengthOf } from '../../common/days';
 import { RubricError } from '../../common/errors';
+import { LONGEST_CHART_DAYS } from '../../common/traffic';
 import type { Database } from '../redis/database';
 import { addUp, readCounts, requestsIn, viewsIn } from './counts';
 import { lastWindows, spanOf, type Range, type Span } from './ranges';
 import { readSite, type Site } from './sites';
 import { dayIn, keysOf, nowInSeconds, SECONDS, type Grain, type Window } from './windows';
-
-/** A chart has one step a day, and reads each. `rubric top` has no such limit. */
-export const LONGEST_CHART_DAYS = 1100;
 
 /** The horizontal axis of a chart. */
 export interface Axis {

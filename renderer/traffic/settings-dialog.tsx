@@ -1,0 +1,65 @@
+import { Button, Group, NumberInput, Text, TextInput } from '@mantine/core';
+import { useState } from 'react';
+import type { Site } from '../../main/traffic/sites';
+import { api, queries, queryClient } from '../api';
+import { confirm } from '../ui/confirm';
+import { notify, notifyFailure } from '../ui/notices';
+import { LogFormatField, TimeZoneField } from './fields';
+import { FormDialog } from './form-dialog';
+
+async function deleteSite(name: string) {
+  const body =
+    'Its counts and settings are deleted for good. Logs that you still have can be imported again.';
+  if (!(await confirm({ title: `Delete the traffic of ${name}?`, body, action: 'Delete traffic' }))) return;
+  await api.traffic.deleteSite(name);
+  await queryClient.invalidateQueries({ queryKey: queries.traffic.key() });
+  notify(`Deleted the traffic of ${name}.`);
+}
+
+export function SettingsDialog({ site, onClose }: { site: Site; onClose: () => void }) {
+  const [form, setForm] = useState(site);
+  const change = (part: Partial<Site>) => setForm({ ...form, ...part });
+  const retention = (label: string, field: 'keepHours' | 'keepDays') => (
+    <NumberInput
+      label={label}
+      min={1}
+      allowDecimal={false}
+      hideControls
+      value={form[field] || ''}
+      onChange={(value) => change({ [field]: Number(value) })}
+    />
+  );
+  const remove = () => {
+    onClose();
+    deleteSite(site.name).catch(notifyFailure);
+  };
+
+  return (
+    <FormDialog
+      title={`Settings of ${site.name}`}
+      action="Save"
+      submit={() => api.traffic.saveSite(form).then(onClose)}
+      onClose={onClose}
+      aside={
+        <Button variant="subtle" c="var(--accent)" onClick={remove}>
+          Delete site…
+        </Button>
+      }
+    >
+      <TimeZoneField value={form.timeZone} onChange={(timeZone) => change({ timeZone })} />
+      <Group grow>
+        {retention('Hours to keep hourly counts', 'keepHours')}
+        {retention('Days to keep daily counts', 'keepDays')}
+      </Group>
+      <TextInput
+        label="Domain"
+        description="Links from here are the site's own, and are not listed as referrers."
+        placeholder={site.name}
+        value={form.domain}
+        onChange={({ currentTarget }) => change({ domain: currentTarget.value })}
+      />
+      <LogFormatField value={form.logFormat} onChange={(logFormat) => change({ logFormat })} />
+      <Text c="dimmed">Time zone and retention apply to what is recorded from now on.</Text>
+    </FormDialog>
+  );
+}

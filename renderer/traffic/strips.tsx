@@ -1,0 +1,55 @@
+import { Button, CloseButton, Group, Text } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { counted } from '../../common/counted';
+import { describeLogImport } from '../../common/traffic';
+import type { FeedState } from '../../main/api/traffic-feeds';
+import type { IngestResult } from '../../main/traffic/files/ingest';
+import { queries } from '../api';
+import classes from './traffic.module.css';
+
+function describeFeed(feed: FeedState): string {
+  if (feed.kind === 'follow') return `${feed.files.join(', ')} for ${feed.site}. ${feed.message}`;
+  const [problem] = feed.problems;
+  return [
+    `Listening on ${feed.address} for ${feed.site}. ${counted(feed.accepted, 'request')} received.`,
+    problem &&
+      `${counted(feed.rejected, 'message')} could not be read. Message ${problem.line}: ${problem.reason}`,
+    feed.dropped > 0 && `${counted(feed.dropped, 'request')} lost while Redis was away.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** The listeners and followed files that this window runs. */
+export function FeedStrips() {
+  const feeds = useQuery(queries.traffic.feeds.queryOptions({ refetchInterval: 700 }));
+  const stop = useMutation(queries.traffic.stopFeed.mutationOptions({ onSettled: () => feeds.refetch() }));
+  return feeds.data?.map((feed) => {
+    const failed = feed.kind === 'follow' && feed.failed;
+    return (
+      <Group key={feed.id} className={classes.strip} gap="xs" wrap="nowrap">
+        <span className={classes.light} data-failed={failed} />
+        <Text flex={1}>{describeFeed(feed)}</Text>
+        <Button variant="default" size="compact-xs" onClick={() => stop.mutate(feed.id)}>
+          {failed ? 'Dismiss' : 'Stop'}
+        </Button>
+      </Group>
+    );
+  });
+}
+
+export function ImportStrip({ result, onClose }: { result: IngestResult; onClose: () => void }) {
+  return (
+    <Group className={classes.strip} gap="xs" wrap="nowrap" align="start" justify="space-between">
+      <div role="status">
+        <Text>{describeLogImport(result).join(' ')}</Text>
+        {result.problems.map(({ file, line, reason }, index) => (
+          <Text key={index} size="xs" c="dimmed">
+            {file}, line {line}: {reason}
+          </Text>
+        ))}
+      </div>
+      <CloseButton size="sm" aria-label="Dismiss the import's result" onClick={onClose} />
+    </Group>
+  );
+}
