@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { openDatabase } from '../redis/database';
+import { countKeys } from '../redis/scan';
 import { connectionInput } from './connection-input';
 import { procedure } from './procedure';
 
@@ -20,8 +21,7 @@ export const connections = {
   test: procedure.input(connectionInput).handler(async ({ context, input }) => {
     const database = await openDatabase({ ...context.connections.resolve(input), readOnly: true });
     try {
-      const sizes = await Promise.all(database.shards().map((shard) => shard.dbsize()));
-      return { keys: sizes.reduce((sum, size) => sum + size, 0), shards: sizes.length };
+      return { keys: await countKeys(database), shards: database.shards().length };
     } finally {
       await database.close();
     }

@@ -1,5 +1,6 @@
 import type { EventPublisher } from '@orpc/server';
 import type { CommandName } from '../../common/commands';
+import type { Workspace } from '../offline/workspace';
 import type { ConnectionSettings } from '../redis/connect';
 import type { Session } from '../redis/session';
 import type { ConnectionInput } from './connection-input';
@@ -53,6 +54,7 @@ export interface Context {
   connections: SavedConnections;
   /** The connection that the user has chosen now. */
   session: () => Session;
+  workspace: () => Promise<Workspace>;
   /** Leaves the current connection and opens the chosen one. */
   reconnect: () => Promise<void>;
   events: EventPublisher<{ window: WindowEvent }>;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ORPCError, os } from '@orpc/server';
 import { z } from 'zod';
 import type { Context } from './context';
@@ -40,6 +41,20 @@ export const online = procedure.use(async ({ context, next }) => {
   await session.attempted;
   return next({ context: { database: session.database() } });
 });
+
+/** How long the first calls wait for a server before the mirror answers them. */
+const FIRST_ATTEMPT_MS = 300;
+
+/** A procedure that works with or without Redis: it has the workspace as `context.desk`. */
+export const atDesk = procedure.use(async ({ context, next }) => {
+  const session = context.session();
+  if (session.state().status === 'connecting')
+    await Promise.race([session.attempted, sleep(FIRST_ATTEMPT_MS)]);
+  return next({ context: { desk: await context.workspace() } });
+});
+
+/** Typed by the one method that is used, because the page's Blob and Node's are different types. */
+export const blob = z.custom<{ arrayBuffer: () => Promise<ArrayBuffer> }>((value) => value instanceof Blob);
 
 /** The window never names a path. It passes back the token of a file that the user picked or dropped. */
 export const fileToken = z.uuid();

@@ -1,5 +1,7 @@
 import { accounts } from './accounts';
+import { articles } from './articles';
 import { connections } from './connections';
+import { drafts } from './drafts';
 import { keyspace } from './keyspace';
 import { links } from './links';
 import { shell } from './shell';
@@ -8,6 +10,17 @@ import { traffic } from './traffic';
 import { transfer } from './transfer';
 
 /** Everything that the window can ask of the main process. */
-export const router = { accounts, connections, keyspace, links, shell, site, traffic, transfer };
+export const router = {
+  accounts,
+  articles,
+  connections,
+  drafts,
+  keyspace,
+  links,
+  shell,
+  site,
+  traffic,
+  transfer,
+};
 
 export type Router = typeof router;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { writeFile } from 'node:fs/promises';
-import { fileToken, procedure } from './procedure';
+import { blob, fileToken, procedure } from './procedure';
 
 export const shell = {
   events: procedure.handler(async function* ({ context, signal }) {
@@ -26,7 +26,7 @@ export const shell = {
     .input(
       z.object({
         file: fileToken,
-        content: z.custom<{ arrayBuffer: () => Promise<ArrayBuffer> }>((value) => value instanceof Blob),
+        content: blob,
       }),
     )
     .handler(async ({ context, input }) =>

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { ARTICLE_LIMITS, isLive, type ArticleFields } from '../../common/article';
+import { isLive, type ArticleFields } from '../../common/article';
 import { isReservedSegment } from '../../common/reserved-paths';
-import { articlePath, slugify } from '../../common/slug';
+import { articlePath, slugify, slugStem } from '../../common/slug';
 import type { Database } from '../redis/database';
 import type { StoredArticle } from './read-articles';
 
@@ -13,8 +13,6 @@ export interface Address {
 }
 
 const NUMBERED_ATTEMPTS = 9;
-/** Room for the longest suffix. */
-const SUFFIX_LENGTH = 17;
 
 /** The addresses to try for an article, best first. One that it already has is kept, whoever chose it. */
 export async function* addressesFor(
@@ -27,10 +25,9 @@ export async function* addressesFor(
   if (before?.url && before.slug === fields.slug && before.kind === kind) {
     yield { slug: before.slug, url: before.url, isNew: false };
   }
-  const chosen = slugify(fields.slug, ARTICLE_LIMITS.slug - SUFFIX_LENGTH);
-  if (!chosen && !isLive(fields)) yield { slug: '', url: '', isNew: false };
+  if (!slugify(fields.slug) && !isLive(fields)) yield { slug: '', url: '', isNew: false };
 
-  const stem = chosen || slugify(fields.title) || 'untitled';
+  const stem = slugStem(fields);
   const digest = () => createHash('sha256').update(id).digest('hex');
   for (let attempt = 1; attempt <= NUMBERED_ATTEMPTS + 2; attempt++) {
     // Counting on would make a thousand articles of one title cost half a million attempts.

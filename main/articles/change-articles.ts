@@ -1,4 +1,5 @@
 import { fieldsOf, sameFields, type ArticleFields } from '../../common/article';
+import { applyChange, type ArticleChange } from '../../common/article-change';
 import { batches } from '../../common/batches';
 import type { Database } from '../redis/database';
 import { unattended, type Task } from '../task';
@@ -44,3 +45,10 @@ export async function changeArticles(
   }
   return changed;
 }
+
+/** The same for a change given as data, which a worker thread can be handed. */
+export const applyToArticles = (
+  database: Database,
+  { ids, change }: { ids: string[]; change: ArticleChange },
+  task: Task,
+) => changeArticles(database, ids, (fields) => applyChange(fields, change), task);

@@ -1,2 +1,3 @@
+export { applyToArticles } from './change-articles';
 export { importArticles } from './import/import-articles';
 export { replaceTag } from './tags';

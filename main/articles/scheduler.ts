@@ -1,5 +1,6 @@
 import { KINDS, nowInSeconds, type ArticleFields } from '../../common/article';
 import type { Database } from '../redis/database';
+import { repeat } from '../repeat';
 import { changeArticles } from './change-articles';
 import { indexKey } from './shelves';
 
@@ -32,26 +33,15 @@ export async function publishDue(database: Database, now = nowInSeconds()): Prom
  * `unattended`, so that windows can tell their editors that posts will go live without them.
  */
 export function startScheduler(database: Database, { unattended = false } = {}): () => Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  let stopped = database.settings.readOnly ?? false;
-
-  async function tick() {
-    if (stopped) return;
-    try {
+  const { stop, wake } = repeat(
+    async () => {
+      if (database.settings.readOnly) return;
       await publishDue(database);
       if (unattended) await database.redis.set(database.keys.articleScheduler(), '1', 'EX', PRESENCE_SECONDS);
-    } catch {
-      // Offline or refused: what is due stays due, for the next tick or another process.
-    }
-    timer = setTimeout(() => void (ticking = tick()), TICK_MS).unref();
-  }
-  let ticking = tick();
-
-  async function stop() {
-    stopped = true;
-    await ticking;
-    clearTimeout(timer);
-  }
+    },
+    () => TICK_MS,
+  );
+  void wake();
   database.beforeClose(stop);
   return stop;
 }

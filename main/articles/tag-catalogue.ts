@@ -1,6 +1,6 @@
 import { foldTag } from '../../common/tags';
 import { perDatabase, type Database } from '../redis/database';
-import { scanHash, scanKeys } from '../redis/scan';
+import { countKeys, scanHash, scanKeys } from '../redis/scan';
 
 /**
  * Rubric names a tag's set by the folded tag, and lists it in a hash. Other programs may write any spelling and
@@ -56,8 +56,7 @@ const catalogues = perDatabase((database) => {
   }
 
   async function refresh(): Promise<TagCatalogue> {
-    const sizes = await Promise.all(database.shards().map((shard) => shard.dbsize()));
-    if (sizes.reduce((sum, size) => sum + size) <= QUICK_SCAN_KEYS) return scan();
+    if ((await countKeys(database)) <= QUICK_SCAN_KEYS) return scan();
     current ??= { names: await readNames(database), found: new Map() };
     if (current.names.size === 0 && !scanned) return scan();
     staleAt = performance.now() + 2 * BACKGROUND_DELAY_MS;

@@ -5,8 +5,7 @@ import { app, dialog, nativeTheme } from 'electron';
 import type { Context, WindowEvent } from '../api/context';
 import { dataFolder } from '../data-folder';
 import { toRubricError } from '../failures';
-import { openDatabase } from '../redis/database';
-import { startSession } from '../redis/session';
+import { activateConnection } from './active-connection';
 import { registerAppScheme, serveApp } from './app-scheme';
 import { APP_URL } from './guards';
 import { installMenu } from './menu';
@@ -28,18 +27,11 @@ async function start(folder: string) {
     app.whenReady(),
   ]);
 
-  const open = () => {
-    const settings = connections.settingsOf(connections.chosen().id);
-    return startSession(
-      () => openDatabase(settings),
-      () => tell({ type: 'connection' }),
-    );
-  };
-  let session = open();
+  let active = activateConnection(folder, connections, tell);
 
   nativeTheme.themeSource = preferences.values.theme;
   installMenu((name) => tell({ type: 'command', name }));
-  serveApp(path.join(import.meta.dirname, '../renderer'), () => Promise.resolve(undefined));
+  serveApp(path.join(import.meta.dirname, '../renderer'), (name) => active.readImage(name));
   const window = createWindow(preferences);
   const files = createPickedFiles(window);
   let readyToClose = () => {};
@@ -48,12 +40,13 @@ async function start(folder: string) {
     connections,
     events,
     files,
-    session: () => session,
+    session: () => active.session,
+    workspace: () => active.workspace,
     async reconnect() {
-      const previous = session;
-      session = open();
+      // One after the other: both may be for the same server, and so for the same drafts.
+      await active.close();
+      active = activateConnection(folder, connections, tell);
       tell({ type: 'connection' });
-      await previous.close();
     },
     setTheme: (theme) => preferences.update({ theme: (nativeTheme.themeSource = theme) }),
     readyToClose: () => readyToClose(),
@@ -70,7 +63,7 @@ async function start(folder: string) {
     void (async () => {
       tell({ type: 'closing' });
       await Promise.race([new Promise<void>((resolve) => (readyToClose = resolve)), sleep(CLOSING_GRACE_MS)]);
-      await Promise.allSettled([rememberSize(window, preferences), session.close()]);
+      await Promise.allSettled([rememberSize(window, preferences), active.close()]);
       app.exit();
     })();
   });

@@ -13,6 +13,19 @@ export interface ConnectionSettings {
   readOnly?: boolean;
 }
 
+/** The same for any two settings that lead to the same data, whoever signs in. Drafts are filed under it. */
+export function serverIdentity({ url }: ConnectionSettings): string {
+  const address = parseAddress(url);
+  const place =
+    address.kind === 'socket'
+      ? address.path
+      : address.endpoints
+          .map(({ host, port }) => `${host.toLowerCase()}:${port}`)
+          .sort()
+          .join(',');
+  return `${place}/${address.kind === 'sentinel' ? `${address.group}/` : ''}${address.database}`;
+}
+
 /**
  * By default ioredis queues commands while offline and sends unanswered ones again, so an increment can apply
  * twice. Without that, a rejection means "outcome unknown", and a write that is retried carries an operation id.

@@ -3,6 +3,11 @@ import type { Database } from './database';
 /** Makes users' text match only itself in a SCAN pattern. */
 export const escapeGlob = (text: string) => text.replace(/[\\*?[\]]/g, '\\$&');
 
+export async function countKeys(database: Database): Promise<number> {
+  const sizes = await Promise.all(database.shards().map((shard) => shard.dbsize()));
+  return sizes.reduce((sum, size) => sum + size, 0);
+}
+
 /** The keys that match, a batch at a time, from every shard. A batch may be empty, and a key may come twice. */
 export async function* scanKeys(database: Database, glob: string, type?: string): AsyncGenerator<string[]> {
   for (const shard of database.shards()) {

@@ -33,10 +33,11 @@ export async function readMembers(redis: Client, key: string): Promise<string[]>
   return [...members];
 }
 
-/** Redis compares UTF-8 bytes. JavaScript compares UTF-16 units, which differs only around surrogates. */
+/** Redis compares UTF-8 bytes, which sort as code points do. JavaScript's `<` compares UTF-16 units, which do not. */
 function compareBytes(left: string, right: string): number {
-  if (/[\ud800-\udfff]/.test(left + right)) return Buffer.compare(Buffer.from(left), Buffer.from(right));
-  return left < right ? -1 : left > right ? 1 : 0;
+  let at = 0;
+  while (at < left.length && left.charCodeAt(at) === right.charCodeAt(at)) at++;
+  return (left.codePointAt(at) ?? -1) - (right.codePointAt(at) ?? -1);
 }
 
 /** The order of ZREVRANGE: by score, then by member, both falling. */

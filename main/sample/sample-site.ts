@@ -4,6 +4,7 @@ import { seededRandom, type Random } from '../../common/seeded-random';
 import { importSources } from '../articles/import/import-articles';
 import type { SourceArticle } from '../articles/import/source';
 import type { Database } from '../redis/database';
+import { countKeys } from '../redis/scan';
 import type { Task } from '../task';
 import { articleBody, headline, sentence, TOPICS } from './prose';
 
@@ -58,8 +59,7 @@ function sampleArticles(random: Random) {
 
 /** Fills an empty database with articles, comments, short links and traffic. */
 export async function loadSampleSite(database: Database, _input: undefined, task: Task) {
-  const sizes = await Promise.all(database.shards().map((shard) => shard.dbsize()));
-  if (sizes.some((size) => size > 0)) {
+  if ((await countKeys(database)) > 0) {
     throw new RubricError('conflict', 'This database is not empty, so the example site was not added to it.');
   }
   const random = seededRandom(1);

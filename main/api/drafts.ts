@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { BLANK_ARTICLE } from '../../common/article';
+import { RubricError } from '../../common/errors';
+import { readRevisions } from '../articles/revisions';
+import { fieldsSchema } from '../articles/schemas';
+import { atDesk, blob, online } from './procedure';
+
+const byId = z.object({ id: z.string().min(1) });
+
+/** One article in the editor, and the changes that wait to be sent. */
+export const drafts = {
+  open: atDesk.input(byId).handler(async ({ context, input }) => (await context.desk.open(input.id)) ?? null),
+  state: atDesk.input(byId).handler(({ context, input }) => context.desk.state(input.id)),
+
+  edit: atDesk
+    .input(byId.extend({ previous: fieldsSchema.nullable(), fields: fieldsSchema, release: z.boolean() }))
+    .handler(({ context, input }) => context.desk.edit(input)),
+  discard: atDesk.input(byId).handler(({ context, input }) => context.desk.discard(input.id)),
+
+  conflict: atDesk.input(byId).handler(({ context, input }) => {
+    const { base, fields, conflict } = context.desk.drafts.get(input.id) ?? {};
+    if (!fields || !conflict) throw new RubricError('not-found', 'This conflict has been resolved.');
+    return { base: base ?? BLANK_ARTICLE, mine: fields, ...conflict };
+  }),
+  resolve: atDesk
+    .input(byId.extend({ choices: z.array(z.enum(['mine', 'theirs', 'both'])) }))
+    .handler(({ context, input }) => context.desk.resolve(input.id, input.choices)),
+
+  revisions: online.input(byId).handler(({ context, input }) => readRevisions(context.database, input.id)),
+
+  addImage: atDesk
+    .input(blob)
+    .handler(async ({ context, input }) => context.desk.images.add(Buffer.from(await input.arrayBuffer()))),
+
+  outbox: atDesk.handler(async ({ context: { desk } }) => ({
+    pending: await desk.outbox(),
+    damaged: await desk.drafts.damaged(),
+  })),
+  discardDamaged: atDesk
+    .input(z.string())
+    .handler(({ context, input }) => context.desk.drafts.discardDamaged(input)),
+};

@@ -1,0 +1,168 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import { fieldsOf } from '../../common/article';
+import type { ArticleChange } from '../../common/article-change';
+import { RubricError } from '../../common/errors';
+import type { Choice } from '../../common/merge/merge-article';
+import { readArticle } from '../articles/read-articles';
+import { readVersions } from '../articles/version';
+import { toRubricError, unlessRefused } from '../failures';
+import type { Database } from '../redis/database';
+import { afterChange, afterChoices, afterEdit, type Edit } from './draft-steps';
+import { openDrafts, type Draft } from './drafts';
+import { localImages } from './local-images';
+import { openMirror, toEntry, type Entry } from './mirror';
+import { describeDraft } from './outbox';
+import { savedQueries } from './saved-queries';
+import { startSync } from './sync';
+
+export interface WorkspaceSettings {
+  dataFolder: string;
+  /** Which server the work is for. Each has a folder of its own. */
+  server: string;
+  /** The database while it is answering. */
+  database: () => Database | undefined;
+  onChange: () => void;
+}
+
+export type Workspace = Awaited<ReturnType<typeof openWorkspace>>;
+
+/** An editor's desk for one server: drafts, the mirror and images on disk, and the sync between them and Redis. */
+export async function openWorkspace({ dataFolder, server, database, onChange }: WorkspaceSettings) {
+  const folder = path.join(
+    dataFolder,
+    'servers',
+    createHash('sha256').update(server).digest('hex').slice(0, 16),
+  );
+  const drafts = await openDrafts(path.join(folder, 'drafts'), server);
+  const mirror = openMirror(folder, onChange);
+  const images = localImages(path.join(folder, 'images'));
+  const sync = startSync({ folder, drafts, mirror, loadImage: images.load, database, onChange });
+
+  /** Asks the server while there is one, and the local copy when there is none or it goes away meanwhile. */
+  async function ask<Answer>(remote: (database: Database) => Promise<Answer>, local: () => Promise<Answer>) {
+    const connected = database();
+    try {
+      if (connected) return await remote(connected);
+    } catch (thrown) {
+      if (toRubricError(thrown).code !== 'offline') throw thrown;
+    }
+    return local();
+  }
+
+  const readSynced = (id: string) =>
+    ask(
+      async (connected) => {
+        const article = await readArticle(connected, id);
+        void sync.observe(id, article);
+        return article;
+      },
+      async () => {
+        const copy = await mirror;
+        const article = await copy.read(id);
+        return article && { ...article, version: copy.entries.get(id)?.version ?? '' };
+      },
+    );
+
+  async function setDraft(id: string, draft: Draft | undefined) {
+    try {
+      await drafts.set(id, draft);
+    } finally {
+      onChange();
+    }
+  }
+
+  async function pending(draft: Draft) {
+    const { id } = draft;
+    const onServer = (await mirror).entries.get(id)?.header;
+    return describeDraft(draft, {
+      online: !!database(),
+      onServer,
+      refusal: sync.refusalOf(id),
+      diskFault: drafts.diskFault(id),
+    });
+  }
+
+  return {
+    ask,
+    drafts,
+    images,
+    sync,
+    queries: savedQueries(path.join(folder, 'queries.json')),
+
+    /** The mirror with the drafts laid over it. */
+    async entries(): Promise<Entry[]> {
+      const { entries } = await mirror;
+      const drafted = drafts.all().map(({ id, fields, edited }) => {
+        const entry = entries.get(id);
+        return toEntry({ ...fields, id, url: entry?.header.url ?? '', updated: edited }, entry?.counts);
+      });
+      return [...[...entries.values()].filter(({ header }) => !drafts.get(header.id)), ...drafted];
+    },
+
+    /** The text to edit: the draft if there is one, or else the server's, whose version comes with it. */
+    async open(id: string) {
+      const article = drafts.get(id) ? undefined : await readSynced(id);
+      const draft = drafts.get(id);
+      if (draft) return { fields: draft.fields, version: undefined };
+      return article && { fields: fieldsOf(article), version: article.version };
+    },
+
+    /** Cheap enough to ask every second about an open article, which is how other programs' changes are noticed. */
+    async state(id: string) {
+      const { entries } = await mirror;
+      await ask(
+        async (connected) => {
+          const entry = entries.get(id);
+          const [version] =
+            (entry && (await readVersions(connected, [{ id, ...entry }]).catch(unlessRefused))) ?? [];
+          if (!entry || version !== entry.version)
+            await sync.observe(id, await readArticle(connected, id).catch(unlessRefused));
+        },
+        () => Promise.resolve(),
+      );
+      const [entry, draft] = [entries.get(id), drafts.get(id)];
+      return {
+        synced: entry && { ...entry.header, version: entry.version },
+        pending: draft && (await pending(draft)),
+      };
+    },
+
+    outbox: () =>
+      Promise.all(
+        drafts
+          .all()
+          .sort((left, right) => right.edited - left.edited)
+          .map(pending),
+      ),
+
+    /** Resolves when the edit is on disk. */
+    async edit(edit: Edit) {
+      await setDraft(edit.id, afterEdit(drafts.get(edit.id), edit)).finally(
+        () => edit.release && void sync.send(),
+      );
+    },
+
+    /** Queues a step for an article that has a draft, or for any while there is no server. */
+    async change(id: string, change: ArticleChange) {
+      const article = drafts.get(id) ? undefined : await readSynced(id);
+      const draft =
+        drafts.get(id) ?? (article && { id, base: fieldsOf(article), fields: fieldsOf(article), edited: 0 });
+      if (!draft) throw new RubricError('not-found', 'That article is not on this computer.');
+      await setDraft(id, afterChange(draft, change));
+    },
+
+    async resolve(id: string, choices: Choice[]) {
+      const draft = drafts.get(id);
+      if (draft) await setDraft(id, afterChoices(draft, choices));
+      await sync.send();
+    },
+
+    discard: (id: string) => setDraft(id, undefined),
+
+    async close() {
+      await sync.stop();
+      await Promise.all([drafts.flush(), (await mirror).settled()]);
+    },
+  };
+}
