@@ -35,7 +35,7 @@ export async function* addressesFor(
       attempt <= NUMBERED_ATTEMPTS ? attempt : digest().slice(0, 8 * (attempt - NUMBERED_ATTEMPTS));
     const slug = attempt === 1 ? stem : `${stem}-${suffix}`;
     // Pages share the top of the site with its own addresses and with short links.
-    if (kind === 'page' && isReservedSegment(slug)) continue;
+    if (kind === 'page' && (isReservedSegment(slug) || (await redis.exists(keys.link(slug))))) continue;
     yield { slug, url: articlePath(kind, slug), isNew: true };
   }
 }

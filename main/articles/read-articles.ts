@@ -31,7 +31,11 @@ async function scoresIn<Item extends Shelf & { id: string }>(
   keyOf: (item: Item) => string,
 ) {
   const groups = new Map<string, Item[]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    groups.set(keyOf(item), group);
+    group.push(item);
+  }
   const scores = new Map<Item, string | null | undefined>();
   await Promise.all(
     [...groups].map(async ([key, group]) => {

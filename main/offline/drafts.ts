@@ -92,8 +92,9 @@ export async function openDrafts(folder: string, server: string): Promise<Drafts
       return persist(id);
     },
     diskFault: (id) => faults.get(id),
-    flush: async () =>
-      void (await Promise.allSettled([...[...faults.keys()].map(persist), ...writes.values()])),
+    async flush() {
+      await Promise.allSettled([...[...faults.keys()].map(persist), ...writes.values()]);
+    },
     async damaged() {
       const read = async (name: string) => ({
         name,

@@ -1,5 +1,15 @@
-import { Screen } from '../ui/screen';
+import { lazy } from 'react';
+import { useScreenParams } from '../navigation';
+import { ArticleList } from './list/article-list';
+
+const ArticleLoader = lazy(async () => ({
+  default: (await import('./writing/article-loader')).ArticleLoader,
+}));
 
 export function ArticlesScreen() {
-  return <Screen title="Articles">{null}</Screen>;
+  const { id, create } = useScreenParams();
+  if (id === undefined) return <ArticleList />;
+  return (
+    <ArticleLoader key={id} id={id} create={create === 'post' || create === 'page' ? create : undefined} />
+  );
 }

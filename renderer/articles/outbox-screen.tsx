@@ -1,5 +1,132 @@
-import { Screen } from '../ui/screen';
+import { Anchor, Button, Code, Group, Stack, Table, Text } from '@mantine/core';
+import { IconCloudCheck } from '@tabler/icons-react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { Pending } from '../../main/offline/outbox';
+import { queries } from '../api';
+import { navigate } from '../navigation';
+import { confirm } from '../ui/confirm';
+import { formatDateTime } from '../ui/format';
+import { Panel, Screen } from '../ui/screen';
+import { Empty, Loaded } from '../ui/states';
+
+const ACTIONS: Record<Pending['action'], string> = {
+  create: 'New draft',
+  edit: 'Edit',
+  publish: 'Publish',
+  schedule: 'Schedule',
+  unpublish: 'Unpublish',
+  trash: 'Move to trash',
+  restore: 'Restore',
+};
+
+const REASONS: Record<Pending['waiting'], string> = {
+  conflict: 'Someone else changed the same thing. Open it to choose.',
+  private: 'The article is live, so edits wait until you press Update.',
+  offline: 'Waiting for Redis. It is sent by itself when Redis is back.',
+  refused: 'Not accepted:',
+  sending: 'Being sent…',
+};
 
 export function OutboxScreen() {
-  return <Screen title="Outbox">{null}</Screen>;
+  const outbox = useQuery(queries.drafts.outbox.queryOptions());
+  const onSuccess = () => outbox.refetch();
+  const discard = useMutation(queries.drafts.discard.mutationOptions({ onSuccess }));
+  const discardDamaged = useMutation(queries.drafts.discardDamaged.mutationOptions({ onSuccess }));
+  const discardButton = (what: string, act: () => void) => {
+    const ask = () =>
+      confirm({
+        title: `Discard ${what}?`,
+        body: 'This computer has the only copy. This cannot be undone.',
+        action: 'Discard',
+      });
+    return (
+      <Button
+        variant="subtle"
+        color="gray"
+        aria-label={`Discard ${what}`}
+        onClick={() => void ask().then((yes) => yes && act())}
+      >
+        Discard
+      </Button>
+    );
+  };
+
+  return (
+    <Screen title="Outbox">
+      <Loaded query={outbox}>
+        {({ pending, damaged }) =>
+          pending.length + damaged.length === 0 ? (
+            <Empty icon={IconCloudCheck} title="Everything has been sent">
+              Changes wait here while Redis is away, or until you update a live article.
+            </Empty>
+          ) : (
+            <Stack>
+              {pending.length > 0 && (
+                <Table
+                  verticalSpacing={6}
+                  data={{
+                    head: ['Article', 'Change', 'Why it waits', 'Edited', 'Action'],
+                    body: pending.map(({ id, title, action, waiting, refusal, diskFault, edited }) => [
+                      <Anchor
+                        component="button"
+                        size="sm"
+                        ta="start"
+                        c="inherit"
+                        fw={500}
+                        onClick={() => navigate('articles', { id })}
+                      >
+                        {title || 'Untitled'}
+                      </Anchor>,
+                      ACTIONS[action],
+                      <Text
+                        c={
+                          waiting === 'conflict' || waiting === 'refused' || diskFault
+                            ? 'var(--accent)'
+                            : 'dimmed'
+                        }
+                      >
+                        {REASONS[waiting]} {waiting === 'refused' && refusal}{' '}
+                        {diskFault && `It is not on disk either. ${diskFault}`}
+                      </Text>,
+                      <Text c="dimmed" style={{ whiteSpace: 'nowrap' }}>
+                        {formatDateTime(edited)}
+                      </Text>,
+                      discardButton(`the changes to “${title || 'Untitled'}”`, () => discard.mutate({ id })),
+                    ]),
+                  }}
+                />
+              )}
+              {damaged.map(({ name, text }, index) => (
+                <Panel
+                  key={name}
+                  title={`Damaged draft file ${index + 1}`}
+                  actions={
+                    <Group gap="xs">
+                      <Button variant="default" onClick={() => void navigator.clipboard.writeText(text)}>
+                        Copy its text
+                      </Button>
+                      {discardButton('this damaged file', () => discardDamaged.mutate(name))}
+                    </Group>
+                  }
+                >
+                  <Text c="dimmed" mb="xs">
+                    Rubric cannot read this file as a draft for this server, and will not send it. This is
+                    what it holds.
+                  </Text>
+                  <Code
+                    block
+                    mah={240}
+                    tabIndex={0}
+                    style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}
+                  >
+                    {text}
+                  </Code>
+                </Panel>
+              ))}
+            </Stack>
+          )
+        }
+      </Loaded>
+    </Screen>
+  );
 }

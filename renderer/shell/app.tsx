@@ -23,10 +23,17 @@ async function followConnection() {
   else await queryClient.invalidateQueries(others, { cancelRefetch: before.status === 'offline' });
 }
 
+function refreshArticles() {
+  for (const queryKey of [queries.articles.key(), queries.drafts.key()]) {
+    void queryClient.invalidateQueries({ queryKey }, { cancelRefetch: false });
+  }
+}
+
 export function App() {
   const screen = useNavigation((state) => state.screen);
   const Current = screens[screen].component;
   useWindowEvent('connection', followConnection);
+  useWindowEvent('articles', refreshArticles);
 
   return (
     <div className={classes.shell}>

@@ -1,6 +1,8 @@
 import { IconSearch } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
 import { Fragment } from 'react';
 import { ACTIONS, SCREENS, type ScreenName } from '../../common/commands';
+import { queries } from '../api';
 import { navigate, useNavigation } from '../navigation';
 import { runCommand, shortcutLabel } from './run-command';
 import { screens } from './screens';
@@ -15,6 +17,10 @@ const GROUPS: [string, ScreenName[]][] = [
 
 export function Sidebar() {
   const current = useNavigation((state) => state.screen);
+  const outbox = useQuery(queries.drafts.outbox.queryOptions()).data;
+  const waiting = outbox
+    ? outbox.pending.filter((draft) => draft.waiting !== 'sending').length + outbox.damaged.length
+    : 0;
   return (
     <nav className={classes.sidebar} aria-label="Main">
       <div className={classes.brand}>
@@ -32,6 +38,7 @@ export function Sidebar() {
                 onClick={() => navigate(name)}
               >
                 <Icon size={16} aria-hidden /> {SCREENS[name].label}
+                {name === 'outbox' && waiting > 0 && <small>{waiting}</small>}
               </button>
             );
           })}

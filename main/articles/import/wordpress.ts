@@ -70,7 +70,7 @@ function* readComments(item: Element, name: string, comments: Comment[]): Genera
   }
 }
 
-function* readItem(element: Element, site: Site): Generator<SourceEntry> {
+function* readItem(element: Element, site: Site): Generator<SourceEntry, undefined, undefined> {
   const type = field(element, 'wp:post_type').toLowerCase() || 'post';
   const [number, state] = [field(element, 'wp:post_id'), field(element, 'wp:status').toLowerCase()];
   const title = plainLine(field(element, 'title'));

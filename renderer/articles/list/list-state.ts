@@ -1,0 +1,48 @@
+import { create } from 'zustand';
+import { DEFAULT_QUERY, type ArticleQuery } from '../../../common/article-query';
+import { ExpressionError, parseExpression } from '../../../common/tag-expression';
+
+interface ListState {
+  /** The query in force. Its expression is the last one that could be parsed. */
+  query: ArticleQuery;
+  /** What stands in the query bar, finished or not. */
+  typed: string;
+  mistake?: ExpressionError;
+  search: string;
+  selected: ReadonlySet<string>;
+}
+
+/** Outlives the list, so that coming back from an article finds the query as it was. */
+export const useList = create<ListState>(() => ({
+  query: { ...DEFAULT_QUERY, status: 'all' },
+  typed: '',
+  search: '',
+  selected: new Set(),
+}));
+
+export const select = (ids: Iterable<string>) => useList.setState({ selected: new Set(ids) });
+
+// What is selected must be what is on show, so each change of the list clears the selection.
+export const setSearch = (search: string) => useList.setState({ search, selected: new Set() });
+
+export function setQuery(changes: Partial<ArticleQuery>): void {
+  const { query, typed } = useList.getState();
+  const text = changes.expression ?? typed;
+  try {
+    parseExpression(text);
+    useList.setState({
+      typed: text,
+      mistake: undefined,
+      query: { ...query, ...changes, expression: text },
+      selected: new Set(),
+    });
+  } catch (mistake) {
+    if (!(mistake instanceof ExpressionError)) throw mistake;
+    useList.setState({
+      typed: text,
+      mistake,
+      query: { ...query, ...changes, expression: query.expression },
+      selected: new Set(),
+    });
+  }
+}

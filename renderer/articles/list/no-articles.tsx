@@ -1,0 +1,49 @@
+import { Button } from '@mantine/core';
+import { IconCloudOff, IconFileText, IconSearch } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import { queries } from '../../api';
+import { useConnection } from '../../connections/use-connection';
+import { Welcome } from '../../home/welcome';
+import { Empty } from '../../ui/states';
+import { setQuery, setSearch, useList } from './list-state';
+
+export function NoArticles() {
+  const { query, search } = useList();
+  const offline = useConnection()?.status === 'offline';
+  const empty = useQuery(queries.articles.isDatabaseEmpty.queryOptions());
+
+  if (query.expression.trim() || search.trim()) {
+    const clear = () => {
+      setQuery({ expression: '' });
+      setSearch('');
+    };
+    return (
+      <Empty
+        icon={IconSearch}
+        title="Nothing matches"
+        actions={
+          <Button variant="default" onClick={clear}>
+            Clear the query
+          </Button>
+        }
+      >
+        Combine tags with AND, OR, NOT and parentheses. Put a tag of several words in quotes.
+      </Empty>
+    );
+  }
+  if (offline) {
+    return (
+      <Empty icon={IconCloudOff} title="Nothing of this kind is on this computer">
+        You can write all the same. New articles are kept here, and are sent when Redis is back.
+      </Empty>
+    );
+  }
+  if (empty.isPending) return null;
+  if (empty.data) return <Welcome />;
+  if (query.status === 'trash') return <Empty icon={IconFileText} title="The trash is empty" />;
+  return (
+    <Empty icon={IconFileText} title={`No ${query.status === 'all' ? '' : `${query.status} `}${query.kind}s`}>
+      Write one, or bring a blog in under Import and export.
+    </Empty>
+  );
+}

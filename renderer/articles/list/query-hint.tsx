@@ -1,0 +1,45 @@
+import { Anchor, Text } from '@mantine/core';
+import { quoteTag, tokenize } from '../../../common/tag-expression';
+import { foldTag } from '../../../common/tags';
+import { unknownTags } from '../../../common/unknown-tags';
+import { useTags } from '../use-tags';
+import { setQuery, useList } from './list-state';
+
+/** Says what is wrong with the expression, or which of its tags does not exist. */
+export function QueryHint() {
+  const { typed, mistake } = useList();
+  const known = useTags().data?.map(({ name }) => name);
+  if (mistake)
+    return (
+      <Text c="var(--accent)" truncate>
+        {mistake.message}
+      </Text>
+    );
+
+  const tags = tokenize(typed).filter(({ type }) => type === 'tag');
+  const [unknown] = known
+    ? unknownTags(
+        tags.map(({ text }) => text),
+        known,
+      )
+    : [];
+  const token = tags.find(({ text }) => foldTag(text) === foldTag(unknown?.name ?? ''));
+  if (!unknown || !token) return null;
+  const { name, nearest } = unknown;
+  return (
+    <Text c="dimmed" truncate>
+      No article has the tag “{name}”.{' '}
+      {nearest !== undefined && (
+        <Anchor
+          component="button"
+          inherit
+          onClick={() =>
+            setQuery({ expression: typed.slice(0, token.from) + quoteTag(nearest) + typed.slice(token.to) })
+          }
+        >
+          Did you mean “{nearest}”?
+        </Anchor>
+      )}
+    </Text>
+  );
+}

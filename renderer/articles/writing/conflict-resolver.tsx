@@ -1,0 +1,128 @@
+import { Button, Group, Radio, SimpleGrid, Stack, Text, Title } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { isLive, type Status } from '../../../common/article';
+import { mergeArticle, type Choice, type Conflict } from '../../../common/merge/merge-article';
+import { queries, type Outputs } from '../../api';
+import { formatDateTime } from '../../ui/format';
+import { Loaded } from '../../ui/states';
+import classes from './conflict-resolver.module.css';
+import { readable, WordDiff } from './text-diff';
+
+const FIELD_NAMES: Record<Conflict['field'], string> = {
+  body: 'A passage',
+  title: 'The title',
+  excerpt: 'The excerpt',
+  slug: 'The slug',
+  author: 'The author',
+  date: 'The date',
+  kind: 'Post or page',
+  status: 'What becomes of it',
+};
+
+const FATES: Record<Status, string> = {
+  trash: 'Delete it: the article goes to the trash, with all edits.',
+  draft: 'Keep it as a draft.',
+  scheduled: 'Keep it scheduled.',
+  published: 'Keep it published.',
+};
+
+function sidesOf({ field, mine, theirs }: Conflict): [string, string] {
+  if (field === 'body') return readable(String(mine), String(theirs));
+  const show = (value: string | number) =>
+    field === 'status' ? FATES[value as Status] : typeof value === 'number' ? formatDateTime(value) : value;
+  return [show(mine), show(theirs)];
+}
+
+function Side({ value, label, children }: { value: Choice; label: string; children?: ReactNode }) {
+  return (
+    <div className={classes.side}>
+      <Radio size="xs" value={value} label={<b>{label}</b>} mb={children ? 'xs' : 0} />
+      {children}
+    </div>
+  );
+}
+
+function Choices({
+  id,
+  sides,
+  onResolved,
+}: {
+  id: string;
+  sides: Outputs['drafts']['conflict'];
+  onResolved: () => void;
+}) {
+  const { base, mine, theirs, deleted, editor } = sides;
+  const [choices, setChoices] = useState<(Choice | undefined)[]>([]);
+  const { conflicts, fields } = mergeArticle(base, mine, theirs, choices);
+  const resolve = useMutation(queries.drafts.resolve.mutationOptions({ onSuccess: onResolved }));
+  const decided = conflicts.flatMap((_, index) => choices[index] ?? []);
+
+  return (
+    <Stack maw={980} mx="auto" p="xl" gap="lg">
+      <div>
+        <Title order={2} fz="xl" mb={4}>
+          {deleted ? 'This article was deleted while you edited it' : 'Someone else changed the same thing'}
+        </Title>
+        <Text c="dimmed">
+          Everything else in “{mine.title || 'Untitled'}” has been merged. Both versions are kept until you
+          choose, and the one that you pass over goes into the history.
+        </Text>
+      </div>
+      {conflicts.map((conflict, index) => {
+        const [ours, others] = sidesOf(conflict);
+        const text = (shown: string, other: string) =>
+          shown ? (
+            <WordDiff before={conflict.field === 'status' ? shown : other} after={shown} onlyAfter />
+          ) : (
+            <Text c="dimmed" fs="italic">
+              Removed
+            </Text>
+          );
+        return (
+          <Radio.Group
+            key={index}
+            label={FIELD_NAMES[conflict.field]}
+            value={choices[index] ?? null}
+            onChange={(choice) => setChoices(Object.assign([...choices], { [index]: choice }))}
+          >
+            <SimpleGrid cols={2} spacing="xs" my={6}>
+              <Side value="mine" label="Yours">
+                {text(ours, others)}
+              </Side>
+              <Side value="theirs" label={editor ? `Theirs (${editor})` : 'Theirs'}>
+                {text(others, ours)}
+              </Side>
+            </SimpleGrid>
+            {conflict.field === 'body' && ours && others && (
+              <Radio size="xs" ml={15} value="both" label="Keep both, theirs first" />
+            )}
+          </Radio.Group>
+        );
+      })}
+      <Group justify="end">
+        <Text c="dimmed">
+          {decided.length} of {conflicts.length} chosen
+        </Text>
+        <Button
+          disabled={decided.length < conflicts.length}
+          loading={resolve.isPending}
+          onClick={() => resolve.mutate({ id, choices: decided })}
+        >
+          {isLive(fields) ? 'Resolve and update the site' : 'Resolve'}
+        </Button>
+      </Group>
+    </Stack>
+  );
+}
+
+export function ConflictResolver({ id, onResolved }: { id: string; onResolved: () => void }) {
+  const conflict = useQuery(
+    queries.drafts.conflict.queryOptions({ input: { id }, gcTime: 0, staleTime: 'static' }),
+  );
+  return (
+    <section className={classes.resolver} aria-label="Conflict">
+      <Loaded query={conflict}>{(sides) => <Choices {...{ id, sides, onResolved }} />}</Loaded>
+    </section>
+  );
+}

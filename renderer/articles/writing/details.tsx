@@ -1,0 +1,79 @@
+import { NativeSelect, Stack, TagsInput, Textarea, TextInput } from '@mantine/core';
+import { useState } from 'react';
+import { ARTICLE_LIMITS, type ArticleFields, type Kind } from '../../../common/article';
+import { slugStem } from '../../../common/slug';
+import { distinctTags } from '../../../common/tags';
+import { SchedulerNotice } from '../scheduler-notice';
+import { useTagNames } from '../use-tags';
+import { DateField } from './date-field';
+import classes from './writing.module.css';
+
+interface DetailsProps {
+  fields: ArticleFields;
+  /** The address that the server has for it. */
+  url?: string;
+  set: (changes: Partial<ArticleFields>) => void;
+}
+
+export function Details({ fields, url, set }: DetailsProps) {
+  const tagNames = useTagNames();
+  // The server tidies a slug, so one is handed over only when it is finished.
+  const [typedSlug, setTypedSlug] = useState<string>();
+  function finishSlug() {
+    if (typedSlug !== undefined && typedSlug !== fields.slug) set({ slug: typedSlug });
+    setTypedSlug(undefined);
+  }
+
+  return (
+    <aside className={classes.details} aria-label="About this article">
+      <Stack gap="sm">
+        <TagsInput
+          label="Tags"
+          placeholder="Add a tag"
+          data={tagNames}
+          limit={6}
+          value={fields.tags}
+          onChange={(tags) => set({ tags: distinctTags(tags) })}
+        />
+        <TextInput
+          label="Slug"
+          placeholder={slugStem(fields)}
+          description={url || undefined}
+          inputWrapperOrder={['label', 'input', 'description']}
+          styles={{ description: { overflowWrap: 'anywhere' } }}
+          maxLength={ARTICLE_LIMITS.slug}
+          value={typedSlug ?? fields.slug}
+          onChange={({ target }) => setTypedSlug(target.value)}
+          onBlur={finishSlug}
+          onKeyDown={({ key }) => key === 'Enter' && finishSlug()}
+        />
+        <DateField label="Date" value={fields.date} onChange={(date) => set({ date })} />
+        {fields.status === 'scheduled' && <SchedulerNotice />}
+        <TextInput
+          label="Author"
+          maxLength={ARTICLE_LIMITS.author}
+          value={fields.author}
+          onChange={({ target }) => set({ author: target.value })}
+        />
+        <Textarea
+          label="Excerpt"
+          dir="auto"
+          rows={4}
+          resize="vertical"
+          maxLength={ARTICLE_LIMITS.excerpt}
+          value={fields.excerpt}
+          onChange={({ target }) => set({ excerpt: target.value })}
+        />
+        <NativeSelect
+          label="Kind"
+          data={[
+            { value: 'post', label: 'Post' },
+            { value: 'page', label: 'Page' },
+          ]}
+          value={fields.kind}
+          onChange={({ target }) => set({ kind: target.value as Kind })}
+        />
+      </Stack>
+    </aside>
+  );
+}

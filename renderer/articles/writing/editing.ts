@@ -1,0 +1,88 @@
+import { createStore } from 'zustand';
+import type { ArticleFields } from '../../../common/article';
+import { api } from '../../api';
+import type { BodyEditorHandle } from '../../editor/body-editor';
+
+export interface Start {
+  fields: ArticleFields;
+  /** The server's version of these fields; none if they come from a draft. */
+  version?: string;
+  isNew: boolean;
+}
+
+/** Typing is handed over this long after it begins, which leaves time to reach the disk within half a second. */
+const SAVE_DELAY_MS = 250;
+
+export type Editing = ReturnType<typeof startEditing>;
+
+/** The text in the editor, and its way to the draft on disk. */
+export function startEditing(id: string, start: Start) {
+  /** `fields.body` trails the editor by a moment; `unsaved` covers that moment and the write. */
+  const store = createStore<{ fields: ArticleFields; unsaved: boolean; failure?: string }>(() => ({
+    fields: start.fields,
+    unsaved: false,
+  }));
+  let body: BodyEditorHandle | undefined;
+  let [previous, version] = [start.isNew ? null : start.fields, start.version];
+  let [edits, editsSaved] = [0, 0];
+  let timer: number | undefined;
+  let saving = Promise.resolve();
+
+  const current = () => ({ ...store.getState().fields, ...(body && { body: body.html() }) });
+
+  function save(release = false): Promise<void> {
+    clearTimeout(timer);
+    timer = undefined;
+    if (edits === editsSaved && !release) return saving;
+    const [fields, covered] = [current(), (editsSaved = edits)];
+    const edit = { id, previous, fields, release };
+    [previous, version] = [fields, undefined];
+    store.setState({ fields });
+    // In turn, so that an older text cannot overtake a newer one.
+    return (saving = saving
+      .then(() => api.drafts.edit(edit))
+      .then(
+        () => store.setState({ unsaved: edits !== covered, failure: undefined }),
+        (error: unknown) => store.setState({ unsaved: edits !== covered, failure: (error as Error).message }),
+      ));
+  }
+
+  function touch() {
+    edits++;
+    if (!store.getState().unsaved) store.setState({ unsaved: true });
+    timer ??= window.setTimeout(() => void save(), SAVE_DELAY_MS);
+  }
+
+  function show(fields: ArticleFields) {
+    if (fields.body !== current().body) body?.replace(fields.body);
+    store.setState({ fields });
+  }
+
+  return {
+    store,
+    save,
+    touch,
+    current,
+    // The handle is kept after React lets go of it, for the last save.
+    attachBody(handle: BodyEditorHandle | null) {
+      body = handle ?? body;
+    },
+    focusBody: () => body?.focus(),
+
+    set(changes: Partial<ArticleFields>) {
+      if (changes.body === undefined) store.setState(({ fields }) => ({ fields: { ...fields, ...changes } }));
+      else show({ ...current(), ...changes });
+      touch();
+    },
+
+    /** Takes over the server's text if it has moved on, unless there is typing here that it does not have yet. */
+    async follow(serverVersion: string) {
+      if (serverVersion === version || store.getState().unsaved) return;
+      const editsBefore = edits;
+      const opened = await api.drafts.open({ id });
+      if (edits !== editsBefore || opened?.version === undefined) return;
+      [previous, version] = [opened.fields, opened.version];
+      show(opened.fields);
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import { ActionIcon, Button, Group, Menu, Modal, Stack } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { IconDots } from '@tabler/icons-react';
+import { useState } from 'react';
+import { useStore } from 'zustand';
+import { isLive, nowInSeconds } from '../../../common/article';
+import { applyChange, type ArticleChange } from '../../../common/article-change';
+import { api } from '../../api';
+import { navigate } from '../../navigation';
+import { confirm } from '../../ui/confirm';
+import { notifyFailure } from '../../ui/notices';
+import { SchedulerNotice } from '../scheduler-notice';
+import { DateField } from './date-field';
+import type { Editing } from './editing';
+
+const HOUR = 3600;
+
+function ScheduleForm({ date, onSchedule }: { date: number; onSchedule: (date: number) => void }) {
+  const [now] = useState(nowInSeconds);
+  const [chosen, setChosen] = useState(date > now ? date : (Math.ceil(now / HOUR) + 24) * HOUR);
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSchedule(chosen);
+      }}
+    >
+      <Stack>
+        <DateField
+          data-autofocus
+          label="Goes live"
+          value={chosen}
+          onChange={setChosen}
+          error={chosen <= now && 'That time has passed.'}
+        />
+        <SchedulerNotice />
+        <Group justify="end">
+          <Button type="submit" disabled={chosen <= now}>
+            Schedule
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}
+
+interface PublishControlsProps {
+  id: string;
+  editing: Editing;
+  /** There are edits that readers do not see yet. */
+  edited: boolean;
+  url?: string;
+  reload: () => void;
+}
+
+export function PublishControls({ id, editing, edited, url, reload }: PublishControlsProps) {
+  const { fields } = useStore(editing.store);
+  const { status } = fields;
+  const [scheduling, schedule] = useDisclosure();
+
+  function take(change?: ArticleChange) {
+    if (change) editing.set(applyChange(editing.current(), change));
+    void editing.save(true);
+    schedule.close();
+  }
+  async function discard() {
+    const body = 'The article goes back to what readers see. Your edits since then cannot be brought back.';
+    if (!(await confirm({ title: 'Discard your edits?', body, action: 'Discard' }))) return;
+    await editing.save();
+    await api.drafts.discard({ id }).then(reload, notifyFailure);
+  }
+
+  return (
+    <>
+      <Menu position="bottom-end" shadow="md" width={200}>
+        <Menu.Target>
+          <ActionIcon aria-label="More actions" title="More actions">
+            <IconDots size={18} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {status === 'scheduled' && (
+            <Menu.Item onClick={() => take({ action: 'publish' })}>Publish now</Menu.Item>
+          )}
+          <Menu.Item onClick={schedule.open}>
+            {status === 'scheduled' ? 'Reschedule…' : 'Schedule…'}
+          </Menu.Item>
+          {isLive(fields) && (
+            <Menu.Item onClick={() => take({ action: 'unpublish' })}>
+              {status === 'scheduled' ? 'Unschedule' : 'Unpublish'}
+            </Menu.Item>
+          )}
+          {status === 'published' && url && (
+            <Menu.Item onClick={() => navigate('links', { create: url, title: fields.title })}>
+              Shorten the address…
+            </Menu.Item>
+          )}
+          {isLive(fields) && edited && <Menu.Item onClick={() => void discard()}>Discard edits…</Menu.Item>}
+          {status !== 'trash' && (
+            <Menu.Item c="var(--accent)" onClick={() => take({ action: 'trash' })}>
+              Move to trash
+            </Menu.Item>
+          )}
+        </Menu.Dropdown>
+      </Menu>
+      {status === 'draft' && <Button onClick={() => take({ action: 'publish' })}>Publish</Button>}
+      {status === 'trash' && <Button onClick={() => take({ action: 'restore' })}>Restore</Button>}
+      {isLive(fields) && (
+        <Button disabled={!edited} onClick={() => take()}>
+          Update
+        </Button>
+      )}
+      <Modal opened={scheduling} onClose={schedule.close} title="Schedule this article" size="sm">
+        <ScheduleForm date={fields.date} onSchedule={(date) => take({ action: 'schedule', date })} />
+      </Modal>
+    </>
+  );
+}

@@ -1,0 +1,162 @@
+import { ActionIcon, Alert, Button, Group, SegmentedControl, Text, VisuallyHidden } from '@mantine/core';
+import { useHotkeys, useLocalStorage, useWindowEvent as useDomEvent } from '@mantine/hooks';
+import { IconChevronLeft, IconLayoutSidebarRight } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, useLayoutEffect, useState } from 'react';
+import { useStore } from 'zustand';
+import { ARTICLE_LIMITS } from '../../../common/article';
+import { counted } from '../../../common/counted';
+import { api, queries } from '../../api';
+import { BodyEditor } from '../../editor/body-editor';
+import { useWindowEvent } from '../../events';
+import { navigate } from '../../navigation';
+import { StatusLabel } from '../status-label';
+import { ConflictResolver } from './conflict-resolver';
+import { Details } from './details';
+import { startEditing, type Start } from './editing';
+import { History } from './history';
+import { Preview } from './preview';
+import { PublishControls } from './publish-controls';
+import { SaveState } from './save-state';
+import classes from './writing.module.css';
+
+type View = 'visual' | 'source' | 'preview';
+
+const VIEWS = [
+  { value: 'visual', label: 'Write' },
+  { value: 'source', label: 'Source' },
+  { value: 'preview', label: 'Preview' },
+];
+
+export function Writing({ id, start, reload }: { id: string; start: Start; reload: () => void }) {
+  const [editing] = useState(() => startEditing(id, start));
+  const { fields, unsaved, failure } = useStore(editing.store);
+  const [view, setView] = useState<View>('visual');
+  const [words, setWords] = useState(0);
+  const [detailsShown, setDetailsShown] = useLocalStorage({
+    key: 'details-shown',
+    defaultValue: true,
+    getInitialValueInEffect: false,
+  });
+  const { data: state, dataUpdatedAt } = useQuery(
+    queries.drafts.state.queryOptions({
+      input: { id },
+      refetchInterval: 1000,
+      refetchIntervalInBackground: true,
+      gcTime: 0,
+    }),
+  );
+  const { synced, pending } = state ?? {};
+
+  const serverVersion = pending ? undefined : synced?.version;
+  useEffect(() => {
+    if (serverVersion !== undefined) editing.follow(serverVersion).catch(() => undefined);
+  }, [editing, serverVersion, dataUpdatedAt]);
+
+  useLayoutEffect(() => () => void editing.save(), [editing]);
+  useDomEvent('blur', () => void editing.save());
+  useWindowEvent('closing', () => editing.save());
+  useHotkeys([['mod+S', () => void editing.save()]], [], true);
+
+  const inConflict = pending?.waiting === 'conflict' && !unsaved;
+  // Once the main process has answered, it knows whether a refused write has been made good since.
+  const diskFault = pending ? pending.diskFault : synced ? undefined : failure;
+
+  return (
+    <>
+      <div className={classes.header}>
+        <VisuallyHidden component="h1">Editor</VisuallyHidden>
+        <Button
+          variant="subtle"
+          color="gray"
+          px={6}
+          leftSection={<IconChevronLeft size={16} />}
+          aria-label="Back to the list"
+          onClick={() => navigate('articles')}
+        >
+          Back
+        </Button>
+        <StatusLabel status={fields.status} />
+        <SaveState unsaved={unsaved} pending={pending} stored={synced !== undefined} />
+        {!inConflict && (
+          <Group gap="xs" ml="auto" wrap="nowrap">
+            <SegmentedControl
+              aria-label="View"
+              data={VIEWS}
+              value={view}
+              onChange={(next) => void editing.save().then(() => setView(next as View))}
+            />
+            <History id={id} editing={editing} />
+            <ActionIcon
+              aria-label="Details"
+              title="Details"
+              aria-pressed={detailsShown}
+              onClick={() => setDetailsShown(!detailsShown)}
+            >
+              <IconLayoutSidebarRight size={18} />
+            </ActionIcon>
+            <PublishControls
+              {...{ id, editing, reload }}
+              edited={unsaved || pending?.waiting === 'private'}
+              url={synced?.url}
+            />
+          </Group>
+        )}
+      </div>
+      {diskFault && (
+        <Alert radius={0} py="xs" title="Your latest text is not on disk">
+          {diskFault} It is still here, and Rubric keeps trying. Copy it elsewhere before you quit.
+        </Alert>
+      )}
+      {pending?.waiting === 'refused' && (
+        <Alert radius={0} py="xs" title="Redis has not taken this change">
+          {pending.refusal} Your text stays on this computer, and Rubric keeps trying.
+        </Alert>
+      )}
+
+      {inConflict ? (
+        <ConflictResolver id={id} onResolved={reload} />
+      ) : (
+        <div className={classes.desk} onBlur={() => void editing.save()}>
+          {view === 'preview' && <Preview fields={fields} />}
+          <div className={classes.sheet} hidden={view === 'preview'}>
+            <div className={classes.column}>
+              <textarea
+                className={classes.title}
+                aria-label="Title"
+                placeholder="Title"
+                dir="auto"
+                rows={1}
+                maxLength={ARTICLE_LIMITS.title}
+                autoFocus={start.isNew}
+                value={fields.title}
+                onChange={({ target }) => editing.set({ title: target.value.replace(/\s*\n\s*/g, ' ') })}
+                onKeyDown={(event) => {
+                  if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
+                  event.preventDefault();
+                  editing.focusBody();
+                }}
+              />
+              <BodyEditor
+                ref={(handle) => editing.attachBody(handle)}
+                initialHtml={start.fields.body}
+                view={view === 'source' ? 'source' : 'visual'}
+                onEdit={editing.touch}
+                storeImage={api.drafts.addImage}
+                onWordCount={setWords}
+              />
+            </div>
+          </div>
+          {view !== 'preview' && (
+            <Text className={classes.words} size="xs" c="dimmed">
+              {counted(words, 'word')}
+            </Text>
+          )}
+          {detailsShown && (
+            <Details fields={fields} url={synced?.url} set={(changes) => editing.set(changes)} />
+          )}
+        </div>
+      )}
+    </>
+  );
+}
