@@ -3,6 +3,7 @@ import { RubricError } from '../../common/errors';
 import { EDITABLE_TYPES, editKey, renameKey, setExpiry } from '../keyspace/browser/edit-key';
 import { describeKey, readKey } from '../keyspace/browser/read-key';
 import { listKeys } from '../keyspace/browser/select-keys';
+import type { CheckReport } from '../keyspace/integrity/check';
 import { keyOf } from '../keyspace/key-names';
 import { schemaAsMarkdown } from '../keyspace/schema/markdown';
 import type { Schema } from '../keyspace/schema/scan-schema';
@@ -24,8 +25,8 @@ const selection = z.object({
   exact: z.boolean().optional(),
 });
 
-/** A scan takes seconds, so its result outlives the screen that asked for it. */
-const latest = perDatabase((): { schema?: Schema; scan?: AbortController } => ({}));
+/** A scan or a check takes seconds, so its result outlives the screen that asked for it. */
+const latest = perDatabase((): { schema?: Schema; scan?: AbortController; check?: CheckReport } => ({}));
 
 const schema = {
   latest: online.handler(({ context }) => latest(context.database).schema ?? null),
@@ -44,6 +45,21 @@ const schema = {
     const found = latest(context.database).schema;
     if (!found) throw new RubricError('not-found', 'Scan the keyspace first.');
     return `${input === 'md' ? schemaAsMarkdown(found) : JSON.stringify(found, undefined, 2)}\n`;
+  }),
+};
+
+const integrity = {
+  latest: online.handler(({ context }) => latest(context.database).check ?? null),
+
+  /** A repair covers only the findings of the latest check, which are the ones that the user has seen. */
+  check: online.input(z.object({ repair: z.boolean() })).handler(async function* ({
+    context,
+    input,
+    signal,
+  }) {
+    const state = latest(context.database);
+    const repair = input.repair && (state.check?.findings.filter(({ repaired }) => !repaired) ?? []);
+    state.check = yield* runJob(context.database, ['keyspace', 'checkIntegrity'], { repair }, signal);
   }),
 };
 
@@ -140,6 +156,7 @@ const backup = {
 
 export const keyspace = {
   schema,
+  integrity,
   keys,
   backup,
   health: online.handler(({ context }) => readHealth(context.database)),

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { byteSize } from '../../common/byte-size';
 import { counted } from '../../common/counted';
+import type { CheckReport } from '../keyspace/integrity/check';
 import { percent, schemaAsMarkdown, summarise } from '../keyspace/schema/markdown';
 import type { Schema } from '../keyspace/schema/scan-schema';
 import { run } from './run';
-import { table } from './text';
+import { printable, table } from './text';
 
 function describeSchema(schema: Schema): string {
   if (schema.patterns.length === 0) return summarise(schema);
@@ -16,6 +17,24 @@ function describeSchema(schema: Schema): string {
     pattern,
   ]);
   return `${table(['Keys', 'Memory'.padStart(10), 'Expiring', 'Type', 'Pattern'], rows)}\n\n${summarise(schema)}`;
+}
+
+function describeCheck({ findings, repaired, remaining, warnings }: CheckReport): string {
+  const lines = findings.flatMap((finding) => [
+    `${finding.kind}  ${finding.key}`,
+    `  ${finding.message}`,
+    ...(finding.repair ? [`  ${finding.repaired ? 'Repaired' : 'Repair'}: ${finding.repair}`] : []),
+  ]);
+  const summary = [
+    repaired > 0 && `${repaired.toLocaleString()} repaired.`,
+    `${remaining === 0 ? 'No findings' : counted(remaining, 'finding')}${repaired > 0 ? ' left' : ''}.`,
+    findings.length < repaired + remaining &&
+      `Only the first ${findings.length.toLocaleString()} are listed.`,
+    findings.some((finding) => finding.repair && !finding.repaired) &&
+      'Add --repair to make the repairs shown.',
+  ];
+  lines.push(...warnings.map(({ message }) => `Warning: ${message}`), summary.filter(Boolean).join(' '));
+  return lines.map(printable).join('\n');
 }
 
 export function addKeyspaceCommands(program: Command): void {
@@ -31,6 +50,20 @@ export function addKeyspaceCommands(program: Command): void {
         markdown ? schemaAsMarkdown : describeSchema,
       );
       if (!complete) process.exitCode = 1;
+    });
+
+  program
+    .command('check')
+    .description("check the data against Rubric's layout and against itself, and show what a repair would do")
+    .option('--repair', 'make the repairs')
+    .action(async ({ repair }: { repair?: true }, command: Command) => {
+      const { checkIntegrity } = await import('../keyspace/integrity/check');
+      const { remaining } = await run(
+        command,
+        (database, task) => checkIntegrity(database, { repair }, task),
+        describeCheck,
+      );
+      if (remaining > 0) process.exitCode = 1;
     });
 
   program

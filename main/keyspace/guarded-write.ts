@@ -27,7 +27,7 @@ const fingerprint = (reply: Argument | null) =>
 
 export const slotOf = (key: string | Buffer) => new Command('get', [key]).getSlot();
 
-async function allHold(redis: Client, guards: Guard[]): Promise<boolean> {
+export async function allHold(redis: Client, guards: Guard[]): Promise<boolean> {
   for (const [[command, ...args], expected] of guards) {
     const reply = (await redis.callBuffer(command, ...args)) as Argument | null;
     if (!fingerprint(reply).equals(fingerprint(expected))) return false;
@@ -36,7 +36,10 @@ async function allHold(redis: Client, guards: Guard[]): Promise<boolean> {
 }
 
 async function inScript({ redis }: Database, { guards, writes }: GuardedWrite): Promise<boolean> {
-  const keys: (string | Buffer)[] = [];
+  // A rename is the only step that has a second key.
+  const keys: Step[1][] = writes.flatMap(([command, , second]) =>
+    command === 'RENAMENX' ? String(second) : [],
+  );
   const encode = ([command, key, ...args]: Step) => [command, keys.push(key), args.length, ...args];
   const args = [
     guards.length,

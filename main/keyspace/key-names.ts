@@ -16,6 +16,12 @@ export interface Declared extends KeyShape {
   parse: (key: string) => string[] | undefined;
 }
 
+/** Templates that say little would claim other programs' keys, such as `user:7:followers` or `report:daily:sales`. */
+function lastPartOf({ template }: KeyShape): RegExp {
+  if (/^\{?</.test(template)) return /^\d{4}(:\d\d){2,3}$/;
+  return template.split(':').length === 2 ? /^[^:]*$/ : /^/;
+}
+
 function createLayout(cluster: boolean) {
   const shapes = Object.entries<KeyShape>(keyShapes).map(([name, shape]): Declared => {
     const build = keyName(shape.template, cluster);
@@ -28,17 +34,25 @@ function createLayout(cluster: boolean) {
     .map((shape) => ({
       shape,
       start: shape.pattern.split('<')[0] ?? '',
-      // Behind a single word, as in `user:<id>`, a further colon marks another program's key: `user:7:followers`.
-      closed: shape.pattern.split(':').length === 2,
+      lastPart: lastPartOf(shape),
     }));
+
+  // A scan identifies millions of keys, and most are ruled out by their first character.
+  const byInitial = new Map<string, typeof candidates>();
+  function candidatesFor(initial: string) {
+    const found =
+      byInitial.get(initial) ?? candidates.filter(({ start }) => !start || start.startsWith(initial));
+    byInitial.set(initial, found);
+    return found;
+  }
 
   return {
     shapes,
     /** The most specific declaration that a key fits, with the key's variable parts. */
     identify(key: string): { shape: Declared; parts: string[] } | undefined {
-      for (const { shape, start, closed } of candidates) {
+      for (const { shape, start, lastPart } of candidatesFor(key.charAt(0))) {
         const parts = key.startsWith(start) ? shape.parse(key) : undefined;
-        if (parts && !(closed && parts.at(-1)?.includes(':'))) return { shape, parts };
+        if (parts && lastPart.test(parts.at(-1) ?? '')) return { shape, parts };
       }
       return undefined;
     },

@@ -1,14 +1,15 @@
--- Measures a batch of keys in one call, which spares Redis and Rubric three commands and replies for each.
--- KEYS: the keys.
--- ARGV[1]: "1" to measure memory, which some servers withhold.
--- Returns a JSON list with three items for each key: its type, its bytes, and 1 if it expires, else 0.
+-- Scans and measures a batch of keys in one call, which spares three commands and replies for each key.
+-- KEYS: none, since the script is what finds them. A server that insists on declared keys refuses it, and is
+--   measured by plain commands instead.
+-- ARGV: SCAN's cursor and count, and "1" to measure memory, which some servers withhold.
+-- Returns JSON: the next cursor and four lists, of keys, types, bytes, and whether each expires.
 
-local call, with_memory = redis.call, ARGV[1] == '1'
-local figures = {}
-for index, key in ipairs(KEYS) do
-  local last = index * 3
-  figures[last - 2] = call('TYPE', key).ok
-  figures[last - 1] = with_memory and call('MEMORY', 'USAGE', key) or 0
-  figures[last] = call('PTTL', key) >= 0 and 1 or 0
+local call, with_memory = redis.call, ARGV[3] == '1'
+local found = call('SCAN', ARGV[1], 'COUNT', ARGV[2])
+local types, bytes, expires = {}, {}, {}
+for index, key in ipairs(found[2]) do
+  types[index] = call('TYPE', key).ok
+  bytes[index] = with_memory and call('MEMORY', 'USAGE', key) or 0
+  expires[index] = call('PTTL', key) >= 0
 end
-return cjson.encode(figures)
+return cjson.encode({ found[1], found[2], types, bytes, expires })

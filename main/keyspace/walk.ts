@@ -1,11 +1,13 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
+import type { Bytes } from '../../common/bytes';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { defineScript } from '../redis/script';
 import measureSource from './measure.lua?raw';
 
 export interface Measured {
-  key: Buffer;
+  key: Bytes;
   type: string;
   /** 0 where the server withholds MEMORY. */
   bytes: number;
@@ -17,8 +19,13 @@ export interface KeyFilter {
   type?: string;
 }
 
+interface MeasuredStep {
+  next: string;
+  batch: Measured[];
+}
+
 /** Measuring this many keys holds Redis for two or three milliseconds. */
-const BATCH = 500;
+const BATCH = 1000;
 
 const measureBatch = defineScript<string>([measureSource], { readOnly: true });
 
@@ -27,15 +34,23 @@ export async function countKeys(database: Database): Promise<number> {
   return sizes.reduce((sum, size) => sum + size, 0);
 }
 
+async function scanOnce(shard: Redis, cursor: string, { glob, type }: KeyFilter = {}) {
+  const filter = [...(glob ? ['MATCH', glob] : []), ...(type ? ['TYPE', type] : [])];
+  const [next, keys] = (await shard.callBuffer('scan', cursor, 'COUNT', BATCH, ...filter)) as [
+    Buffer,
+    Buffer[],
+  ];
+  return { next: String(next), keys };
+}
+
 /** Keys as bytes, a batch at a time, from every shard. A batch may be empty, and a key may come twice. */
-export async function* walkKeys(database: Database, { glob, type }: KeyFilter = {}, count = 2000) {
-  const options = ['COUNT', count, ...(glob ? ['MATCH', glob] : []), ...(type ? ['TYPE', type] : [])];
+export async function* walkKeys(database: Database, filter?: KeyFilter): AsyncGenerator<Buffer[]> {
   for (const shard of database.shards()) {
     let cursor = '0';
     do {
-      const [next, keys] = (await shard.callBuffer('scan', cursor, ...options)) as [Buffer, Buffer[]];
-      cursor = next.toString();
-      yield { shard, keys };
+      const { next, keys } = await scanOnce(shard, cursor, filter);
+      cursor = next;
+      yield keys;
     } while (cursor !== '0');
   }
 }
@@ -44,55 +59,66 @@ export async function* walkKeys(database: Database, { glob, type }: KeyFilter = 
 export const memoryOf = async ({ redis }: Database, key: Buffer) =>
   (await redis.memory('USAGE', key).catch(unlessRefused)) ?? null;
 
-/** Finds out what this server allows, and gives the fastest way to measure keys on it. */
-export async function createMeter(database: Database) {
-  const probe = 'rubric';
-  const withMemory = await database.redis.memory('USAGE', probe).then(() => true, unlessRefused);
-  const args = [withMemory ? 1 : 0];
-  // A cluster lets a script touch only one slot, and a batch spans hundreds.
-  const scripted =
-    !database.cluster && (await measureBatch(database.redis, { keys: [probe], args }).catch(unlessRefused));
+export const tellsMemory = async ({ redis }: Database) =>
+  (await redis.memory('USAGE', 'rubric').catch(unlessRefused)) !== undefined;
 
-  async function inScript(shard: Redis, keys: Buffer[]): Promise<Measured[]> {
-    const figures = JSON.parse(await measureBatch(shard, { keys, args })) as unknown[];
-    return keys.map((key, index) => ({
-      key,
-      type: figures[index * 3] as string,
-      bytes: figures[index * 3 + 1] as number,
-      expires: figures[index * 3 + 2] === 1,
-    }));
-  }
+async function measureInScript(shard: Redis, cursor: string, withMemory: boolean): Promise<MeasuredStep> {
+  const reply = (await measureBatch.bytes(shard, {
+    keys: [],
+    args: [cursor, BATCH, Number(withMemory)],
+  })) as Buffer;
+  // cjson passes bytes through as they are, and writes an empty list as {}.
+  type Columns = [string, ArrayLike<Bytes>, string[], number[], boolean[]];
+  const [next, keys, types, sizes, expiring] = JSON.parse(reply.toString('latin1')) as Columns;
+  const batch = Array.from(keys, (key, index) => ({
+    key,
+    type: types[index] ?? 'none',
+    bytes: sizes[index] ?? 0,
+    expires: expiring[index] ?? false,
+  }));
+  return { next, batch };
+}
 
-  const inPipeline = (_shard: Redis, keys: Buffer[]) =>
-    Promise.all(
-      keys.map(async (key): Promise<Measured> => {
-        const { redis } = database;
-        const [type, bytes, left] = await Promise.all([
-          redis.type(key),
-          withMemory && redis.memory('USAGE', key),
-          redis.pttl(key),
-        ]);
-        return { key, type, bytes: Number(bytes ?? 0), expires: left >= 0 };
-      }),
-    );
-
-  return { withMemory: withMemory === true, measure: scripted ? inScript : inPipeline };
+async function measureInPipeline(
+  { redis }: Database,
+  shard: Redis,
+  cursor: string,
+  withMemory: boolean,
+): Promise<MeasuredStep> {
+  const { next, keys } = await scanOnce(shard, cursor);
+  const measuring = keys.map(async (key) => {
+    const [type, bytes, left] = await Promise.all([
+      redis.type(key),
+      withMemory && redis.memory('USAGE', key),
+      redis.pttl(key),
+    ]);
+    return { key: key.toString('latin1'), type, bytes: Number(bytes), expires: left >= 0 };
+  });
+  return { next, batch: await Promise.all(measuring) };
 }
 
 /** Every key with its type and size. Redis measures one batch while the caller works on the one before. */
-export async function* walkMeasured(
-  database: Database,
-  { measure }: Awaited<ReturnType<typeof createMeter>>,
-): AsyncGenerator<Measured[]> {
-  const present = (batch: Measured[]) => batch.filter(({ type }) => type !== 'none');
-  const measuring: Promise<Measured[]>[] = [];
-  for await (const { shard, keys } of walkKeys(database, {}, BATCH)) {
-    if (keys.length === 0) continue;
-    const batch = measure(shard, keys);
-    // Its failure is met where it is awaited, unless the caller has left by then.
-    batch.catch(() => undefined);
-    measuring.push(batch);
-    for (const earlier of measuring.splice(0, measuring.length - 1)) yield present(await earlier);
+export async function* walkMeasured(database: Database, withMemory: boolean): AsyncGenerator<Measured[]> {
+  let scripted = true;
+  async function measure(shard: Redis, cursor: string): Promise<MeasuredStep> {
+    try {
+      if (scripted) return await measureInScript(shard, cursor, withMemory);
+    } catch (thrown) {
+      if ((thrown as Error).name !== 'ReplyError') throw thrown;
+      scripted = false;
+    }
+    return measureInPipeline(database, shard, cursor, withMemory);
   }
-  for (const last of measuring) yield present(await last);
+
+  for (const shard of database.shards()) {
+    for (let step: Promise<MeasuredStep> | undefined = measure(shard, '0'); step;) {
+      const { next, batch }: MeasuredStep = await step;
+      step = next === '0' ? undefined : measure(shard, next);
+      // Its failure is met where it is awaited, unless the caller has left by then.
+      step?.catch(() => undefined);
+      // The request leaves only when this turn of the event loop ends.
+      await nextTurn();
+      yield batch.filter(({ type }) => type !== 'none');
+    }
+  }
 }

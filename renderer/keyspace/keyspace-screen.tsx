@@ -4,6 +4,7 @@ import { useConnection } from '../connections/use-connection';
 import { navigate, useScreenParams } from '../navigation';
 import { Screen } from '../ui/screen';
 import { BackupView } from './backup-view';
+import { IntegrityView } from './integrity-view';
 import { KeysView } from './keys/keys-view';
 import classes from './keyspace.module.css';
 import { SchemaView } from './schema/schema-view';
@@ -11,6 +12,7 @@ import { ServerView } from './server-view';
 
 const VIEWS = [
   { value: 'schema', label: 'Schema', View: SchemaView },
+  { value: 'integrity', label: 'Integrity', View: IntegrityView },
   { value: 'keys', label: 'Keys', View: KeysView },
   { value: 'server', label: 'Server', View: ServerView },
   { value: 'backup', label: 'Backup', View: BackupView },

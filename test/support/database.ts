@@ -1,10 +1,17 @@
-import { afterAll, afterEach, beforeAll, beforeEach } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
+import { checkIntegrity } from '../../main/keyspace/integrity/check';
 import { openDatabase, type Database } from '../../main/redis/database';
+import { unattended } from '../../main/task';
 import { startCluster, startRedis } from './redis-server';
+
+/** Whether the integrity check must find nothing in what each test leaves behind. */
+const CHECK_AFTER_EACH_TEST = process.env.RUBRIC_TEST_INTEGRITY === '1';
 
 export interface Fixture {
   url: string;
   database: Database;
+  /** For a test that plants faults or types partial data by hand: the integrity check does not follow it. */
+  allowFindings: () => void;
 }
 
 /**
@@ -12,7 +19,9 @@ export interface Fixture {
  * asked, or when RUBRIC_TEST_TOPOLOGY is `cluster`, so tests name keys through `database.keys`.
  */
 export function useDatabase(topology = process.env.RUBRIC_TEST_TOPOLOGY): Fixture {
+  let checked: boolean;
   const fixture = {} as Fixture;
+  fixture.allowFindings = () => void (checked = false);
   let server: { url: string; stop: () => Promise<void> };
 
   beforeAll(async () => {
@@ -20,10 +29,18 @@ export function useDatabase(topology = process.env.RUBRIC_TEST_TOPOLOGY): Fixtur
     fixture.url = server.url;
   });
   beforeEach(async () => {
+    checked = CHECK_AFTER_EACH_TEST;
     fixture.database = await openDatabase({ url: server.url });
     await Promise.all(fixture.database.shards().map((shard) => shard.flushall()));
   });
-  afterEach(() => fixture.database.close());
+  afterEach(async () => {
+    // Closing flushes what features have buffered, so the check comes after it, on a connection of its own.
+    await fixture.database.close();
+    if (!checked) return;
+    const database = await openDatabase({ url: server.url });
+    const { findings } = await checkIntegrity(database, {}, unattended).finally(database.close);
+    if (findings.length > 0) expect(findings, 'the integrity check after this test').toEqual([]);
+  });
   afterAll(() => server.stop());
   return fixture;
 }

@@ -12,7 +12,7 @@ import { unlessMissing } from '../../stored-file';
 import type { Task } from '../../task';
 import { nameOf } from '../key-names';
 import { readInfo } from '../server';
-import { countKeys, createMeter, walkMeasured, type Measured } from '../walk';
+import { countKeys, tellsMemory, walkMeasured, type Measured } from '../walk';
 import { encode, FORMAT, LONGEST_LINE, VERSION, type Header, type Part } from './format';
 import { readContents, SLICE_BYTES } from './read-contents';
 
@@ -49,16 +49,17 @@ async function createKeyReader(database: Database) {
   }
 
   return async function* linesOf(measured: Measured): AsyncGenerator<string> {
-    const expiresAt = measured.expires ? await expiryOf(measured.key) : -1;
+    const key = Buffer.from(measured.key, 'latin1');
+    const expiresAt = measured.expires ? await expiryOf(key) : -1;
     if (expiresAt === -2) return;
     let opening: Partial<Part> = {
-      key: encode(measured.key),
+      key: encode(key),
       expiresAt: expiresAt < 0 ? undefined : expiresAt,
     };
-    for await (const content of readContents(database, measured, { fieldsExpire })) {
+    for await (const content of readContents(database, key, measured, { fieldsExpire })) {
       const line = `${JSON.stringify({ ...opening, content })}\n`;
       if (Buffer.byteLength(line) > LONGEST_LINE)
-        throw new RubricError('bad-input', `${nameOf(measured.key)} has an entry too large for a backup.`);
+        throw new RubricError('bad-input', `${nameOf(key)} has an entry too large for a backup.`);
       yield line;
       opening = {};
     }
@@ -71,8 +72,8 @@ export async function backUp(database: Database, { file }: { file: string }, tas
   if (!folder.isDirectory() || existing?.isFile() === false)
     throw new RubricError('bad-input', `${file} cannot be a backup. Give the name of a file in a folder.`);
 
-  const [meter, linesOf, expected] = await Promise.all([
-    createMeter(database),
+  const [withMemory, linesOf, expected] = await Promise.all([
+    tellsMemory(database),
     createKeyReader(database),
     countKeys(database),
   ]);
@@ -82,7 +83,7 @@ export async function backUp(database: Database, { file }: { file: string }, tas
     const createdAt = new Date().toISOString();
     const header: Header = { format: FORMAT, version: VERSION, cluster: database.cluster, createdAt };
     yield `${JSON.stringify(header)}\n`;
-    for await (const batch of walkMeasured(database, meter)) {
+    for await (const batch of walkMeasured(database, withMemory)) {
       for (const run of runsOf(batch)) {
         const readers = run.map(linesOf);
         const firsts = await Promise.all(readers.map((reader) => reader.next()));

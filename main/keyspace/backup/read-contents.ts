@@ -77,7 +77,8 @@ async function* readFieldExpiries(
 /** A key's value in bounded parts, through commands that every Redis has. A key that has gone gives none. */
 export async function* readContents(
   database: Database,
-  { key, type, bytes }: Measured,
+  key: Buffer,
+  { type, bytes }: Measured,
   { fieldsExpire }: { fieldsExpire: boolean },
 ): AsyncGenerator<Content> {
   const { redis } = database;

@@ -44,7 +44,7 @@ function compile(database: Database, { filter, exact }: Selection) {
 async function* select(database: Database, selection: Selection, signal?: AbortSignal) {
   const { glob, fits } = compile(database, selection);
   const type = selection.type === 'hyperloglog' ? 'string' : selection.type;
-  for await (const { keys } of walkKeys(database, { glob: Buffer.from(glob, 'latin1'), type })) {
+  for await (const keys of walkKeys(database, { glob: Buffer.from(glob, 'latin1'), type })) {
     signal?.throwIfAborted();
     const names = keys.map(nameOf);
     yield fits ? names.filter(fits) : names;

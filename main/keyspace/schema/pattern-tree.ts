@@ -53,7 +53,8 @@ function foldManyValues(parent: Branch, place: keyof typeof MANY): void {
   const crowded = parent.children.size >= TOO_MANY[place];
   const siblings = [...parent.children].map(([segment, child]) => {
     const leaves = leavesOf(child);
-    const rare = leaves.every(({ tally }) => tally.count === 1);
+    // SCAN may give a single key twice.
+    const rare = leaves.every(({ tally }) => tally.count <= 2);
     return { segment, rare, outlines: [...new Set(leaves.map(outlineOf))] };
   });
   const commonAreData = crowded && siblings.filter(({ rare }) => !rare).length >= TOO_MANY[place];
@@ -95,7 +96,20 @@ function foldChanceForms(parent: Branch): void {
   }
 }
 
+/** Whether a branch only repeats what the free-form values beside it lead to, a fixed word included. */
+function repeats(branch: Branch, any?: Branch): boolean {
+  const leaves = leavesOf(branch);
+  const reach = ({ path }: Leaf) => path.reduce((at, segment) => at?.children.get(segment), any);
+  return (
+    leaves.every((leaf) => reach(leaf)?.tallies.has(leaf.type)) &&
+    leaves.some(({ path }) => !path.every(isPlaceholder))
+  );
+}
+
 function foldInstances(parent: Branch): void {
+  for (const [segment, child] of [...parent.children]) {
+    if (!segment.includes('<') && repeats(child, parent.children.get(ANY))) rename(parent, segment, ANY);
+  }
   const endingsOf = (branch: Branch) =>
     new Set(leavesOf(branch).map(({ path, type }) => [...path, type].join()));
   const siblings = [...parent.children]
@@ -125,15 +139,24 @@ function fold(branch: Branch, place: keyof typeof MANY): void {
   if (branch.children.size < before) foldChildren();
 }
 
+/** The free-form branch that a last segment would be folded into anyway, if that is the only branch. */
+function soleVariable({ children }: Branch, segment: string, type: string): Branch | undefined {
+  const any = children.size === 1 && !segment.includes('<') ? children.get(ANY) : undefined;
+  return any?.tallies.has(type) ? any : undefined;
+}
+
 export function createPatternTree() {
   const root = sprout();
   let [grown, allowance] = [0, BRANCHES_BETWEEN_FOLDS];
 
   return {
     add(name: string, key: Omit<Measured, 'key'>): void {
+      const segments = segmentsOf(name);
       let branch = root;
-      for (const segment of segmentsOf(name)) {
+      for (const [depth, segment] of segments.entries()) {
         let child = branch.children.get(segment);
+        // Most keys only add one more value of a known variable, and need no branch of their own.
+        if (!child && depth === segments.length - 1) child = soleVariable(branch, segment, key.type);
         if (!child) {
           branch.children.set(segment, (child = sprout()));
           grown++;

@@ -1,8 +1,9 @@
+import { escapeBytes } from '../../../common/bytes';
 import { counted } from '../../../common/counted';
 import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
-import { layoutOf, nameOf, storedType, type Declared } from '../key-names';
-import { countKeys, createMeter, walkMeasured } from '../walk';
+import { layoutOf, storedType, type Declared } from '../key-names';
+import { countKeys, tellsMemory, walkMeasured } from '../walk';
 import { lookInside, type Fields } from './look-inside';
 import { createPatternTree } from './pattern-tree';
 import { countKey, type SizedKey, type Tallies, type Tally } from './tally';
@@ -40,18 +41,18 @@ export interface Schema {
 /** Folds the whole keyspace into patterns. Cancelled, it gives what it has seen, marked as partial. */
 export async function scanSchema(database: Database, _input: unknown, task: Task): Promise<Schema> {
   const layout = layoutOf(database);
-  const [meter, serverKeys] = await Promise.all([createMeter(database), countKeys(database)]);
+  const [withMemory, serverKeys] = await Promise.all([tellsMemory(database), countKeys(database)]);
   const tree = createPatternTree();
   const own = new Map<Declared, Tallies>(layout.shapes.map((shape) => [shape, new Map()]));
 
   let [keys, bytes, complete] = [0, 0, true];
-  for await (const batch of walkMeasured(database, meter)) {
+  for await (const batch of walkMeasured(database, withMemory)) {
     if (task.signal.aborted) {
       complete = false;
       break;
     }
     for (const measured of batch) {
-      const name = nameOf(measured.key);
+      const name = escapeBytes(measured.key);
       const shape = layout.identify(name)?.shape;
       const tallies = shape && own.get(shape);
       if (tallies) countKey(tallies, name, measured);
@@ -71,7 +72,7 @@ export async function scanSchema(database: Database, _input: unknown, task: Task
         pattern,
         type: shape?.type ?? type,
         ...figures,
-        bytes: meter.withMemory ? figures.bytes : null,
+        bytes: withMemory ? figures.bytes : null,
         description: shape?.holds,
         pointsAt: targets.map((target) => target.pattern),
       },
@@ -95,7 +96,7 @@ export async function scanSchema(database: Database, _input: unknown, task: Task
     keys,
     serverKeys,
     complete,
-    bytes: meter.withMemory ? bytes : null,
+    bytes: withMemory ? bytes : null,
     patterns: await lookInside(database, found),
   };
 }

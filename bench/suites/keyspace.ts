@@ -1,0 +1,145 @@
+import { execFile } from 'node:child_process';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import type { Random } from '../../common/seeded-random';
+import { readKey } from '../../main/keyspace/browser/read-key';
+import { openDatabase, type Database } from '../../main/redis/database';
+import { CLI, rubricJson } from '../../test/support/cli';
+import { startRedis, type TestServer } from '../../test/support/redis-server';
+import { scratchFile, scratchFolder } from '../../test/support/scratch';
+import { openWindow } from '../../test/support/window';
+import { slowestCommand } from '../slowlog';
+import { elapsedMs, median, milliseconds, race, withinLimit, type Row, type Suite } from '../suite';
+
+const execute = promisify(execFile);
+const KEYS_OF_A_CUSTOMER = 5;
+
+/** Another application's data: numbered, random and free-form names, of four types. */
+async function addCustomers({ redis }: Database, from: number, to: number, random: Random): Promise<void> {
+  const text = (letters: string, length: number) =>
+    Array.from({ length }, () => letters[random.integer(0, letters.length - 1)]).join('');
+  const small = 'abcdefghijklmnopqrstuvwxyz';
+  for (let start = from; start < to; start += 1000) {
+    const ids = Array.from({ length: Math.min(1000, to - start) }, (_, index) => start + index);
+    await Promise.all(
+      ids.flatMap((id): Promise<unknown>[] => [
+        redis.hset(`customer:${id}`, { name: text(small, 10), since: id }),
+        redis.sadd(`customer:${id}:orders`, id, id + 1),
+        redis.rpush(`order:${id}:lines`, 'a', 'b'),
+        redis.set(`sess:${text(`${small}${small.toUpperCase()}0123456789`, 32)}`, id, 'EX', 86_400),
+        redis.set(`handle:${text(small, 12)}`, id),
+      ]),
+    );
+  }
+}
+
+/** The most memory that one command takes, in megabytes. */
+async function peakMemory(url: string, ...args: string[]): Promise<number> {
+  const reporter = scratchFile(
+    'peak.mjs',
+    "process.on('exit', () => console.error(process.resourceUsage().maxRSS));",
+  );
+  const { stderr } = await execute(process.execPath, ['--import', reporter, CLI, ...args, '--redis', url]);
+  return Number(stderr) / 1024;
+}
+
+const against = (name: string, time: number, peer: string, peerTime: number, target?: number): Row => ({
+  name,
+  measured: milliseconds(time),
+  baseline: `${peer} ${milliseconds(peerTime)}`,
+  ratio: peerTime / time,
+  target,
+});
+
+async function* inWindow(url: string, memkeys: number): AsyncGenerator<Row> {
+  const { page, goTo, close } = await openWindow({ url });
+  try {
+    await goTo('Keyspace');
+    await page.getByRole('button', { name: 'Scan' }).waitFor();
+    const scan = await elapsedMs(async () => {
+      await page.getByRole('button', { name: 'Scan' }).click();
+      await page.getByRole('grid', { name: 'Patterns' }).waitFor({ timeout: 600_000 });
+    });
+    yield against('Schema scan, window', scan, 'redis-cli --memkeys', memkeys, 3);
+
+    const list = page.getByRole('grid', { name: 'Keys' });
+    await page.getByRole('radiogroup', { name: 'View' }).getByText('Keys').click();
+    await list.waitFor();
+    const frames = await list.evaluate(async (scroller) => {
+      const times: number[] = [];
+      for (let before = await new Promise(requestAnimationFrame); times.length < 200;) {
+        scroller.scrollTop += 200;
+        const now = await new Promise(requestAnimationFrame);
+        times.push(now - before);
+        before = now;
+      }
+      return times;
+    });
+    yield withinLimit('Scrolling 100,000 keys, window: median frame', median(frames), 20, 'ms');
+  } finally {
+    await close();
+  }
+}
+
+async function* backingUp(server: TestServer): AsyncGenerator<Row> {
+  const file = path.join(scratchFolder(), 'backup');
+  const timed = async (command: string) => {
+    let time = 0;
+    const work = async () => (time = await elapsedMs(() => rubricJson([command, file], server)));
+    const longest = await slowestCommand(server, `rubric ${command}`, work);
+    return { time, longest };
+  };
+  const snapshot = await elapsedMs(() => execute('redis-cli', ['-u', server.url, '--rdb', `${file}.rdb`]));
+  const backup = await timed('backup');
+  await server.call('flushall');
+  const restore = await timed('restore');
+  yield against('Backup, CLI', backup.time, 'redis-cli --rdb (not portable)', snapshot);
+  yield against('Verify and restore, CLI', restore.time, 'the backup', backup.time);
+  yield* [backup.longest, restore.longest];
+}
+
+async function pagingLargeValues(server: TestServer, database: Database): Promise<Row> {
+  await database.redis.set('large:string', Buffer.alloc(50_000_000, 'text '));
+  for (let start = 0; start < 500_000; start += 5000) {
+    await database.redis.hset(
+      'large:hash',
+      ...Array.from({ length: 10_000 }, (_, index) => start + (index >> 1)),
+    );
+  }
+  return slowestCommand(server, 'Opening a 50 MB string and a hash of 500,000 fields', () =>
+    Promise.all(['large:string', 'large:hash'].map((name) => readKey(database, { name }))),
+  );
+}
+
+export const suite: Suite = async function* ({ scale, random }) {
+  const server = await startRedis(['--repl-diskless-sync-delay', '0']);
+  const database = await openDatabase({ url: server.url });
+  const customers = (1_000_000 * scale) / KEYS_OF_A_CUSTOMER;
+  try {
+    await addCustomers(database, 0, customers / 2, random);
+    const memoryAtHalf = await peakMemory(server.url, 'schema');
+    await addCustomers(database, customers / 2, customers, random);
+    const memory = await peakMemory(server.url, 'schema');
+    yield {
+      name: 'Schema scan, CLI: peak memory',
+      measured: `${Math.round(memory)} MB`,
+      baseline: `with half the keys ${Math.round(memoryAtHalf)} MB`,
+      ratio: memoryAtHalf / memory,
+      target: 0.8,
+    };
+
+    const schema = () => rubricJson(['schema'], server);
+    const times = await race(1, {
+      schema,
+      memkeys: () => execute('redis-cli', ['-u', server.url, '--memkeys']),
+    });
+    yield against('Schema scan, CLI', times.schema, 'redis-cli --memkeys', times.memkeys, 3);
+    yield await slowestCommand(server, 'rubric schema', schema);
+    yield* inWindow(server.url, times.memkeys);
+    yield* backingUp(server);
+    yield await pagingLargeValues(server, database);
+  } finally {
+    await database.close();
+    await server.stop();
+  }
+};

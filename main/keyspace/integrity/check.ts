@@ -1,0 +1,109 @@
+import { batches } from '../../../common/batches';
+import { RubricError } from '../../../common/errors';
+import { unlessWrongType } from '../../articles/read-articles';
+import versionSource from '../../articles/version.lua?raw';
+import { unlessRefused } from '../../failures';
+import type { Database } from '../../redis/database';
+import { defineScript } from '../../redis/script';
+import type { Task } from '../../task';
+import { allHold, writeGuarded } from '../guarded-write';
+import { nameOf } from '../key-names';
+import { readHealth, type ServerWarning } from '../server';
+import announceSource from './announce.lua?raw';
+import type { Fault, FindingKind } from './fault';
+import { findFaults } from './find-faults';
+
+export interface Finding {
+  kind: FindingKind;
+  key: string;
+  message: string;
+  /** What a repair does; `null` where only a person can decide. */
+  repair: string | null;
+  repaired: boolean;
+}
+
+export interface CheckReport {
+  /** Those that were repaired, then those that remain; of each at most the first 10,000. */
+  findings: Finding[];
+  repaired: number;
+  remaining: number;
+  /** About the server's settings, not the data. They are no findings. */
+  warnings: ServerWarning[];
+}
+
+export interface CheckRequest {
+  /** `true` repairs all that can be. A list repairs only those findings, and only as they were announced. */
+  repair?: boolean | Omit<Finding, 'repaired'>[];
+}
+
+const MOST_LISTED = 10_000;
+/** A repair can bring another fault to light, as when a header of the wrong type is set aside. */
+const MOST_PASSES = 6;
+/** Where scripts are refused, each repair takes a connection. */
+const REPAIRS_AT_ONCE = 50;
+
+const announce = defineScript([versionSource, announceSource]);
+
+const identityOf = ({ kind, key, message, repair }: Omit<Finding, 'repaired'>) =>
+  JSON.stringify([kind, key, message, repair]);
+
+async function applyRepair(database: Database, { evidence, repair }: Fault): Promise<boolean> {
+  const { redis, keys } = database;
+  if (!repair) return false;
+  if (!(await writeGuarded(database, { guards: evidence, writes: repair.writes }).catch(unlessWrongType)))
+    return false;
+  if (repair.afterwards) await writeGuarded(database, { guards: [], writes: repair.afterwards });
+  if (repair.article !== undefined)
+    await announce(redis, { keys: [keys.articleChanges()], args: [repair.article] }).catch(unlessRefused);
+  return true;
+}
+
+const newList = () => ({ count: 0, listed: new Map<string, Finding>() });
+type FindingList = ReturnType<typeof newList>;
+
+function note(list: FindingList, finding: Finding): void {
+  const identity = identityOf(finding);
+  // A scan may meet a key twice.
+  if (list.listed.has(identity)) return;
+  if (list.count++ < MOST_LISTED) list.listed.set(identity, finding);
+}
+
+/** Checks the data against Rubric's layout and against itself, and repairs what it is asked to. */
+export async function checkIntegrity(
+  database: Database,
+  { repair = false }: CheckRequest,
+  task: Task,
+): Promise<CheckReport> {
+  if (repair && database.settings.readOnly)
+    throw new RubricError('refused', 'This connection is read-only, so nothing was changed.');
+  const approved = new Set(Array.isArray(repair) ? repair.map(identityOf) : []);
+  const repaired = newList();
+  let remaining = newList();
+
+  async function settle(fault: Fault, mayRepair: boolean) {
+    // The reads behind a fault were not one step, so a change in between can look like one.
+    if (!(await allHold(database.redis, fault.evidence).catch(unlessWrongType))) return;
+    const { kind, message } = fault;
+    const finding = { kind, key: nameOf(fault.key), message, repair: fault.repair?.plan ?? null };
+    const wanted = mayRepair && (repair === true || approved.has(identityOf(finding)));
+    const done = wanted && (await applyRepair(database, fault));
+    note(done ? repaired : remaining, { ...finding, repaired: done });
+  }
+
+  // The last pass repairs nothing, so what it finds is what remains.
+  for (let pass = 1, before = -1; repaired.count > before; pass++) {
+    [before, remaining] = [repaired.count, newList()];
+    for await (const faults of findFaults(database, task)) {
+      task.signal.throwIfAborted();
+      for (const some of batches(faults, REPAIRS_AT_ONCE))
+        await Promise.all(some.map((fault) => settle(fault, pass < MOST_PASSES)));
+    }
+  }
+
+  return {
+    findings: [...repaired.listed.values(), ...remaining.listed.values()],
+    repaired: repaired.count,
+    remaining: remaining.count,
+    warnings: (await readHealth(database)).warnings,
+  };
+}

@@ -1,0 +1,252 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { beforeEach, expect, test } from 'vitest';
+import { backUp } from '../../main/keyspace/backup/back-up';
+import { restore } from '../../main/keyspace/backup/restore';
+import { countKeys, walkKeys } from '../../main/keyspace/walk';
+import type { Database } from '../../main/redis/database';
+import { pairs } from '../../main/redis/scan';
+import { unattended } from '../../main/task';
+import { rubric, rubricJson } from '../support/cli';
+import { useDatabase } from '../support/database';
+import { scratchFile, scratchFolder } from '../support/scratch';
+
+const servers = {
+  source: useDatabase('standalone'),
+  target: useDatabase('standalone'),
+  cluster: useDatabase('cluster'),
+};
+const { source, target, cluster } = servers;
+beforeEach(() => Object.values(servers).forEach((fixture) => fixture.allowFindings()));
+
+const range = (count: number) => Array.from({ length: count }, (_, index) => index);
+const binary = Buffer.from('\x00\x01\x1e\xac\xed\n', 'latin1');
+const newFile = () => path.join(scratchFolder(), 'backup.jsonl.gz');
+
+async function backUpOf({ database }: { database: Database }) {
+  const file = newFile();
+  await backUp(database, { file }, unattended);
+  return file;
+}
+
+async function fillWithEveryKind({ redis }: Database) {
+  await Promise.all([
+    ...range(1500).map((id) => redis.set(`n:${id}`, `000${id}`)),
+    redis.set('', ''),
+    redis.set(binary, binary, 'PX', 600_000),
+    redis.set('marked', '\ufeff映画\u2028'),
+    redis.set('large', Buffer.alloc(9_000_001, binary), 'PX', 700_000),
+    redis.set('two slices exactly', Buffer.alloc(8 * 1024 * 1024, 'ab')),
+    redis.hset('hash', binary, binary, '__proto__', '', ...range(3000).flatMap((id) => [`f${id}`, id])),
+    redis.rpush('list', binary, '', '', ...range(2997)),
+    redis.sadd('set', binary, ...range(3000)),
+    redis.zadd(
+      'zset',
+      'inf',
+      binary,
+      '-inf',
+      'low',
+      0.1,
+      'tenth',
+      1e-7,
+      'tiny',
+      1e21,
+      'huge',
+      ...range(3000).flatMap((id) => [id, id]),
+    ),
+    redis.pexpire('zset', 800_000),
+    redis.pfadd('counter', ...range(5000)),
+    ...range(1200).map((id) => redis.xadd('stream', `${id + 1}-1`, 'a', binary, 'a', id)),
+    redis.xdel('stream', '1200-1'),
+    redis.xgroup('CREATE', 'stream', 'workers', '0'),
+    redis.xreadgroup('GROUP', 'workers', 'first', 'COUNT', 3, 'STREAMS', 'stream', '>'),
+    redis.xgroup('CREATE', 'unused stream', 'workers', '$', 'MKSTREAM'),
+    redis.xadd('drained stream', 'MAXLEN', 0, '5-5', 'a', 'b'),
+  ]);
+}
+
+/** Every key, value and expiry, read with the plain unbounded commands. */
+async function contentsOf(database: Database) {
+  const call = (command: string, ...args: (string | number | Buffer)[]) =>
+    database.redis.callBuffer(command, ...args) as Promise<Buffer[]>;
+  const hex = (reply: unknown): string =>
+    Array.isArray(reply)
+      ? `[${reply.map(hex)}]`
+      : Buffer.from(Buffer.isBuffer(reply) ? reply : String(reply)).toString('hex');
+  const readers: Record<string, (key: Buffer) => Promise<unknown>> = {
+    string: (key) => call('get', key),
+    list: (key) => call('lrange', key, 0, -1),
+    set: async (key) => (await call('smembers', key)).map(hex).sort(),
+    hash: async (key) =>
+      pairs(await call('hgetall', key))
+        .map(hex)
+        .sort(),
+    zset: (key) => call('zrange', key, 0, -1, 'WITHSCORES'),
+    stream: async (key) => [
+      await call('xrange', key, '-', '+'),
+      pairs(await call('xinfo', 'STREAM', key)).filter(([name]) =>
+        /^(last-generated-id|groups)$/.test(String(name)),
+      ),
+      await call('xpending', key, 'workers').catch(() => 'no group'),
+    ],
+  };
+  const values: Record<string, string> = {};
+  const expiries: Record<string, number> = {};
+  for await (const keys of walkKeys(database)) {
+    const reads = keys.map(async (key) => {
+      const type = await database.redis.type(key);
+      values[key.toString('latin1')] =
+        type +
+        createHash('sha1')
+          .update(hex(await readers[type]?.(key)))
+          .digest('hex');
+    });
+    await Promise.all(reads);
+    for (const key of keys) {
+      const left = await database.redis.pttl(key);
+      if (left >= 0) expiries[key.toString('latin1')] = Date.now() + left;
+    }
+  }
+  return { values, expiries };
+}
+
+test.each(['target', 'cluster'] as const)(
+  'a restore into an empty %s gives equal keys, values and expiries',
+  async (name) => {
+    await fillWithEveryKind(source.database);
+    const before = await contentsOf(source.database);
+    const count = Object.keys(before.values).length;
+    const file = newFile();
+    expect(await rubricJson(['backup', file], source)).toMatchObject({ keys: count });
+    expect(await rubricJson(['restore', file], servers[name])).toEqual({
+      keys: count,
+      replaced: 0,
+      expired: 0,
+    });
+
+    const after = await contentsOf(servers[name].database);
+    expect(after.values).toEqual(before.values);
+    // Redis 6.2 tells only the time left, so the two readings differ by their own delay.
+    const near = Object.entries(before.expiries).map(([key, time]) => [key, expect.closeTo(time, -3)]);
+    expect(after.expiries).toEqual(Object.fromEntries(near));
+    expect(statSync(file).mode & 0o777).toBe(0o600);
+  },
+);
+
+test("Rubric's keys and body pointers gain their hash tags on a cluster, and lose them on the way back", async () => {
+  const { redis, keys } = source.database;
+  await redis.hset(keys.articleHeader('1'), {
+    title: 'article:content:a',
+    content: keys.articleContent('a'),
+  });
+  await redis.set(keys.articleContent('a'), '<p>Text</p>');
+  await redis.set('other:{1}', 'kept');
+
+  await restore(cluster.database, { file: await backUpOf(source) }, unattended);
+  expect(await cluster.database.redis.hgetall('{article}:header:1')).toEqual({
+    title: 'article:content:a',
+    content: '{article}:content:a',
+  });
+  await restore(target.database, { file: await backUpOf(cluster) }, unattended);
+  expect(await contentsOf(target.database)).toEqual(await contentsOf(source.database));
+});
+
+test('a restore overwrites only when told to, and leaves other keys alone', async () => {
+  await Promise.all([source.database.redis.rpush('shared', 'saved'), source.database.redis.set('new', 1)]);
+  const file = await backUpOf(source);
+  const { redis } = target.database;
+  await Promise.all([redis.rpush('shared', 'live'), redis.expire('shared', 600), redis.set('own', 1)]);
+
+  expect(await rubricJson(['restore', file, '--dry-run'], target)).toMatchObject({ keys: 2, existing: 1 });
+  expect(await rubric(['restore', file], target)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('--overwrite'),
+  });
+  expect(await redis.exists('new')).toBe(0);
+
+  expect(await rubricJson(['restore', file, '--overwrite'], target)).toMatchObject({ keys: 2, replaced: 1 });
+  expect([await redis.lrange('shared', 0, -1), await redis.ttl('shared'), await redis.dbsize()]).toEqual([
+    ['saved'],
+    -1,
+    3,
+  ]);
+});
+
+test('a key that has expired since the backup stays gone', async () => {
+  await source.database.redis.set('brief', 1, 'PX', 1500);
+  const file = await backUpOf(source);
+  await sleep(1600);
+  expect(await restore(target.database, { file }, unattended)).toEqual({ keys: 0, replaced: 0, expired: 1 });
+});
+
+test('a backup that is cancelled leaves the older file as it was, and nothing else', async () => {
+  await Promise.all(range(3000).map((id) => source.database.redis.set(`n:${id}`, id)));
+  const file = scratchFile('backup', 'older');
+  const stop = new AbortController();
+
+  await expect(
+    backUp(source.database, { file }, { signal: stop.signal, report: () => stop.abort() }),
+  ).rejects.toThrow('abort');
+  expect([readdirSync(path.dirname(file)), readFileSync(file, 'utf8')]).toEqual([['backup'], 'older']);
+});
+
+test.each([
+  ['an empty file', '', 'Rubric backup|damaged'],
+  ["Redis's own dump", 'REDIS0011 and so on', 'not a Rubric backup'],
+  ['another gzip file', gzipSync('a,b\n1,2\n'), 'not a Rubric backup'],
+  ['a newer format', gzipSync('{"format":"rubric-backup","version":2}\n'), 'newer Rubric'],
+])('%s is refused by name', async (_what, content, message) => {
+  expect(await rubric(['restore', scratchFile('file', content)], target)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(message),
+  });
+});
+
+test('however a backup is damaged, it is refused before anything is written', async () => {
+  const { redis } = source.database;
+  await Promise.all([
+    redis.set(binary, binary),
+    redis.hset('hash', 'a', 1),
+    redis.zadd('zset', 1, 'a'),
+    redis.xadd('stream', '*', 'a', 1),
+  ]);
+  const packed = readFileSync(await backUpOf(source));
+  const plain = gunzipSync(packed);
+  const lines = plain.toString().split(/(?<=\n)/);
+
+  const flipped = (bytes: Buffer, min: number) =>
+    fc
+      .tuple(fc.integer({ min, max: bytes.length - 1 }), fc.integer({ min: 1, max: 255 }))
+      .map(([at, mask]) => {
+        const copy = Buffer.from(bytes);
+        copy.writeUInt8(copy.readUInt8(at) ^ mask, at);
+        return copy;
+      });
+  const cut = (bytes: Buffer) => fc.nat(bytes.length - 1).map((length) => bytes.subarray(0, length));
+  const line = fc.nat(lines.length - 1);
+  const damagedText = fc.oneof(
+    flipped(plain, 0),
+    cut(plain),
+    line.map((at) => lines.toSpliced(at, 1).join('')),
+    fc.tuple(line, line).map(([at, from]) => lines.toSpliced(at, 0, lines[from] ?? '').join('')),
+    fc.tuple(line, fc.json()).map(([at, json]) => lines.with(at, `${json}\n`).join('')),
+  );
+  // The first ten bytes of a gzip file hold a time and flags that say nothing about its content.
+  const damaged = fc.oneof(flipped(packed, 10), cut(packed), {
+    arbitrary: damagedText.map((text) => gzipSync(text)),
+    weight: 4,
+  });
+
+  await fc.assert(
+    fc.asyncProperty(damaged, async (bytes) => {
+      const attempt = restore(target.database, { file: scratchFile('backup', bytes) }, unattended);
+      await expect(attempt).rejects.toMatchObject({ code: 'bad-input' });
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+  expect(await countKeys(target.database)).toBe(0);
+});

@@ -1,0 +1,90 @@
+import { rmSync } from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { backUp } from '../../main/keyspace/backup/back-up';
+import { restore } from '../../main/keyspace/backup/restore';
+import { editKey } from '../../main/keyspace/browser/edit-key';
+import { readKey } from '../../main/keyspace/browser/read-key';
+import { scanSchema } from '../../main/keyspace/schema/scan-schema';
+import { readHealth, readSlowLog } from '../../main/keyspace/server';
+import { openDatabase } from '../../main/redis/database';
+import { unattended } from '../../main/task';
+import { DURABLE, startRedis } from '../support/redis-server';
+import { scratchFolder } from '../support/scratch';
+
+async function open(settings: string[] = []) {
+  const server = await startRedis(settings);
+  const database = await openDatabase({ url: server.url });
+  onTestFinished(() => database.close().then(() => server.stop('SIGKILL')));
+  const warnings = async () => (await readHealth(database)).warnings.map(({ kind }) => kind);
+  return { server, database, warnings };
+}
+
+test('a durable server has its figures and no warning', async () => {
+  const { database } = await open(DURABLE);
+  await database.redis.set('key', 1);
+  expect(await readHealth(database)).toMatchObject({
+    keys: 1,
+    clients: expect.any(Number),
+    usedBytes: expect.any(Number),
+    limitBytes: null,
+    warnings: [],
+  });
+});
+
+test('each way of losing data has its warning', async () => {
+  const folder = scratchFolder();
+  const { server, database, warnings } = await open(['--dir', folder]);
+  expect(await warnings()).toEqual(['no-persistence']);
+
+  await server.call('config', 'set', 'save', '3600 1');
+  await server.call('config', 'set', 'maxmemory-policy', 'allkeys-lru');
+  expect(await warnings()).toEqual(['evicting-policy']);
+
+  await server.call('config', 'set', 'maxmemory-policy', 'noeviction');
+  await server.call('config', 'set', 'maxmemory', (await readHealth(database)).usedBytes ?? 0);
+  expect(await warnings()).toEqual(['memory-nearly-full']);
+
+  await server.call('config', 'set', 'maxmemory', 0);
+  rmSync(folder, { recursive: true });
+  await server.call('bgsave');
+  await expect.poll(warnings).toEqual(['failed-save']);
+});
+
+test('the slow log names the command and its key, and no value', async () => {
+  const { database } = await open(['--slowlog-log-slower-than', '0']);
+  await database.redis.set('key', 'a secret');
+  const log = await readSlowLog(database);
+  expect(log).toContainEqual(expect.objectContaining({ command: 'set key', client: 'rubric' }));
+  expect(JSON.stringify(log)).not.toContain('secret');
+});
+
+const renamedAway = (...commands: string[]) =>
+  commands.flatMap((command) => ['--rename-command', command, '']);
+const deniedByAcl = (...rules: string[]) => ['--user', 'default', 'on', 'nopass', '~*', '+@all', ...rules];
+
+test.each([
+  ['CONFIG and SLOWLOG', deniedByAcl('-config', '-slowlog'), true],
+  ['MEMORY', deniedByAcl('-memory'), false],
+  ['scripts', deniedByAcl('-@scripting'), true],
+  ['all of them removed, not just', renamedAway('CONFIG', 'SLOWLOG', 'MEMORY', 'EVAL', 'EVALSHA'), false],
+])('with %s denied, everything else works', async (_what, settings, hasMemory) => {
+  const { database } = await open(settings);
+  const bytes = hasMemory ? expect.any(Number) : null;
+  await database.redis.set('note:1', 'old', 'EX', 600);
+
+  const { patterns } = await scanSchema(database, undefined, unattended);
+  expect(patterns).toMatchObject([{ pattern: 'note:<id>', count: 1, expiring: 1, bytes }]);
+  expect((await readHealth(database)).keys).toBe(1);
+  expect((await readSlowLog(database)) === null).toBe(/slowlog/i.test(settings.join()));
+
+  const edit = { name: 'note:1', type: 'string', entry: '', before: 'old', after: 'new' } as const;
+  await editKey(database, edit);
+  await expect(editKey(database, edit)).rejects.toMatchObject({ code: 'conflict' });
+
+  const file = path.join(scratchFolder(), 'backup');
+  await backUp(database, { file }, unattended);
+  await database.redis.flushall();
+  await restore(database, { file }, unattended);
+  expect(await readKey(database, { name: 'note:1' })).toMatchObject({ bytes, entries: [{ value: 'new' }] });
+});
