@@ -26,7 +26,7 @@ function Headline({ totals, before }: TrafficReport) {
         label="Bot share"
         value={botShare(totals)}
         format={formatPercent}
-        note={`${formatNumber(totals.bots)} of all requests`}
+        note={`${formatNumber(totals.bots)} requests`}
       />
     </Figures>
   );

@@ -42,7 +42,7 @@ export interface SiteChoice {
 export function useSiteChoice({ sites, current = '' }: SiteChoice) {
   const [typed, setTyped] = useState(current);
   const [timeZone, setTimeZone] = useState('UTC');
-  const [names] = useState(sites.map(({ name }) => name));
+  const names = sites.map(({ name }) => name);
   const site = typed.trim();
   const isNew = !names.includes(site);
   return {

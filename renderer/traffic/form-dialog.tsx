@@ -2,6 +2,7 @@ import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { queries, queryClient } from '../api';
+import { useFocusReturn } from './use-focus-return';
 
 interface FormDialogProps {
   title: string;
@@ -18,6 +19,7 @@ interface FormDialogProps {
 }
 
 export function FormDialog({ title, action, submit, onClose, aside, progress, children }: FormDialogProps) {
+  useFocusReturn();
   const { mutate, isPending, error } = useMutation({
     meta: { inline: true },
     mutationFn: submit,

@@ -5,11 +5,13 @@ import { Figure, Figures } from '../ui/charts/figure';
 import { TimeChart } from '../ui/charts/time-chart';
 import { Loaded } from '../ui/states';
 import { labelsOf, readablePath } from './labels';
+import { useFocusReturn } from './use-focus-return';
 
 const rate = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 3 });
 
 /** One page's own rate. */
 export function PageDrawer({ page, onClose }: { page: Inputs['traffic']['page']; onClose: () => void }) {
+  useFocusReturn();
   const series = useQuery(queries.traffic.page.queryOptions({ input: page, refetchInterval: 1000 }));
   return (
     <Drawer

@@ -1,24 +1,45 @@
-import { Button } from '@mantine/core';
-import { IconCalendarOff } from '@tabler/icons-react';
-import type { UseQueryResult } from '@tanstack/react-query';
+import { Button, Group, Stack } from '@mantine/core';
+import { IconCalendarOff, IconDownload } from '@tabler/icons-react';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { lastDays } from '../../common/days';
+import { lastDays, utcDay } from '../../common/days';
 import type { Range } from '../../main/traffic/ranges';
-import type { TrafficReport } from '../../main/traffic/report';
 import type { ListedSite } from '../../main/traffic/site-list';
+import { api, queries } from '../api';
+import { RangePicker } from '../ui/charts/range-picker';
+import { pickSaveFile } from '../ui/files';
+import { notify } from '../ui/notices';
 import { Empty, Loaded } from '../ui/states';
 import { Dashboard } from './dashboard';
+import { RANGES } from './labels';
 import { PageDrawer } from './page-drawer';
+import { usePace } from './use-pace';
+
+const ROWS = 50;
 
 interface SiteTrafficProps {
   site: ListedSite;
   range: Range;
-  report: UseQueryResult<TrafficReport>;
   onRange: (range: Range) => void;
 }
 
-export function SiteTraffic({ site: { name, latest }, range, report, onRange }: SiteTrafficProps) {
+export function SiteTraffic({ site: { name: site, latest }, range, onRange }: SiteTrafficProps) {
   const [path, setPath] = useState<string>();
+  const [today] = useState(() => utcDay(Date.now()));
+  const input = { site, range, limit: ROWS };
+  const { timed, refetchInterval } = usePace();
+  const report = useQuery({
+    queryKey: queries.traffic.report.queryKey({ input }),
+    queryFn: () => timed(api.traffic.report(input)),
+    refetchInterval,
+  });
+  const save = useMutation({
+    async mutationFn() {
+      const file = await pickSaveFile('Export traffic', `${site}-traffic.csv`);
+      if (file) await api.traffic.export({ site, range, file }).then(() => notify('Exported the traffic.'));
+    },
+  });
+
   const nothing = (
     <Empty
       icon={IconCalendarOff}
@@ -31,17 +52,26 @@ export function SiteTraffic({ site: { name, latest }, range, report, onRange }: 
         )
       }
     >
-      Requests to {name} appear here as they are recorded.
+      Requests to {site} appear here as they are recorded.
     </Empty>
   );
   return (
-    <>
+    <Stack mih="100%">
+      <Group justify="space-between">
+        <RangePicker
+          presets={RANGES}
+          value={range}
+          period={report.data?.period ?? lastDays(1, today)}
+          onChange={onRange}
+        />
+        <Button variant="default" leftSection={<IconDownload size={14} />} onClick={() => save.mutate()}>
+          Export CSV…
+        </Button>
+      </Group>
       <Loaded query={report}>
-        {(data) => (data.totals.requests === 0 ? nothing : <Dashboard report={data} onOpenPage={setPath} />)}
+        {(data) => (data.totals.requests > 0 ? <Dashboard report={data} onOpenPage={setPath} /> : nothing)}
       </Loaded>
-      {path !== undefined && (
-        <PageDrawer page={{ site: name, range, path }} onClose={() => setPath(undefined)} />
-      )}
-    </>
+      {path !== undefined && <PageDrawer page={{ site, range, path }} onClose={() => setPath(undefined)} />}
+    </Stack>
   );
 }

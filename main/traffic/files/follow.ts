@@ -9,6 +9,8 @@ import { readLog, type LogSource } from './read-log';
 
 const POLL_MS = 200;
 const RETRY_MS = 1000;
+/** File times come from a coarser clock than ours. */
+const FILE_CLOCK_LAG_MS = 100;
 /** A server writes to the renamed file until it is told to reopen its log. */
 const ROTATED_PATIENCE_MS = 60_000;
 /** Each read begins this far back. If those bytes have changed, the file was truncated, even if it has grown since. */
@@ -65,8 +67,7 @@ export async function followLog(run: Import, source: LogSource, options: FollowO
   const { signal, onPoll } = options;
   /** By inode: the file that has the name now, and those that had it lately. */
   const files = new Map<bigint, Followed>();
-  // File times come from a coarser clock than ours.
-  let caughtUpTo = options.since - 1000;
+  let caughtUpTo = options.since - FILE_CLOCK_LAG_MS;
   let rotated = true;
 
   async function openCurrent(): Promise<bigint | undefined> {
@@ -93,7 +94,7 @@ export async function followLog(run: Import, source: LogSource, options: FollowO
         if (toRubricError(thrown).code !== 'bad-input') throw thrown;
       });
     }
-    [caughtUpTo, rotated] = [started - 1000, false];
+    [caughtUpTo, rotated] = [started - FILE_CLOCK_LAG_MS, false];
   }
 
   async function poll() {

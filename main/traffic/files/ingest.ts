@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { counted } from '../../../common/counted';
@@ -41,6 +42,7 @@ async function describeSource(file: string): Promise<LogSource & { size: number 
 async function followAll(run: Import, sources: LogSource[], since: number, task: Task) {
   const failed = new AbortController();
   const signal = AbortSignal.any([task.signal, failed.signal]);
+  setMaxListeners(0, signal);
   const onPoll = (trouble?: string) =>
     task.report({ message: trouble ?? `Following: ${counted(run.summary.accepted, 'request')} recorded` });
   await Promise.all(
