@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
+import type { Database } from '../redis/database';
 import { DEFAULT_PORT, saveSiteSettings, type SiteSettings } from '../site-settings';
+import type { Task } from '../task';
 import { wholeNumber } from './options';
 import { run } from './run';
 import { printable } from './text';
@@ -8,31 +10,43 @@ import { printable } from './text';
 interface ServeOptions {
   host: string;
   port: number;
+  syslog?: number;
+  site?: string;
   trustProxy?: string;
   logRequests?: true;
   json?: true;
 }
 
 async function serve(_: unknown, command: Command) {
-  const { host, port, trustProxy, logRequests, json } = command.optsWithGlobals<ServeOptions>();
+  const { host, port, syslog, site, trustProxy, logRequests, json } = command.optsWithGlobals<ServeOptions>();
+  if (syslog !== undefined && site === undefined) command.error('error: --syslog needs --site NAME');
   const { startServer } = await import('../site/server');
-  await run(
-    command,
-    async (database, { signal }) => {
-      const proxies = trustProxy?.split(',').map((range) => range.trim());
-      const server = await startServer(database, {
-        host,
-        port,
-        trustProxy: proxies,
-        logRequests,
-        log: process.stderr,
-      });
-      console.log(json ? JSON.stringify({ url: server.url }) : `Serving the site at ${server.url}`);
-      if (!signal.aborted) await once(signal, 'abort');
-      await server.close();
-    },
-    () => '',
-  );
+
+  async function work(database: Database, { signal }: Task) {
+    const proxies = trustProxy?.split(',').map((range) => range.trim());
+    const server = await startServer(database, {
+      host,
+      port,
+      trustProxy: proxies,
+      logRequests,
+      log: process.stderr,
+    });
+    let listener;
+    if (syslog !== undefined && site !== undefined) {
+      const { startSyslogListener } = await import('../traffic/syslog/listener');
+      listener = await startSyslogListener(database, { host, port: syslog, site, onError: server.warn });
+    }
+    const listening = listener ? `\nListening for syslog on port ${listener.port}, UDP and TCP` : '';
+    console.log(
+      json
+        ? JSON.stringify({ url: server.url, syslog: listener?.port })
+        : `Serving the site at ${server.url}${listening}`,
+    );
+
+    if (!signal.aborted) await once(signal, 'abort');
+    await Promise.all([server.close(), listener?.close()]);
+  }
+  await run(command, work, () => '');
 }
 
 export function addServeCommand(program: Command): void {
@@ -50,6 +64,12 @@ export function addServeCommand(program: Command): void {
       '--trust-proxy <ranges>',
       'believe X-Forwarded-For from these addresses or CIDR ranges, separated by commas',
     )
+    .option(
+      '--syslog <port>',
+      'also take access logs by syslog on this port, UDP and TCP',
+      wholeNumber(0, 65_535),
+    )
+    .option('--site <name>', 'the site whose traffic that is')
     .option('--log-requests', 'log a line for each request')
     .action(serve);
 

@@ -24,6 +24,8 @@ export interface Server {
   url: string;
   /** Since it started: the redirects sent, and those of them that a full buffer kept from being counted. */
   tally: { redirected: number; uncounted: number };
+  /** Puts the trouble of something that runs beside the server in its log. */
+  warn: (error: RubricError) => void;
   /** Answers the requests under way, then saves their counts. */
   close: () => Promise<void>;
 }
@@ -127,6 +129,7 @@ export async function startServer(database: Database, options: ServerOptions): P
   let stopping: Promise<void> | undefined;
   const close = () => (stopping ??= stop());
   database.beforeClose(() => stopping?.catch(() => undefined) ?? close());
+  const warn = ({ code, message }: RubricError) => app.log.warn({ code }, message);
   const bound = (app.server.address() as AddressInfo).port;
-  return { url: `http://${isIPv6(host) ? `[${host}]` : host}:${bound}`, tally, close };
+  return { url: `http://${isIPv6(host) ? `[${host}]` : host}:${bound}`, tally, warn, close };
 }

@@ -1,5 +1,141 @@
+import { ActionIcon, Badge, Button, Menu, Table, Text, VisuallyHidden } from '@mantine/core';
+import { IconDots, IconPlus, IconUsers } from '@tabler/icons-react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { counted } from '../../common/counted';
+import { api, queries, queryClient, type Outputs } from '../api';
+import { NO_FILTER, useListView } from '../links/list-view';
+import { navigate } from '../navigation';
+import { confirm } from '../ui/confirm';
+import { formatDate, formatNumber } from '../ui/format';
 import { Screen } from '../ui/screen';
+import { Empty, Loaded } from '../ui/states';
+import { PasswordForm } from './password-form';
+
+type Account = Outputs['accounts']['list'][number];
+
+function AccountRow({ account, onReset }: { account: Account; onReset: () => void }) {
+  const { email, disabled, hasPassword, links, tokens, created } = account;
+  const { mutate } = useMutation({
+    mutationFn: (change: () => Promise<unknown>) => change(),
+    onSuccess: () => queryClient.invalidateQueries(),
+  });
+
+  function showLinks() {
+    useListView.setState({ ...NO_FILTER, owner: email });
+    navigate('links');
+  }
+  async function revoke() {
+    const body = 'Every program that uses one must sign in again.';
+    if (
+      await confirm({
+        title: `Revoke the tokens of ${email}?`,
+        body,
+        action: `Revoke ${counted(tokens, 'token')}`,
+      })
+    )
+      mutate(() => api.accounts.revokeTokens({ email }));
+  }
+  async function remove() {
+    const body = `This cannot be undone. ${links > 0 ? `Their ${counted(links, 'link')} will go on redirecting, with no owner.` : ''}`;
+    if (!(await confirm({ title: `Delete ${email}?`, body, action: 'Delete the user' }))) return;
+    if (useListView.getState().owner === email) useListView.setState({ owner: '' });
+    mutate(() => api.accounts.remove({ email }));
+  }
+
+  return (
+    <Table.Tr>
+      <Table.Td fw={500}>{email}</Table.Td>
+      <Table.Td>
+        {disabled || !hasPassword ? <Badge>{disabled ? 'Disabled' : 'Needs a password'}</Badge> : 'Active'}
+      </Table.Td>
+      <Table.Td c="dimmed">{created !== null && formatDate(created)}</Table.Td>
+      <Table.Td ta="right">{formatNumber(links)}</Table.Td>
+      <Table.Td ta="right">{formatNumber(tokens)}</Table.Td>
+      <Table.Td ta="right">
+        <Menu position="bottom-end">
+          <Menu.Target>
+            <ActionIcon aria-label={`Manage ${email}`}>
+              <IconDots size={16} />
+            </ActionIcon>
+          </Menu.Target>
+          <Menu.Dropdown>
+            <Menu.Item onClick={showLinks}>Show their links</Menu.Item>
+            <Menu.Item onClick={onReset}>Reset the password…</Menu.Item>
+            <Menu.Item disabled={tokens === 0} onClick={() => void revoke()}>
+              Revoke their tokens…
+            </Menu.Item>
+            <Menu.Item onClick={() => mutate(() => api.accounts.setDisabled({ email, disabled: !disabled }))}>
+              {disabled ? 'Enable' : 'Disable'}
+            </Menu.Item>
+            <Menu.Item c="var(--accent)" onClick={() => void remove()}>
+              Delete…
+            </Menu.Item>
+          </Menu.Dropdown>
+        </Menu>
+      </Table.Td>
+    </Table.Tr>
+  );
+}
 
 export function AccountsScreen() {
-  return <Screen title="Accounts">{null}</Screen>;
+  const query = useQuery(queries.accounts.list.queryOptions({ refetchInterval: 5000 }));
+  const [form, setForm] = useState<{ user?: string }>();
+  const add = (
+    <Button leftSection={<IconPlus size={14} />} onClick={() => setForm({})}>
+      Add a user
+    </Button>
+  );
+  const purpose =
+    'A user signs in to the link API, and can reach only their own links there. Nobody can sign up by themselves.';
+
+  return (
+    <Screen title="Accounts" actions={add}>
+      <Loaded query={query}>
+        {(accounts) =>
+          accounts.length === 0 ? (
+            <Empty icon={IconUsers} title="No users yet" actions={add}>
+              {purpose}
+            </Empty>
+          ) : (
+            <>
+              <Text c="dimmed" mb="sm">
+                {purpose}
+              </Text>
+              <Table
+                aria-label="Users"
+                borderColor="var(--line)"
+                horizontalSpacing={0}
+                verticalSpacing={6}
+                tabularNums
+              >
+                <Table.Thead c="dimmed" fz="xs">
+                  <Table.Tr>
+                    {['E-mail address', 'Status', 'Added', 'Links', 'API tokens'].map((heading, at) => (
+                      <Table.Th key={heading} fw={500} ta={at < 3 ? 'left' : 'right'}>
+                        {heading}
+                      </Table.Th>
+                    ))}
+                    <Table.Th w={64}>
+                      <VisuallyHidden>Actions</VisuallyHidden>
+                    </Table.Th>
+                  </Table.Tr>
+                </Table.Thead>
+                <Table.Tbody>
+                  {accounts.map((account) => (
+                    <AccountRow
+                      key={account.id}
+                      account={account}
+                      onReset={() => setForm({ user: account.email })}
+                    />
+                  ))}
+                </Table.Tbody>
+              </Table>
+            </>
+          )
+        }
+      </Loaded>
+      {form && <PasswordForm user={form.user} onClose={() => setForm(undefined)} />}
+    </Screen>
+  );
 }

@@ -1,0 +1,136 @@
+import { ActionIcon, Anchor, Button, Group, Stack, Text, Tooltip } from '@mantine/core';
+import { IconArrowLeft, IconCopy, IconQrcode } from '@tabler/icons-react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { counted } from '../../common/counted';
+import { shortUrl } from '../../common/link-address';
+import { queries, queryClient, type Outputs } from '../api';
+import { navigate } from '../navigation';
+import { confirm } from '../ui/confirm';
+import { formatDate, formatDateTime } from '../ui/format';
+import { notify } from '../ui/notices';
+import { Screen } from '../ui/screen';
+import { Loaded } from '../ui/states';
+import { Analytics } from './analytics';
+import { LinkForm } from './link-form';
+import { StatusBadge } from './link-list';
+import classes from './links.module.css';
+import { QrDialog } from './qr-dialog';
+import { copyShortUrl, useBaseUrl } from './short-url';
+
+type Link = Outputs['links']['read'];
+
+const refresh = () => queryClient.invalidateQueries({ queryKey: queries.links.key() });
+
+function Facts({ link }: { link: Link }) {
+  const facts = {
+    'Short link': shortUrl(useBaseUrl(), link.code),
+    Destination: (
+      <Anchor href={link.url} target="_blank" inherit c="var(--accent)" lineClamp={2}>
+        {link.url}
+      </Anchor>
+    ),
+    'All time': `${counted(link.visits, 'click')} from about ${counted(link.unique, 'visitor')}`,
+    Campaign: link.campaign,
+    Owner: link.owner,
+    Created: link.created !== null && formatDate(link.created),
+    Expires: link.expires !== null && formatDateTime(link.expires),
+  };
+  return (
+    <dl className={classes.facts}>
+      {Object.entries(facts)
+        .filter(([, fact]) => fact)
+        .map(([name, fact]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{fact}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+function Actions({ link }: { link: Link }) {
+  const { code, disabled } = link;
+  const [dialog, setDialog] = useState<'edit' | 'qr'>();
+  const close = () => setDialog(undefined);
+  const change = useMutation(queries.links.change.mutationOptions({ onSuccess: refresh }));
+  const remove = useMutation(
+    queries.links.remove.mutationOptions({
+      onSuccess() {
+        notify(`Deleted /${code}.`);
+        queryClient.removeQueries({ queryKey: queries.links.key() });
+        navigate('links');
+      },
+    }),
+  );
+  async function askToDelete() {
+    const body =
+      'It stops redirecting, and its statistics are deleted. This cannot be undone. To keep them, disable the link instead.';
+    if (await confirm({ title: `Delete /${code}?`, body, action: 'Delete the link' }))
+      remove.mutate({ code });
+  }
+
+  return (
+    <>
+      <Button variant="subtle" color="gray" onClick={() => void askToDelete()}>
+        Delete
+      </Button>
+      <Button variant="subtle" color="gray" onClick={() => change.mutate({ code, disabled: !disabled })}>
+        {disabled ? 'Enable' : 'Disable'}
+      </Button>
+      <Button variant="default" onClick={() => setDialog('edit')}>
+        Edit
+      </Button>
+      <Button variant="default" leftSection={<IconQrcode size={14} />} onClick={() => setDialog('qr')}>
+        QR code
+      </Button>
+      <Button leftSection={<IconCopy size={14} />} onClick={() => copyShortUrl(code)}>
+        Copy
+      </Button>
+      {dialog === 'edit' && <LinkForm link={link} onSaved={close} onClose={close} />}
+      {dialog === 'qr' && <QrDialog code={code} onClose={close} />}
+    </>
+  );
+}
+
+export function LinkPage({ code }: { code: string }) {
+  const query = useQuery(queries.links.read.queryOptions({ input: { code }, refetchInterval: 1000 }));
+  const back = (
+    <Tooltip label="All links">
+      <ActionIcon
+        className={classes.back}
+        aria-label="Back to all links"
+        autoFocus
+        onClick={() => navigate('links')}
+      >
+        <IconArrowLeft size={16} />
+      </ActionIcon>
+    </Tooltip>
+  );
+  return (
+    <Screen title="Link" views={back} actions={query.data && <Actions link={query.data} />}>
+      <Loaded query={query}>
+        {(link) => (
+          <Stack gap="lg">
+            <div>
+              <Group gap="xs" mb="xs" wrap="nowrap">
+                <Text component="h2" size="xl" fw={600} truncate>
+                  {link.title || `/${code}`}
+                </Text>
+                <StatusBadge status={link.status} />
+              </Group>
+              {link.status === 'broken' && (
+                <Text c="var(--warning)" mb="xs">
+                  The stored destination is no web address, so this link does not redirect. Edit it.
+                </Text>
+              )}
+              <Facts link={link} />
+            </div>
+            <Analytics code={code} />
+          </Stack>
+        )}
+      </Loaded>
+    </Screen>
+  );
+}

@@ -1,0 +1,51 @@
+import { Button, Group, Image, Modal, Stack, Text } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { shortUrl } from '../../common/link-address';
+import { api, queries } from '../api';
+import { saveAs } from '../ui/files';
+import { Loaded } from '../ui/states';
+import { useBaseUrl } from './short-url';
+
+export function QrDialog({ code, onClose }: { code: string; onClose: () => void }) {
+  const address = shortUrl(useBaseUrl(), code);
+  const settings = useQuery(queries.site.settings.queryOptions());
+  const preview = useQuery(queries.links.qr.queryOptions({ input: { code, format: 'svg' }, gcTime: 0 }));
+  const saving = useMutation({
+    async mutationFn(format: 'svg' | 'png') {
+      const bytes = Uint8Array.from(atob(await api.links.qr({ code, format })), (byte) => byte.charCodeAt(0));
+      await saveAs('Save the QR code', `${code}.${format}`, new Blob([bytes]));
+    },
+  });
+
+  return (
+    <Modal opened title="QR code" size="sm" onClose={onClose}>
+      <Stack align="center" gap="sm" ta="center">
+        <Loaded query={preview}>
+          {(svg) => (
+            <Image
+              w={240}
+              h={240}
+              radius="md"
+              src={`data:image/svg+xml;base64,${svg}`}
+              alt={`QR code of ${address}`}
+            />
+          )}
+        </Loaded>
+        <Text style={{ overflowWrap: 'anywhere' }}>{address}</Text>
+        {settings.data?.baseUrl === '' && (
+          <Text c="var(--warning)">
+            This address works only on this computer. Set the base URL on the Site screen before you print it.
+          </Text>
+        )}
+        <Group gap="xs">
+          <Button variant="default" data-autofocus onClick={() => saving.mutate('svg')}>
+            Save as SVG
+          </Button>
+          <Button variant="default" onClick={() => saving.mutate('png')}>
+            Save as PNG
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}

@@ -1,0 +1,59 @@
+import { Button, Group, Stack, Text, TextInput } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ChangeEvent } from 'react';
+import { withScheme } from '../../common/link-address';
+import { api, queries, queryClient, type Outputs } from '../api';
+import { notify } from '../ui/notices';
+import { Panel } from '../ui/screen';
+
+type Settings = Outputs['site']['settings'];
+
+export function SettingsPanel({ settings }: { settings: Settings }) {
+  const [changes, setChanges] = useState<Partial<Settings>>({});
+  const saving = useMutation({
+    meta: { inline: true },
+    mutationFn: () =>
+      api.site.saveSettings({ ...changes, baseUrl: changes.baseUrl && withScheme(changes.baseUrl) }),
+    async onSuccess() {
+      await queryClient.invalidateQueries({ queryKey: queries.site.key() });
+      setChanges({});
+      notify('Saved the settings.');
+    },
+  });
+  const field = (name: keyof Settings) => ({
+    value: changes[name] ?? settings[name],
+    onChange: ({ currentTarget }: ChangeEvent<HTMLInputElement>) =>
+      setChanges({ ...changes, [name]: currentTarget.value }),
+  });
+
+  return (
+    <Panel title="Settings">
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          saving.mutate();
+        }}
+      >
+        <Stack gap="sm">
+          <TextInput label="Title" {...field('title')} />
+          <TextInput label="Description" {...field('description')} />
+          <TextInput
+            label="Base URL"
+            description="Where the public reaches the site. Short links and QR codes start with it."
+            placeholder="https://example.com"
+            spellCheck={false}
+            {...field('baseUrl')}
+          />
+          <Group justify="space-between" wrap="nowrap">
+            <Text c="var(--accent)" role="alert">
+              {saving.error?.message}
+            </Text>
+            <Button type="submit" variant="default" flex="none" disabled={Object.keys(changes).length === 0}>
+              Save
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Panel>
+  );
+}

@@ -1,0 +1,45 @@
+import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+
+interface FormDialogProps {
+  title: string;
+  /** The label of the button that submits. */
+  action: string;
+  /** The mutation that submitting starts. Give it `meta: { inline: true }`, since its error shows here. */
+  saving: { isPending: boolean; error: Error | null };
+  size?: string;
+  onSubmit: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A form in a dialog: Enter submits it, and a refusal shows beside what was typed. */
+export function FormDialog({ title, action, saving, size, onSubmit, onClose, children }: FormDialogProps) {
+  return (
+    <Modal opened title={title} size={size} closeOnClickOutside={false} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!saving.isPending) onSubmit();
+        }}
+      >
+        <Stack gap="sm">
+          {children}
+          {saving.error && (
+            <Text c="var(--accent)" role="alert">
+              {saving.error.message}
+            </Text>
+          )}
+          <Group justify="flex-end" gap="xs" mt="xs">
+            <Button variant="default" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button type="submit" loading={saving.isPending}>
+              {action}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}
