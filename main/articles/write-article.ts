@@ -27,8 +27,8 @@ export interface ArticleWrite {
   editor?: string;
   /** Recorded with the write, so that a device that lost the reply can learn whether it happened. */
   operation?: { device: string; id: string };
-  /** A text that was never stored but belongs in the history, such as the losing side of a conflict. */
-  setAside?: ArticleFields;
+  /** Texts that were never stored but belong in the history, such as the losing side of a conflict. */
+  setAside?: ArticleFields[];
   /** Further addresses that should lead here. */
   aliases?: string[];
   /** Comments to add, unless their ids are there. */
@@ -71,10 +71,10 @@ function planTagSets({ keys }: Database, catalogue: TagCatalogue, { before, fiel
 }
 
 function planRevisions(
-  { before, fields, operation, editor = '', setAside }: ArticleWrite,
+  { before, fields, operation, editor = '', setAside = [] }: ArticleWrite,
   now: number,
 ): string[] {
-  const revisions = setAside ? [serializeRevision(setAside, now, editor)] : [];
+  const revisions = setAside.map((text) => serializeRevision(text, now, editor));
   const inStreak =
     before && operation && before.raw.streak === streakOf(operation.device, now, before.version);
   if (before && deservesRevision(before, fields, inStreak ?? false)) {

@@ -72,6 +72,6 @@ export function afterChoices({ conflict, ...draft }: Draft, choices: Choice[]): 
     fields,
     // Deciding is an explicit step, as Update is.
     released: fields,
-    setAside: choices.includes('theirs') ? draft.fields : draft.setAside,
+    setAside: choices.includes('theirs') ? [...(draft.setAside ?? []), draft.fields] : draft.setAside,
   };
 }

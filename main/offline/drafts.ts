@@ -22,8 +22,8 @@ const draftFile = z.object({
     .optional(),
   /** The server's side of an open conflict; `deleted` if the article is gone from there. */
   conflict: z.object({ theirs: fieldsSchema, deleted: z.boolean(), editor: z.string() }).optional(),
-  /** The editor's text before a conflict was decided, which goes into the history. */
-  setAside: fieldsSchema.optional(),
+  /** The editor's texts from before conflicts were decided, which go into the history. */
+  setAside: z.array(fieldsSchema).optional(),
   /** Epoch seconds. */
   edited: z.number(),
 });

@@ -1,4 +1,5 @@
 import type { ArticleQuery } from '../../../common/article-query';
+import { counted } from '../../../common/counted';
 import { parseExpression, tagsIn } from '../../../common/tag-expression';
 import type { Client } from '../../redis/connect';
 import { sharingState, type Database } from '../../redis/database';
@@ -16,7 +17,7 @@ function recording(redis: Client, commands: string[]): Client {
       (...args: unknown[]) => {
         const [command, ...words] = name === 'call' ? args : [name, ...args];
         const shown = words.map((word) =>
-          name === 'zmscore' && Array.isArray(word) ? `… ${word.length} ids` : word,
+          name === 'zmscore' && Array.isArray(word) ? `… ${counted(word.length, 'id')}` : word,
         );
         commands.push([String(command).toUpperCase(), ...shown.flat()].join(' '));
         return (Reflect.get(target, name) as (...args: unknown[]) => unknown).apply(target, args);

@@ -79,7 +79,10 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
         <StatusLabel status={fields.status} />
         <SaveState unsaved={unsaved} pending={pending} stored={synced !== undefined} />
         {!inConflict && (
-          <Group gap="xs" ml="auto" wrap="nowrap">
+          <Group gap="xs" ml="auto" wrap="nowrap" flex="none">
+            <Text size="xs" c="dimmed" mr={4}>
+              {counted(words, 'word')}
+            </Text>
             <SegmentedControl
               aria-label="View"
               data={VIEWS}
@@ -147,11 +150,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
               />
             </div>
           </div>
-          {view !== 'preview' && (
-            <Text className={classes.words} size="xs" c="dimmed">
-              {counted(words, 'word')}
-            </Text>
-          )}
+
           {detailsShown && (
             <Details fields={fields} url={synced?.url} set={(changes) => editing.set(changes)} />
           )}
