@@ -1,0 +1,116 @@
+import { appendFileSync, readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import axe from 'axe-core';
+import { afterEach, beforeEach, expect, test } from 'vitest';
+import { useDatabase } from '../support/database';
+import { asLog, logLine } from '../support/log-lines';
+import { startLogSenders } from '../support/log-senders';
+import { scratchFile } from '../support/scratch';
+import { listenFromWindow, submitForSite, topPagesTable } from '../support/traffic-screen';
+import { openWindow, type TestWindow } from '../support/window';
+
+const fixture = useDatabase();
+let window: TestWindow;
+
+beforeEach(async () => {
+  window = await openWindow(fixture);
+  await window.page.emulateMedia({ reducedMotion: 'reduce' });
+  await window.goTo('Traffic');
+  await window.page.getByText('access_log syslog:server=127.0.0.1:5514 combined;').waitFor();
+});
+afterEach(() => window.close());
+
+async function topPages() {
+  const rows = await topPagesTable(window.page).locator('tbody tr').allInnerTexts();
+  return rows.map((row) => row.trim().split(/\s+/).slice(0, 2).join(' '));
+}
+
+async function expectAccessible() {
+  await window.page.evaluate(axe.source);
+  expect(await window.page.evaluate('axe.run().then(({ violations }) => violations)')).toEqual([]);
+}
+
+test('a dropped log opens on its dates, and its gzip adds nothing', async () => {
+  const { page } = window;
+  const log = asLog([
+    logLine('/a'),
+    'noise',
+    logLine('/a'),
+    logLine('/caf%C3%A9'),
+    logLine('/gone', { status: 404 }),
+  ]);
+  await expectAccessible();
+  await window.dropFiles(scratchFile('access.log', log));
+  await page.getByRole('dialog').waitFor();
+  await expectAccessible();
+  await submitForSite(page, 'blog');
+
+  await expect.poll(topPages).toEqual(['/a 2', '/café 1']);
+  expect(await page.getByLabel('First day').inputValue()).toBe('2015-05-17');
+  expect(await page.getByRole('region', { name: 'Not found' }).innerText()).toContain('/gone');
+  await page.getByText('access.log, line 2: The line is in no known layout.').waitFor();
+  await expectAccessible();
+
+  await window.chooseFiles(scratchFile('access.log.2.gz', gzipSync(log)));
+  await page.getByRole('button', { name: 'Import logs' }).click();
+  await submitForSite(page, 'blog');
+  await page.getByText('Recorded 0 requests').waitFor();
+  expect(await topPages()).toEqual(['/a 2', '/café 1']);
+
+  await topPagesTable(page).getByRole('button', { name: '/a' }).press('Enter');
+  await page.getByRole('img', { name: /Views per hour: at most 2/ }).waitFor();
+  await expectAccessible();
+  await page.keyboard.press('Escape');
+  await expect.poll(() => page.locator(':focus').innerText()).toBe('/a');
+
+  const csv = scratchFile('traffic.csv', '');
+  await window.chooseFiles(csv);
+  await page.getByRole('button', { name: 'Export CSV' }).click();
+  await expect.poll(() => readFileSync(csv, 'utf8')).toContain('Page,/a,2,0');
+});
+
+test('requests to a real nginx appear, straight over UDP and through rsyslog over TCP', async () => {
+  const senders = await startLogSenders(await listenFromWindow(window.page, 'blog'));
+  try {
+    for (const path of ['/udp/page', '/udp/page?again', '/tcp/page']) await senders.visit(path);
+    await expect.poll(topPages).toEqual(['/udp/page 2', '/tcp/page 1']);
+  } finally {
+    await senders.stop();
+  }
+  await window.page.getByRole('button', { name: 'Stop' }).click();
+  await window.page.getByText('Listening on').waitFor({ state: 'detached' });
+});
+
+test('a followed file is counted also while another screen is open', async () => {
+  const { page } = window;
+  const line = () => asLog([logLine('/live', { time: Math.floor(Date.now() / 1000) })]);
+  const file = scratchFile('access.log', line());
+  await window.dropFiles(file);
+  await page.getByLabel('Keep following').check();
+  await submitForSite(page, 'blog');
+  await expect.poll(topPages).toEqual(['/live 1']);
+  await window.goTo('Connections');
+  appendFileSync(file, line());
+  await window.goTo('Traffic');
+  await expect.poll(topPages).toEqual(['/live 2']);
+});
+
+test('a file that is no log is refused in the dialog, and a site can be set up and deleted', async () => {
+  const { page } = window;
+  await window.dropFiles(scratchFile('notes.txt', 'Buy milk\n'));
+  await submitForSite(page, 'blog');
+  expect(await page.getByRole('alert').innerText()).toMatch(/^notes.txt is not an access log/);
+  await page.getByRole('button', { name: 'Cancel' }).click();
+
+  const { redis, keys } = fixture.database;
+  await page.getByRole('button', { name: 'Site settings' }).click();
+  await page.getByLabel('Days to keep daily counts').fill('90');
+  await expectAccessible();
+  await page.keyboard.press('Enter');
+  await expect.poll(() => redis.hget(keys.trafficSites(), 'blog')).toContain('"keepDays":90');
+
+  await page.getByRole('button', { name: 'Site settings' }).click();
+  await page.getByRole('button', { name: 'Delete site' }).click();
+  await page.getByRole('button', { name: 'Delete traffic' }).click();
+  await page.getByText('No traffic yet').waitFor();
+});
