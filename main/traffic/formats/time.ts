@@ -25,15 +25,15 @@ function minuteOf(text: string): number {
 }
 
 /** Neighbouring lines mostly differ only in their seconds. This is the text around those of the last time. */
-let last = { head: '\n', tail: '', time: NaN };
+let last: { head: string; tail: string; time: number } | undefined;
 
 /**
  * The start of the minute that a log's time lies in, in epoch seconds, or the reason why it is no time. A time
  * without an offset is refused: it could be in any zone.
  */
 export function parseTime(text: string): number | string {
-  const { head, tail } = last;
-  if (text.slice(0, head.length) === head && text.slice(head.length + 2) === tail) return last.time;
+  if (last && text.slice(0, last.head.length) === last.head && text.slice(last.head.length + 2) === last.tail)
+    return last.time;
   const time = minuteOf(text);
   if (!(time >= YEAR_1990 && time < YEAR_2100)) {
     return /^\d{4}-\d\d-\d\d[T ][\d:.,]+$/.test(text)
