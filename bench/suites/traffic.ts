@@ -72,7 +72,7 @@ async function* ranking(database: Database, { scale, random }: Run): AsyncGenera
   }
   const ours = () => topPages(database, { site: 'week', range, limit: 10 });
   async function union() {
-    await redis.zunionstore('union', days.length, ...days);
+    await redis.call('zunionstore', 'union', days.length, ...days);
     const top = parseScored(await redis.zrevrange('union', 0, 9, 'WITHSCORES'));
     await redis.unlink('union');
     return top.map(({ member, score }) => ({ path: member, views: score }));
