@@ -5,6 +5,7 @@ export type StoreImage = (image: Blob) => Promise<string>;
 
 /** Stores the files and adds a figure for each at `position`, wherever typing has moved that by then. */
 export async function addImages(editor: Editor, storeImage: StoreImage, files: File[], position: number) {
+  const { selection } = editor.state;
   const follow = ({ transaction, appendedTransactions }: EditorEvents['transaction']) => {
     for (const { mapping } of [transaction, ...appendedTransactions]) position = mapping.map(position, -1);
   };
@@ -26,9 +27,10 @@ export async function addImages(editor: Editor, storeImage: StoreImage, files: F
     : parent.isTextblock
       ? at.after(depth)
       : position;
-  editor.commands.insertContentAt(range, figures, {
-    updateSelection: editor.state.selection.$from.sameParent(at),
-  });
+  // The cursor goes to the caption, unless the writer has carried on in the meantime.
+  const updateSelection = editor.state.selection.eq(selection);
+  editor.commands.insertContentAt(range, figures, { updateSelection });
+  if (updateSelection) editor.view.focus();
 }
 
 export function chooseImages(editor: Editor, storeImage: StoreImage): void {

@@ -10,12 +10,12 @@ import {
   getMatchHighlights,
   replaceAll,
   replaceNext,
-  SearchQuery,
   setSearchState,
 } from 'prosemirror-search';
 import { useEffect, useRef, useState } from 'react';
 import { counted } from '../../common/counted';
 import classes from './editor.module.css';
+import { LiteralQuery } from './literal-query';
 import { Tool } from './tool';
 
 interface Props {
@@ -49,14 +49,7 @@ function OpenFindBar({ editor, readOnly, onClose }: Props & { onClose: () => voi
   useHotkeys([['mod+F', () => field.current?.select()]], [], true);
 
   useEffect(() => {
-    const query = new SearchQuery({
-      // The library's plain search compares in lower case, which shifts its positions after a letter like İ.
-      search: search.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'),
-      regexp: true,
-      replace: replace.replaceAll('$', '$$$$'),
-      caseSensitive,
-      literal: true,
-    });
+    const query = new LiteralQuery(search, replace, caseSensitive);
     const { tr, doc, selection } = editor.state;
     // Looking from the start of the selection keeps the match in place while the search grows.
     editor.view.dispatch(
@@ -64,8 +57,7 @@ function OpenFindBar({ editor, readOnly, onClose }: Props & { onClose: () => voi
     );
     run(editor, findNext);
     return () => {
-      if (!editor.isDestroyed)
-        editor.view.dispatch(setSearchState(editor.state.tr, new SearchQuery({ search: '' })));
+      if (!editor.isDestroyed) editor.view.dispatch(setSearchState(editor.state.tr, new LiteralQuery('')));
     };
   }, [editor, search, replace, caseSensitive]);
 
@@ -79,7 +71,6 @@ function OpenFindBar({ editor, readOnly, onClose }: Props & { onClose: () => voi
       role="search"
       aria-label="In this article"
       gap={4}
-      wrap="nowrap"
       className={classes.find}
       onKeyDown={getHotkeyHandler([['Escape', close]])}
     >
@@ -109,8 +100,9 @@ function OpenFindBar({ editor, readOnly, onClose }: Props & { onClose: () => voi
         pressed={caseSensitive}
         onClick={() => setCaseSensitive(!caseSensitive)}
       />
+      <Tool label="Close search" icon={IconX} onClick={close} />
       {!readOnly && (
-        <>
+        <Group gap={4} w="100%" wrap="nowrap">
           <TextInput
             size="xs"
             flex={1}
@@ -126,15 +118,14 @@ function OpenFindBar({ editor, readOnly, onClose }: Props & { onClose: () => voi
           <Button variant="default" onClick={() => run(editor, replaceAll)}>
             Replace all
           </Button>
-        </>
+        </Group>
       )}
-      <Tool label="Close search" icon={IconX} onClick={close} />
     </Group>
   );
 }
 
 export function FindBar(props: Props) {
   const [isOpen, setOpen] = useState(false);
-  useHotkeys([['mod+F', () => setOpen(true)]], [], true);
+  useHotkeys([['mod+F', () => setOpen(isOpen || props.editor.view.dom.checkVisibility())]], [], true);
   return isOpen && <OpenFindBar {...props} onClose={() => setOpen(false)} />;
 }

@@ -228,6 +228,6 @@ describe('any markup', () => {
 
 test('words are counted in prose of any script, and not in raw HTML', () => {
   expect(
-    countWords(open('<p>It’s <b>bo</b>ld<br>— yes</p><ul><li>日本 語</li></ul><!-- a b -->').doc()),
+    countWords(open('<p>It’s <b>bo</b>ld<br>— well-known</p><ul><li>猫と</li></ul><!-- a b -->').doc()),
   ).toBe(5);
 });
