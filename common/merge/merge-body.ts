@@ -25,6 +25,23 @@ function isWellNested(html: string): boolean {
 
 const sameBlock = (left: string, right: string) => left === right || left.trimEnd() === right.trimEnd();
 
+/** A test of whether two blocks share half of the shorter one's words. It remembers the words of each block. */
+function resemblance() {
+  const known = new Map<string, Set<string>>();
+  function wordsOf(block: string) {
+    const words =
+      known.get(block) ??
+      new Set(splitWords(block).flatMap((word) => (word.startsWith('<') ? [] : word.trimEnd())));
+    known.set(block, words);
+    return words;
+  }
+  return (left: string, right: string) => {
+    const [ours, others] = [wordsOf(left), wordsOf(right)];
+    const shared = [...ours].filter((word) => others.has(word)).length;
+    return shared > 0 && 2 * shared >= Math.min(ours.size, others.size);
+  };
+}
+
 function mergeClash(clash: Clash): Passage {
   // Both added blocks at one place, such as the end: those are different passages.
   if (clash.base.length === 0) {
@@ -37,7 +54,6 @@ function mergeClash(clash: Clash): Passage {
   const words = (html: string) => splitWords(html.trimEnd());
   const parts = threeWay(words(base), words(mine), words(theirs), {
     same: Object.is,
-    neighboursMerge: false,
   });
   if (!parts.every((part) => Array.isArray(part))) return { mine, theirs };
 
@@ -52,7 +68,7 @@ export function mergeBody(base: string, mine: string, theirs: string): Passage[]
   if (base === mine) return [theirs];
   const parts = threeWay(splitBlocks(base), splitBlocks(mine), splitBlocks(theirs), {
     same: sameBlock,
-    neighboursMerge: true,
+    resembles: resemblance(),
   });
   return parts.map((part) => (Array.isArray(part) ? part.join('') : mergeClash(part)));
 }

@@ -15,46 +15,51 @@ export interface Clash {
   theirs: string[];
 }
 
+type Likeness = (left: string, right: string) => boolean;
+
 interface Rules {
-  same: (left: string, right: string) => boolean;
-  /** Whether changes that only touch each other are independent. */
-  neighboursMerge: boolean;
+  same: Likeness;
+  /**
+   * Whether one item is an edit of the other. Given for items that stand alone, as paragraphs do: changes that
+   * only touch each other are then independent.
+   */
+  resembles?: Likeness;
 }
 
 /** Diffing takes the square of this. A side that changed more counts as having replaced everything. */
 const MOST_EDITS = 2000;
 
-function hunksOf(
-  side: Hunk['side'],
-  base: string[],
-  changed: string[],
-  { same, neighboursMerge }: Rules,
-): Hunk[] {
-  const changes = diffArrays(base, changed, { comparator: same, maxEditLength: MOST_EDITS });
-  if (!changes) return [{ side, from: 0, to: base.length, items: changed }];
+/** Cuts a replacement down to where it differs. With `keepAlike`, each item that is alike is a hunk too. */
+function narrow(base: string[], whole: Hunk, comparator: Likeness, keepAlike: boolean): Hunk[] {
+  const changes = diffArrays(base.slice(whole.from, whole.to), whole.items, {
+    comparator,
+    maxEditLength: MOST_EDITS,
+  });
+  if (!changes) return [whole];
 
   const hunks: Hunk[] = [];
-  let position = 0;
+  let position = whole.from;
+  let differing: Hunk | undefined;
   for (const { added, removed, value } of changes) {
     if (added || removed) {
-      if (hunks.at(-1)?.to !== position) hunks.push({ side, from: position, to: position, items: [] });
-      const hunk = hunks.at(-1) as Hunk;
-      if (added) hunk.items = value;
-      else hunk.to += value.length;
+      if (!differing) hunks.push((differing = { ...whole, from: position, to: position, items: [] }));
+      if (added) differing.items = value;
+      else differing.to = position += value.length;
+      continue;
     }
-    if (!added) position += value.length;
+    differing = undefined;
+    for (const item of value) {
+      if (keepAlike) hunks.push({ ...whole, from: position, to: position + 1, items: [item] });
+      position++;
+    }
   }
-  // Items that were edited one for one stay apart, so that a clash is no larger than it must be.
-  return hunks.flatMap((hunk) =>
-    neighboursMerge && hunk.items.length === hunk.to - hunk.from
-      ? hunk.items.map((item, index) => ({
-          side,
-          from: hunk.from + index,
-          to: hunk.from + index + 1,
-          items: [item],
-        }))
-      : hunk,
-  );
+  return hunks;
+}
+
+function hunksOf(side: Hunk['side'], base: string[], items: string[], { same, resembles }: Rules): Hunk[] {
+  const hunks = narrow(base, { side, from: 0, to: base.length, items }, same, false);
+  // Each edited item is paired with its original, so that a clash is no larger than it must be.
+  return resembles ? hunks.flatMap((hunk) => narrow(base, hunk, resembles, true)) : hunks;
 }
 
 /** Lays two sides' changes over their base: runs of settled items, with the clashes between them. */
@@ -71,10 +76,7 @@ export function threeWay(
   for (const hunk of hunks) {
     const last = groups.at(-1);
     const bothInsertHere = last?.from === hunk.to;
-    if (
-      last &&
-      (hunk.from < last.to || (hunk.from === last.to && (bothInsertHere || !rules.neighboursMerge)))
-    ) {
+    if (last && (hunk.from < last.to || (hunk.from === last.to && (bothInsertHere || !rules.resembles)))) {
       last.to = Math.max(last.to, hunk.to);
       last.hunks.push(hunk);
     } else groups.push({ from: hunk.from, to: hunk.to, hunks: [hunk] });

@@ -1,11 +1,14 @@
 import { BLANK_ARTICLE, nowInSeconds, type Status } from '../../common/article';
 import { RubricError } from '../../common/errors';
 import { seededRandom, type Random } from '../../common/seeded-random';
+import { articlePath, slugStem } from '../../common/slug';
 import { importSources } from '../articles/import/import-articles';
 import type { SourceArticle } from '../articles/import/source';
+import { addSampleLinks } from '../links/sample';
 import type { Database } from '../redis/database';
 import { countKeys } from '../redis/scan';
 import type { Task } from '../task';
+import { addSampleTraffic } from '../traffic/sample';
 import { articleBody, headline, sentence, TOPICS } from './prose';
 
 const POSTS = 120;
@@ -46,7 +49,7 @@ function samplePost(random: Random, number: number, titles: Set<string>): Source
   };
 }
 
-function sampleArticles(random: Random) {
+function sampleArticles(random: Random): { article: SourceArticle; item: string }[] {
   const titles = new Set<string>();
   const body = '<p>This site is generated, to show what Rubric does. Edit or delete anything in it.</p>';
   const about = { ...BLANK_ARTICLE, kind: 'page', status: 'published', title: 'About', body } as const;
@@ -63,6 +66,20 @@ export async function loadSampleSite(database: Database, _input: undefined, task
     throw new RubricError('conflict', 'This database is not empty, so the example site was not added to it.');
   }
   const random = seededRandom(1);
-  const { posts } = await importSources(database, [sampleArticles(random)], task);
+  const articles = sampleArticles(random);
+  const { posts } = await importSources(database, [articles], task);
+
+  task.report({ message: 'Adding short links and traffic…' });
+  await addSampleLinks(database, random);
+  const published = articles
+    .map(({ article }) => article)
+    .filter(({ fields }) => fields.status === 'published');
+  const mostReadFirst = published.sort(
+    (left, right) => (right.counts?.views ?? 0) - (left.counts?.views ?? 0),
+  );
+  await addSampleTraffic(database, random, [
+    '/',
+    ...mostReadFirst.map(({ fields }) => articlePath(fields.kind, slugStem(fields))),
+  ]);
   return { posts };
 }

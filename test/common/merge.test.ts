@@ -42,6 +42,13 @@ it.each([
     '<p>x</p><p>b</p>',
     '<p>x</p><p>B</p>',
   ],
+  [
+    'an edit with a deletion before it and a new paragraph after it',
+    '<p>x</p><p>a b c d</p>',
+    '<p>A b c d</p><p>new</p>',
+    '<p>x</p><p>a b c D</p>',
+    '<p>A b c D</p><p>new</p>',
+  ],
   ['a deletion beside an edit', '<p>a</p><p>b</p>', '<p>b</p>', '<p>a</p><p>B</p>', '<p>B</p>'],
 ])('merges %s', (_, base, mine, theirs, merged) => {
   expect(mergeBody(base, mine, theirs).join('')).toBe(merged);
@@ -63,8 +70,10 @@ it.each([
 });
 
 it('decides each passage by its own choice', () => {
-  const body = (...words) => ({ body: words.map((word) => `<p>${word}</p>`).join('') });
-  const { fields } = merge(body('a', 'b', 'c'), body('m1', 'm2', 'm3'), body('t1', 't2', 't3'), [
+  const body = (...words) => ({
+    body: words.map((word) => `<p>passage ${word.at(-1)} says ${word}</p>`).join(''),
+  });
+  const { fields } = merge(body('b1', 'b2', 'b3'), body('m1', 'm2', 'm3'), body('t1', 't2', 't3'), [
     'mine',
     'theirs',
     'both',
