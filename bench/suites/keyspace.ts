@@ -1,6 +1,8 @@
 import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { INDEXES } from '../../common/article';
+import { batches } from '../../common/batches';
 import type { Random } from '../../common/seeded-random';
 import { readKey } from '../../main/keyspace/browser/read-key';
 import { openDatabase, type Database } from '../../main/redis/database';
@@ -51,6 +53,27 @@ const against = (name: string, time: number, peer: string, peerTime: number, tar
   target,
 });
 
+async function timed(server: TestServer, command: string, ...args: string[]) {
+  let time = 0;
+  const work = async () => (time = await elapsedMs(() => rubricJson([command, ...args], server)));
+  const longest = await slowestCommand(server, `rubric ${command}`, work);
+  return { time, longest };
+}
+
+async function addArticles({ redis, keys }: Database, count: number, random: Random): Promise<void> {
+  const ids = Array.from({ length: count }, (_, id) => String(id));
+  for (const batch of batches(ids, 1000)) {
+    await Promise.all(
+      batch.flatMap((id): Promise<unknown>[] => [
+        redis.hset(keys.articleHeader(id), { title: id, date: id, content: keys.articleContent(id) }),
+        redis.set(keys.articleContent(id), '<p>Text</p>'),
+        redis.zadd(keys.articleTag(String(random.integer(1, 200))), 0, id),
+        ...Object.values(INDEXES).map((index) => redis.zadd(keys.articleIndex(index), id, id)),
+      ]),
+    );
+  }
+}
+
 async function* inWindow(url: string, memkeys: number): AsyncGenerator<Row> {
   const { page, goTo, close } = await openWindow({ url });
   try {
@@ -83,16 +106,10 @@ async function* inWindow(url: string, memkeys: number): AsyncGenerator<Row> {
 
 async function* backingUp(server: TestServer): AsyncGenerator<Row> {
   const file = path.join(scratchFolder(), 'backup');
-  const timed = async (command: string) => {
-    let time = 0;
-    const work = async () => (time = await elapsedMs(() => rubricJson([command, file], server)));
-    const longest = await slowestCommand(server, `rubric ${command}`, work);
-    return { time, longest };
-  };
   const snapshot = await elapsedMs(() => execute('redis-cli', ['-u', server.url, '--rdb', `${file}.rdb`]));
-  const backup = await timed('backup');
+  const backup = await timed(server, 'backup', file);
   await server.call('flushall');
-  const restore = await timed('restore');
+  const restore = await timed(server, 'restore', file);
   yield against('Backup, CLI', backup.time, 'redis-cli --rdb (not portable)', snapshot);
   yield against('Verify and restore, CLI', restore.time, 'the backup', backup.time);
   yield* [backup.longest, restore.longest];
@@ -137,6 +154,16 @@ export const suite: Suite = async function* ({ scale, random }) {
     yield await slowestCommand(server, 'rubric schema', schema);
     yield* inWindow(server.url, times.memkeys);
     yield* backingUp(server);
+
+    await addArticles(database, 50_000 * scale, random);
+    const check = await timed(server, 'check');
+    yield against(
+      'Integrity check with articles added, CLI',
+      check.time,
+      'redis-cli --memkeys',
+      times.memkeys,
+    );
+    yield check.longest;
     yield await pagingLargeValues(server, database);
   } finally {
     await database.close();

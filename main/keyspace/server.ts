@@ -106,7 +106,8 @@ export async function readSlowLog(database: Database) {
       command: words
         .slice(0, SECRET_BEARING.test(String(words[0])) ? 1 : 2)
         .map(nameOf)
-        .join(' '),
+        .join(' ')
+        .slice(0, 80),
       client: nameOf(name.length > 0 ? name : client),
     }))
     .sort((left, right) => right.at - left.at)

@@ -162,7 +162,7 @@ test('values are edited exactly, a conflict asks, and a pattern is deleted after
     .poll(() => redis.hgetBuffer(Buffer.from('bin\xac\xed', 'latin1'), 'raw'))
     .toEqual(Buffer.of(0, 0x1e, 0xfe));
 
-  await button('doc').click();
+  await button('Go to doc').click();
   await format('JSON');
   expect(await value.inputValue()).toBe('{\n  "id": 248480010225057793\n}');
   await format('Text');

@@ -41,6 +41,14 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
     expect((await listKeys(fixture.database, { filter: 'job:1', exact: true })).names).toEqual(['job:1']);
   });
 
+  test("an inferred pattern leaves out Rubric's own keys that happen to fit it", async () => {
+    const { database } = fixture;
+    const paths = database.keys.articlePaths();
+    await Promise.all([paths, `${paths}-old`].map((key) => database.redis.hset(key, 'a', 1)));
+    const selection = { filter: paths.replace('paths', '<name>'), exact: true };
+    expect((await listKeys(database, selection)).names).toEqual([`${paths}-old`]);
+  });
+
   test('deleting a pattern deletes what its preview counted, and nothing beside it', async () => {
     const { database } = fixture;
     await Promise.all([...range(3000), 'meta', '1:logs'].map((id) => database.redis.set(`job:${id}`, 1)));

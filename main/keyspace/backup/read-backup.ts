@@ -117,5 +117,5 @@ export async function* readBackup(handle: FileHandle): AsyncGenerator<BackupBatc
     throw message === 'incorrect header check' && !opening ? foreign() : damaged(message);
   }
   if (!opening) throw foreign();
-  if (!(sealed as boolean)) throw damaged('it ends before its checksum');
+  if (!sealed) throw damaged('it ends before its checksum');
 }

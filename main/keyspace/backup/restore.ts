@@ -6,6 +6,7 @@ import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import type { Step } from '../guarded-write';
 import { layoutOf, nameOf } from '../key-names';
+import { countKeys } from '../walk';
 import { decode, type Content, type Encoded, type Header } from './format';
 import { readBackup } from './read-backup';
 import { commandsFor } from './restore-commands';
@@ -49,6 +50,7 @@ function translation(database: Database, header: Header) {
 
 async function verify(database: Database, handle: FileHandle, task: Task): Promise<BackupSummary> {
   const summary: BackupSummary = { createdAt: 0, keys: 0, expired: 0, existing: 0, examples: [] };
+  const isEmpty = (await countKeys(database)) === 0;
   let fieldsExpire = false;
   for await (const { header, parts, fraction } of readBackup(handle)) {
     task.signal.throwIfAborted();
@@ -57,7 +59,7 @@ async function verify(database: Database, handle: FileHandle, task: Task): Promi
     const live = firsts
       .filter(({ expiresAt }) => !hasPassed(expiresAt))
       .map(({ key = '' }) => translate.key(key));
-    const found = await Promise.all(live.map((key) => database.redis.exists(key)));
+    const found = isEmpty ? [] : await Promise.all(live.map((key) => database.redis.exists(key)));
     const existing = live.filter((_, index) => found[index]);
 
     summary.createdAt = Math.floor(Date.parse(header.createdAt) / 1000);

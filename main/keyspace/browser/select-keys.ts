@@ -10,7 +10,7 @@ export interface Selection {
   /** A pattern such as `user:<id>`, a glob such as `user:*`, or text that the key contains. */
   filter: string;
   type?: string;
-  /** The filter is a pattern even if it has no placeholder, and so names one key. */
+  /** The filter is a pattern of the schema, even if it has no placeholder and so names one key. */
   exact?: boolean;
 }
 
@@ -23,15 +23,18 @@ export function patternTest(database: Database, pattern: string): (name: string)
   const layout = layoutOf(database);
   const declared = layout.shapes.find((shape) => shape.pattern === pattern);
   if (declared) return (name) => layout.identify(name)?.shape === declared;
-  const inferred = pattern.startsWith('<name>');
-  return (name) => fitsPattern(pattern, name) && !(inferred && layout.identify(name));
+  return (name) => fitsPattern(pattern, name) && !layout.identify(name);
 }
 
 function compile(database: Database, { filter, exact }: Selection) {
   const literal = (text: string) => escapeGlob(keyOf(text).toString('latin1'));
   if (exact || filter.search(PLACEHOLDERS) >= 0) {
     const glob = filter.split(PLACEHOLDERS).map(literal).join('*');
-    return { glob, fits: patternTest(database, filter) };
+    const declared = layoutOf(database).shapes.some(({ pattern }) => pattern === filter);
+    return {
+      glob,
+      fits: exact || declared ? patternTest(database, filter) : (name: string) => fitsPattern(filter, name),
+    };
   }
   if (!/[*?[]/.test(filter)) return { glob: filter ? `*${literal(filter)}*` : '*' };
   // In a glob a backslash is Redis's own escape, which already reads a doubled one as Rubric does.

@@ -39,7 +39,8 @@ export async function countApproved(database: Database, id: string) {
     const evidence: Guard = [['HLEN', database.keys.articleComments(id)], comments.length];
     return { count: comments.filter(({ approved }) => approved).length, evidence };
   } catch (error) {
-    return error instanceof SyntaxError || error instanceof TypeError ? undefined : unlessWrongType(error);
+    if (!(error instanceof SyntaxError || error instanceof TypeError)) unlessWrongType(error);
+    return undefined;
   }
 }
 

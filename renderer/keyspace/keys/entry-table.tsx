@@ -1,5 +1,5 @@
-import { Button, Modal, Stack, Text, TextInput } from '@mantine/core';
-import { IconPuzzle } from '@tabler/icons-react';
+import { ActionIcon, Button, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { IconArrowRight, IconPuzzle } from '@tabler/icons-react';
 import { useState } from 'react';
 import { escapeBytes, unescapeBytes, type Bytes } from '../../../common/bytes';
 import { textView } from '../../../common/value-views';
@@ -7,7 +7,7 @@ import type { ShownEntry } from '../../../main/keyspace/browser/read-key';
 import { confirm } from '../../ui/confirm';
 import { Empty } from '../../ui/states';
 import { VirtualTable, type Column } from '../../ui/virtual-table';
-import { KeyLink } from '../key-link';
+import { KeyLink, openKey } from '../key-link';
 import classes from '../keyspace.module.css';
 import { useWritable } from '../use-writable';
 import { useEdit, type EditableType, type KeyPage } from './use-edit';
@@ -33,6 +33,21 @@ const GLIMPSE_BYTES = 300;
 const glimpse = (bytes: Bytes) => (
   <span className={classes.name}>{textView(bytes.slice(0, GLIMPSE_BYTES)).text}</span>
 );
+
+function Pointer({ to }: { to: string }) {
+  return (
+    <ActionIcon
+      size="sm"
+      c="var(--accent)"
+      display="flex"
+      aria-label={`Go to ${to}`}
+      title={to}
+      onClick={() => openKey(to)}
+    >
+      <IconArrowRight size={16} />
+    </ActionIcon>
+  );
+}
 
 interface EntryFormProps {
   page: KeyPage;
@@ -115,8 +130,8 @@ export function EntryTable({ page }: { page: KeyPage }) {
   if (page.entries.some(({ pointsAt }) => pointsAt))
     columns.push({
       title: 'Points at',
-      width: '2fr',
-      cell: ({ pointsAt }) => pointsAt && <KeyLink name={pointsAt} />,
+      width: '52px',
+      cell: ({ pointsAt }) => pointsAt && <Pointer to={pointsAt} />,
     });
   const close = () => setOpened(undefined);
 

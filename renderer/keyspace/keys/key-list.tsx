@@ -46,7 +46,7 @@ export function KeyList({ names, opened }: { names: string[]; opened?: string })
   return (
     <VirtualTable<Row>
       label="Keys"
-      columns={opened === undefined ? COLUMNS : COLUMNS.slice(0, 3)}
+      columns={opened === undefined ? COLUMNS : COLUMNS.slice(0, 2)}
       count={names.length}
       rowAt={(index) => pages.rowAt(index) ?? { name: names[index] ?? '' }}
       onView={pages.onView}

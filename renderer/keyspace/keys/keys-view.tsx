@@ -1,6 +1,7 @@
 import { Button, NativeSelect, Text, TextInput } from '@mantine/core';
 import { IconKey, IconSearch } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import { counted } from '../../../common/counted';
 import { api, queries, type Inputs } from '../../api';
 import { navigate, useScreenParams } from '../../navigation';
@@ -36,6 +37,10 @@ function confirmDeletion({ count, examples }: { count: number; examples: string[
 
 function FilterForm({ filter, type = '', exact }: Selection) {
   const params = useScreenParams();
+  // What is typed counts only until another filter arrives, as one does from the schema.
+  const [typed, setTyped] = useState<{ over: string; text: string }>();
+  if (typed && typed.over !== filter) setTyped(undefined);
+  const text = typed?.text ?? filter;
   const types = [...new Set([...TYPES, type])].filter(Boolean);
   return (
     <form
@@ -52,10 +57,8 @@ function FilterForm({ filter, type = '', exact }: Selection) {
       }}
     >
       <TextInput
-        // Only a filter that comes from elsewhere may replace the box, which would otherwise lose the focus.
-        ref={(input) => {
-          if (input && document.activeElement !== input) input.value = filter;
-        }}
+        value={text}
+        onChange={(event) => setTyped({ over: filter, text: event.currentTarget.value })}
         name="filter"
         aria-label="Filter"
         placeholder="Text, a glob like user:* or a pattern like user:<id>, then Enter"

@@ -1,4 +1,5 @@
 import { IconChartTreemap } from '@tabler/icons-react';
+import type { TreemapSeriesOption } from 'echarts';
 import { byteSize } from '../../../common/byte-size';
 import { counted } from '../../../common/counted';
 import type { Pattern } from '../../../main/keyspace/schema/scan-schema';
@@ -43,6 +44,7 @@ export function MemoryTreemap({ patterns, chosen, onChoose }: PatternsProps) {
             top: 0,
             bottom: 0,
             roam: false,
+            emphasis: { disabled: true },
             nodeClick: false,
             breadcrumb: { show: false },
             itemStyle: { borderColor: colours.background, gapWidth: 3, borderRadius: 6 },
@@ -61,7 +63,7 @@ export function MemoryTreemap({ patterns, chosen, onChoose }: PatternsProps) {
                 label: { color: pattern === chosen ? colours.background : colours.text },
               };
             }),
-          },
+          } satisfies TreemapSeriesOption,
         })}
       />
     </div>

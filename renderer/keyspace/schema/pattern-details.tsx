@@ -27,7 +27,7 @@ function Facts({ title, rows }: { title: string; rows: [ReactNode, string?][] })
 }
 
 export function PatternDetails({ pattern: details, onClose }: { pattern: Pattern; onClose: () => void }) {
-  const { pattern, type, count, bytes, description, fields, largest, pointsAt } = details;
+  const { pattern, type, count, bytes, expiring, description, fields, largest, pointsAt } = details;
   return (
     <Stack component="section" aria-label="Pattern" className={classes.details}>
       <Group justify="space-between" wrap="nowrap" align="baseline">
@@ -44,7 +44,8 @@ export function PatternDetails({ pattern: details, onClose }: { pattern: Pattern
       </Text>
       <Text>
         {counted(count, `${type} key`)}
-        {bytes !== null && `, ${byteSize(bytes / count)} each on average`}
+        {bytes !== null && `, ${byteSize(bytes / count)} each on average`}. {formatPercent(expiring / count)}{' '}
+        have an expiry.
       </Text>
       <Button
         variant="default"

@@ -60,7 +60,7 @@ export function PatternTable({ patterns, chosen, onChoose }: PatternsProps) {
   return (
     <VirtualTable
       label="Patterns"
-      columns={columns}
+      columns={chosen ? columns.slice(0, -1) : columns}
       count={rows.length}
       rowAt={(index) => rows[index]}
       onOpen={onChoose}
