@@ -218,9 +218,9 @@ test('however a backup is damaged, it is refused before anything is written', as
   const plain = gunzipSync(packed);
   const lines = plain.toString().split(/(?<=\n)/);
 
-  const flipped = (bytes: Buffer, min: number) =>
+  const flipped = (bytes: Buffer) =>
     fc
-      .tuple(fc.integer({ min, max: bytes.length - 1 }), fc.integer({ min: 1, max: 255 }))
+      .tuple(fc.nat(bytes.length - 1), fc.integer({ min: 1, max: 255 }))
       .map(([at, mask]) => {
         const copy = Buffer.from(bytes);
         copy.writeUInt8(copy.readUInt8(at) ^ mask, at);
@@ -229,14 +229,21 @@ test('however a backup is damaged, it is refused before anything is written', as
   const cut = (bytes: Buffer) => fc.nat(bytes.length - 1).map((length) => bytes.subarray(0, length));
   const line = fc.nat(lines.length - 1);
   const damagedText = fc.oneof(
-    flipped(plain, 0),
+    flipped(plain),
     cut(plain),
     line.map((at) => lines.toSpliced(at, 1).join('')),
     fc.tuple(line, line).map(([at, from]) => lines.toSpliced(at, 0, lines[from] ?? '').join('')),
     fc.tuple(line, fc.json()).map(([at, json]) => lines.with(at, `${json}\n`).join('')),
   );
-  // The first ten bytes of a gzip file hold a time and flags that say nothing about its content.
-  const damaged = fc.oneof(flipped(packed, 10), cut(packed), {
+  // A gzip file has bits that say nothing about its content: a time, flags and padding.
+  const changesContent = (bytes: Buffer) => {
+    try {
+      return !gunzipSync(bytes).equals(plain);
+    } catch {
+      return true;
+    }
+  };
+  const damaged = fc.oneof(flipped(packed).filter(changesContent), cut(packed), {
     arbitrary: damagedText.map((text) => gzipSync(text)),
     weight: 4,
   });
