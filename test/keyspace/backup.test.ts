@@ -219,13 +219,11 @@ test('however a backup is damaged, it is refused before anything is written', as
   const lines = plain.toString().split(/(?<=\n)/);
 
   const flipped = (bytes: Buffer) =>
-    fc
-      .tuple(fc.nat(bytes.length - 1), fc.integer({ min: 1, max: 255 }))
-      .map(([at, mask]) => {
-        const copy = Buffer.from(bytes);
-        copy.writeUInt8(copy.readUInt8(at) ^ mask, at);
-        return copy;
-      });
+    fc.tuple(fc.nat(bytes.length - 1), fc.integer({ min: 1, max: 255 })).map(([at, mask]) => {
+      const copy = Buffer.from(bytes);
+      copy.writeUInt8(copy.readUInt8(at) ^ mask, at);
+      return copy;
+    });
   const cut = (bytes: Buffer) => fc.nat(bytes.length - 1).map((length) => bytes.subarray(0, length));
   const line = fc.nat(lines.length - 1);
   const damagedText = fc.oneof(

@@ -40,6 +40,6 @@ export function commandsFor(key: string | Buffer, content: Content, isFirst: boo
         return ['xclaim', key, decode(content.group), decode(consumer), 0, id, ...state];
       });
     case 'dump':
-      return [['restore', key, 0, decode(content.value)]];
+      return [['restore', key, 0, decode(content.value), 'REPLACE']];
   }
 }

@@ -111,7 +111,8 @@ async function write(
           opening.push(...finish());
           current = taken[index] || hasPassed(expiresAt) ? undefined : { key, expiresAt };
           if (current) restored++;
-          if (current && content.type !== 'string') opening.push(['unlink', key]);
+          // SET and RESTORE replace a key by themselves, and leave it alone if they fail.
+          if (current && content.type !== 'string' && content.type !== 'dump') opening.push(['unlink', key]);
         }
         if (!current) return opening;
         return [
