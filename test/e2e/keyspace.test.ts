@@ -141,6 +141,18 @@ test('an operator learns by keyboard what an unknown Redis holds, what it costs 
   await expectAccessible(page);
 });
 
+test('a scan that is cancelled is shown as partial', async () => {
+  await Promise.all(range(5000).map((id) => fixture.database.redis.set(`n:${id}`, id)));
+  const { page, button } = await openKeyspace();
+  await button('Scan').waitFor();
+  // Pausing writes also holds scripts, and unlike a full pause it can be lifted.
+  redisCli('CLIENT', 'PAUSE', '60000', 'WRITE');
+  await button('Scan').click();
+  await button('Cancel').click();
+  redisCli('CLIENT', 'UNPAUSE');
+  await textOf(page.getByRole('status', { name: 'Summary' })).toMatch(/Partial\s*[\d,]+ of 5,000 keys/);
+});
+
 test('values are edited exactly, a conflict asks, and a pattern is deleted after a preview', async () => {
   const { redis } = fixture.database;
   await redis.set('doc', '{"id":248480010225057793}', 'EX', 600);

@@ -42,7 +42,10 @@ function translation(database: Database, header: Header) {
     const moved = (value: Encoded) => (typeof value === 'string' ? String(key(value)) : value);
     return {
       ...part,
-      items: part.items.map(([field, value]) => [field, field === 'content' ? moved(value) : value]),
+      items: part.items.map(([field, value]): [Encoded, Encoded] => [
+        field,
+        field === 'content' ? moved(value) : value,
+      ]),
     };
   }
   return { key, content };
