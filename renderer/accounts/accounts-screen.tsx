@@ -53,7 +53,7 @@ function AccountRow({ account, onReset }: { account: Account; onReset: () => voi
       <Table.Td ta="right">{formatNumber(links)}</Table.Td>
       <Table.Td ta="right">{formatNumber(tokens)}</Table.Td>
       <Table.Td ta="right">
-        <Menu position="bottom-end">
+        <Menu position="bottom-end" withinPortal={false} withInitialFocusPlaceholder={false}>
           <Menu.Target>
             <ActionIcon aria-label={`Manage ${email}`}>
               <IconDots size={16} />

@@ -1,0 +1,105 @@
+import { describe, expect, test } from 'vitest';
+import { startCounter } from '../../main/redis/counter';
+import { openDatabase } from '../../main/redis/database';
+import { OTHER } from '../../main/redis/increments';
+import { useDatabase } from '../support/database';
+import { DURABLE, startRedis, until } from '../support/redis-server';
+
+describe('a counter', () => {
+  const fixture = useDatabase();
+
+  test('adds up every kind of increment, however many there are', async () => {
+    const { redis } = fixture.database;
+    const counter = startCounter(fixture.database);
+    for (let at = 0; at < 9000; at++) {
+      counter.count('group', (increments) => {
+        increments.add('{a}:total', 2);
+        increments.addToField('{a}:fields', `field ${at % 3000}`, 1, { expiry: 100 });
+        increments.addToMember('{a}:members', `member ${at % 1500}`);
+        increments.addDistinct('{a}:distinct', String(at));
+      });
+    }
+    await counter.flush();
+    expect(await redis.get('{a}:total')).toBe('18000');
+    expect(await redis.hvals('{a}:fields')).toEqual(Array(3000).fill('3'));
+    expect(await redis.zcount('{a}:members', 6, 6)).toBe(1500);
+    expect(Math.abs((await redis.pfcount('{a}:distinct')) - 9000)).toBeLessThan(200);
+    expect(await redis.ttl('{a}:fields')).toBeGreaterThan(90);
+    expect(await redis.ttl('{a}:total')).toBe(-1);
+  });
+
+  test('counts members past the cap together, and goes on counting those it has', async () => {
+    const counter = startCounter(fixture.database);
+    for (const member of ['a', 'b', 'c', 'd', 'a']) {
+      counter.count('group', (increments) => increments.addToMember('top', member, 1, { cap: 2 }));
+      await counter.flush();
+    }
+    expect(await fixture.database.redis.zrevrange('top', 0, -1, 'WITHSCORES')).toEqual([
+      'a',
+      '2',
+      OTHER,
+      '2',
+      'b',
+      '1',
+    ]);
+  });
+
+  test('leaves out whole a group with a key of the wrong type, and applies the others', async () => {
+    const { redis } = fixture.database;
+    await redis.set('{a}:words', 'many');
+    const errors: string[] = [];
+    const counter = startCounter(fixture.database, { onError: ({ message }) => errors.push(message) });
+    counter.count('bad', (increments) => {
+      increments.add('{a}:first');
+      increments.add('{a}:words');
+    });
+    counter.count('good', (increments) => increments.add('{a}:other'));
+    await counter.flush();
+    expect(await redis.mget('{a}:first', '{a}:words', '{a}:other')).toEqual([null, 'many', '1']);
+    expect(errors).toEqual([expect.stringContaining('{a}:words is not a whole number')]);
+  });
+});
+
+test('a batch whose reply was lost is not counted again', async () => {
+  const server = await startRedis();
+  const database = await openDatabase({ url: server.url });
+  try {
+    const counter = startCounter(database);
+    const countOne = () => counter.count('group', (increments) => increments.add('total'));
+    countOne();
+    await counter.flush();
+
+    const { stream } = database.shards()[0]!;
+    stream.pause();
+    countOne();
+    const lost = expect(counter.flush()).rejects.toMatchObject({ code: 'offline' });
+    await until(async () => (await server.call('get', 'total')) === '2', 'Redis to apply the batch');
+    stream.removeAllListeners('data').destroy();
+    await lost;
+
+    countOne();
+    await counter.close();
+    expect(await server.call('get', 'total')).toBe('3');
+  } finally {
+    await database.close();
+    await server.stop();
+  }
+});
+
+test('an outage is bridged up to the capacity, and closing the database saves the rest', async () => {
+  const server = await startRedis(DURABLE);
+  const database = await openDatabase({ url: server.url });
+  try {
+    const counter = startCounter(database, { capacity: 3 });
+    await server.stop('SIGKILL');
+    const admitted = ['a', 'b', 'c', 'd'].map((field) =>
+      counter.count('group', (increments) => increments.addToField('fields', field)),
+    );
+    expect(admitted).toEqual([true, true, true, false]);
+    await expect(counter.flush()).rejects.toMatchObject({ code: 'offline' });
+    await server.start();
+  } finally {
+    await database.close();
+  }
+  expect(await server.call('hgetall', 'fields').finally(server.stop)).toEqual({ a: '1', b: '1', c: '1' });
+});

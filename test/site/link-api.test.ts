@@ -1,0 +1,116 @@
+import { beforeEach, expect, test } from 'vitest';
+import { addUser, setUserDisabled } from '../../main/accounts/users';
+import { startServer } from '../../main/site/server';
+import { useDatabase } from '../support/database';
+import { visit } from '../support/site';
+
+const fixture = useDatabase();
+const password = 'a password';
+const url = 'https://example.com/';
+let site: string;
+
+beforeEach(async () => {
+  site = (await startServer(fixture.database, { host: '127.0.0.1', port: 0 })).url;
+});
+
+async function call(token: string, line: string, body?: unknown) {
+  const [method, path] = line.split(' ');
+  const headers = {
+    authorization: `Bearer ${token}`,
+    ...(body !== undefined && { 'content-type': 'application/json' }),
+  };
+  const response = await fetch(`${site}/api${path}`, { method, headers, body: JSON.stringify(body) });
+  return { status: response.status, body: response.status === 204 ? undefined : await response.json() };
+}
+
+const signIn = (email: string, tried = password) => call('', 'POST /tokens', { email, password: tried });
+
+async function tokenOf(email: string): Promise<string> {
+  await addUser(fixture.database, email, password);
+  return (await signIn(email.toUpperCase())).body.token;
+}
+
+test('a user creates, lists, changes, reads and deletes their links, then signs out', async () => {
+  const token = await tokenOf('a@example.com');
+  expect(await call(token, 'POST /links', { url, code: 'a', title: 'T' })).toMatchObject({
+    status: 201,
+    body: { shortUrl: `${site}/a` },
+  });
+  expect((await call(token, 'POST /links', { url, code: 'a' })).status).toBe(409);
+  await visit(`${site}/a`);
+  expect((await call(token, 'PATCH /links/a', { url: `${url}new` })).body).toMatchObject({ title: 'T' });
+  expect((await visit(`${site}/a`)).headers.location).toBe(`${url}new`);
+  await expect
+    .poll(async () => (await call(token, 'GET /links/a/stats')).body)
+    .toMatchObject({ visits: 2, unique: 1 });
+  expect((await call(token, 'GET /links')).body).toMatchObject({
+    total: 1,
+    items: [{ code: 'a', visits: 2 }],
+  });
+  expect((await call(token, 'DELETE /links/a')).status).toBe(204);
+  expect((await visit(`${site}/a`)).status).toBe(404);
+  expect((await call(token, 'DELETE /tokens/current')).status).toBe(204);
+  expect((await call(token, 'GET /links')).status).toBe(401);
+});
+
+test("one user cannot reach another's links, nor tell them from none", async () => {
+  const [owner, other] = await Promise.all([tokenOf('a@example.com'), tokenOf('b@example.com')]);
+  const attempts = (token: string) =>
+    Promise.all([
+      call(token, 'GET /links/a'),
+      call(token, 'GET /links/a/stats'),
+      call(token, 'PATCH /links/a', { url: 'https://example.org/' }),
+      call(token, 'DELETE /links/a'),
+    ]);
+  const withNoSuchLink = await attempts(other);
+  await call(owner, 'POST /links', { url, code: 'a' });
+
+  expect(await attempts(other)).toEqual(withNoSuchLink);
+  expect(withNoSuchLink.map(({ status }) => status)).toEqual([404, 404, 404, 404]);
+  const mixed = `${owner.split('.')[0]}.${other.split('.')[1]}`;
+  for (const token of ['', mixed])
+    expect((await attempts(token)).map(({ status }) => status)).toEqual([401, 401, 401, 401]);
+  expect((await call(other, 'POST /links', { url, code: 'a' })).status).toBe(409);
+  expect((await call(other, 'POST /links', { url, owner: 'a@example.com' })).status).toBe(400);
+  expect((await call(other, 'GET /links?owner=a@example.com')).body).toEqual({ total: 0, items: [] });
+  expect((await call(owner, 'GET /links/a')).body).toMatchObject({ url });
+});
+
+test('sign-in answers alike for an unknown address, a wrong password and a disabled user', async () => {
+  await Promise.all(['a', 'b'].map((name) => addUser(fixture.database, `${name}@example.com`, password)));
+  await setUserDisabled(fixture.database, 'b@example.com', true);
+  const [unknown, ...others] = await Promise.all([
+    signIn('x@example.com'),
+    signIn('a@example.com', 'wrong'),
+    signIn('b@example.com'),
+  ]);
+  expect(unknown.status).toBe(401);
+  expect(others).toEqual([unknown, unknown]);
+});
+
+test('sign-in is limited for each address, known or not, and for each client', async () => {
+  await addUser(fixture.database, 'a@example.com', password);
+  for (const email of ['a@example.com', 'x@example.com']) {
+    const replies = await Promise.all(Array.from({ length: 15 }, () => signIn(email, 'wrong')));
+    expect(replies.map(({ status }) => status).sort()).toEqual([
+      ...Array(10).fill(401),
+      ...Array(5).fill(429),
+    ]);
+  }
+  expect((await signIn('y@example.com')).status).toBe(429);
+});
+
+test('bad input is answered with its cause', async () => {
+  const token = await tokenOf('a@example.com');
+  const replies = await Promise.all([
+    call(token, 'POST /links', { url: 'javascript:alert(1)' }),
+    call(token, 'POST /links', { url: 7 }),
+    call(token, 'POST /links', { url, title: 'x'.repeat(70_000) }),
+    call(token, 'GET /links?limit=0'),
+  ]);
+  expect(replies.map(({ status, body }) => `${status} ${body.error.message}`)).toEqual(
+    [/^400 .*web address/, /^400 url:/, /^413 .*too large/, /^400 limit:/].map((reply) =>
+      expect.stringMatching(reply),
+    ),
+  );
+});
