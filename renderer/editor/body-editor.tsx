@@ -36,7 +36,8 @@ interface Props {
   onWordCount?: (words: number) => void;
 }
 
-const COUNT_DELAY_MS = 300;
+/** Each new count renders a part of the screen, which costs more than a keystroke does. */
+const COUNT_INTERVAL_MS = 1000;
 
 export function BodyEditor({ ref, initialHtml, view, readOnly = false, ...callbacks }: Props) {
   const host = useRef<HTMLDivElement>(null);
@@ -91,9 +92,9 @@ export function BodyEditor({ ref, initialHtml, view, readOnly = false, ...callba
       timer ??= window.setTimeout(() => {
         timer = undefined;
         onWordCount(countWords(editor.state.doc));
-      }, COUNT_DELAY_MS);
+      }, COUNT_INTERVAL_MS);
     };
-    countSoon();
+    onWordCount(countWords(editor.state.doc));
     editor.on('update', countSoon);
     return () => {
       clearTimeout(timer);
