@@ -10,7 +10,7 @@ import { topOf, unionOf } from './top-pages';
 import { dayIn, keysOf, nowInSeconds, SECONDS, type Window, type WindowKeys } from './windows';
 
 /** One PFCOUNT unites this many HyperLogLogs within the time for which a command may hold Redis. */
-export const MOST_DAYS_FOR_VISITORS = 186;
+const MOST_DAYS_FOR_VISITORS = 400;
 
 export interface Totals {
   requests: number;

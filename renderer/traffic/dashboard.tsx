@@ -17,7 +17,7 @@ function Headline({ totals, before }: TrafficReport) {
     <Figures>
       <Figure label="Page views" value={totals.views} before={before.views} />
       {totals.visitors === undefined ? (
-        <Figure label="Visitors" value={0} format={() => '–'} note="Choose six months or less" />
+        <Figure label="Visitors" value={0} format={() => '–'} note="The period is too long" />
       ) : (
         <Figure label="Visitors" estimate value={totals.visitors} before={before.visitors} />
       )}
