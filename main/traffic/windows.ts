@@ -1,4 +1,4 @@
-import type { Day } from '../../common/days';
+import { utcDay, type Day } from '../../common/days';
 import type { Keys } from '../redis/keys';
 
 export type Grain = 'minute' | 'hour' | 'day';
@@ -31,6 +31,7 @@ export const windowOfDay = (day: Day): Window => ({
 const calendars = new Map<string, Intl.DateTimeFormat>();
 
 export function dayIn(timeZone: string, time: number): Day {
+  if (timeZone === 'UTC') return utcDay(time * 1000);
   const calendar =
     calendars.get(timeZone) ??
     new Intl.DateTimeFormat('en-US', { timeZone, year: 'numeric', month: '2-digit', day: '2-digit' });

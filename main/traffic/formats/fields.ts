@@ -59,10 +59,10 @@ export function requestFrom(fields: Fields): Parsed {
   if (!(Number.isInteger(code) && code >= 0)) return 'The status is not a number of three digits.';
 
   let { method = 'GET', target = '' } = fields;
-  if (request !== undefined && (request.includes(' ') || !target)) {
-    const start = request.indexOf(' ') + 1;
+  const start = request === undefined ? 0 : request.indexOf(' ') + 1;
+  if (request !== undefined && (start > 0 || !target)) {
     const end = request.indexOf(' HTTP/', start);
-    method = start > 0 ? request.slice(0, start - 1) : method;
+    if (start > 0) method = request.slice(0, start - 1);
     target = request.slice(start, end < 0 ? undefined : end);
   }
   const comma = client.indexOf(',');
