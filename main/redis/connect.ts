@@ -106,6 +106,9 @@ async function open(address: Address, settings: ConnectionSettings): Promise<Cli
   let failure: Error | undefined;
   client.on('error', (error: Error) => (failure ??= error));
   await client.connect().catch((error: unknown) => (failure ??= error as Error));
+  // A cluster rejects commands for a shard whose connection is still opening, so each is opened now.
+  if (!failure && client instanceof Cluster)
+    await Promise.allSettled(client.nodes('master').map((shard) => shard.ping()));
   if (!failure) return client;
   client.disconnect();
   throw new RubricError('offline', `Could not connect to ${address.shown}: ${failure.message}`, {
