@@ -72,12 +72,13 @@ export async function addSampleLinks(database: Database, random: Random) {
   const recorder = startClickRecorder(database);
   const [link, headers] = [random.zipf(links), sampleHeaders(random)];
   const clients = Array.from({ length: 4000 }, () => sampleAddress(random));
+  const regular = random.zipf(clients);
   for (let age = 0; age < DAYS; age++) {
     const weekend = new Date(now - age * DAY_MS).getUTCDay() % 6 === 0;
     const launch = age <= 12 ? 260 / (13 - age) : 0;
     const requests = (170 - age + launch) * (weekend ? 0.6 : 1) * (0.85 + 0.3 * random.next());
     for (let request = 0; request < requests; request++) {
-      const visit = { method: 'GET', client: random.pick(clients), ...headers() };
+      const visit = { method: 'GET', client: request % 2 ? regular() : random.pick(clients), ...headers() };
       recorder.record(link(), visit, now - (age + random.next()) * DAY_MS);
     }
   }

@@ -131,7 +131,8 @@ export function startCounter(database: Database, options: CounterOptions = {}): 
     const deadline = performance.now() + CLOSE_PATIENCE_MS;
     for (;;) {
       try {
-        return await flush();
+        await flush();
+        return;
       } catch (cause) {
         if (performance.now() > deadline) {
           const message = `The latest counts could not be saved. ${toRubricError(cause).message}`;

@@ -1,4 +1,4 @@
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyPluginCallback, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { RubricError } from '../../common/errors';
 import { shortUrl } from '../../common/link-address';
@@ -45,7 +45,11 @@ const tokenOf = (request: FastifyRequest) =>
   /^Bearer (\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
 
 /** Lets a user manage their own links. docs/http-api.md is its reference. */
-export function addLinkApi(api: FastifyInstance, database: Database, cache: LinkCache): void {
+export const linkApi: FastifyPluginCallback<{ database: Database; cache: LinkCache }> = (
+  api,
+  { database, cache },
+  done,
+) => {
   const userOf = (request: FastifyRequest) => authenticate(database, tokenOf(request));
   const baseUrlOf = (request: FastifyRequest) =>
     readBaseUrl(database, `${request.protocol}://${request.host}`);
@@ -115,4 +119,5 @@ export function addLinkApi(api: FastifyInstance, database: Database, cache: Link
   api.get('/links/:code/stats', async (request) =>
     readLinkStatistics(database, await ownCode(request), parse(periodQuery, request.query)),
   );
-}
+  done();
+};

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { locationOf } from '../links/destination';
 import { readLinks, statusOf, type Link } from '../links/link';
@@ -55,11 +56,10 @@ export function createLinkCache(database: Database) {
         gathering = undefined;
         return read([...codes]);
       });
-      const impatient = new Promise((resolve) => {
-        const timer = setTimeout(resolve, PATIENCE_MS);
-        const settle = () => resolve(clearTimeout(timer));
-        reading.then(settle, settle);
-      });
+      const impatient = Promise.race([
+        reading.catch(() => undefined),
+        sleep(PATIENCE_MS, undefined, { ref: false }),
+      ]);
       gathering = { codes, read: reading, impatient };
     }
     gathering.codes.add(code);

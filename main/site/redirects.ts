@@ -24,6 +24,8 @@ export function addRedirects(app: FastifyInstance, database: Database, cache: Li
   const tally = { redirected: 0, uncounted: 0 };
 
   function answer({ link, location }: Target, request: FastifyRequest, reply: FastifyReply): void {
+    // A client that left while its link was being read has no address any more, and needs no answer.
+    if (request.socket.destroyed) return void reply.hijack();
     if (location === undefined || hasExpired(link) || leadsToItself(location, link.code, request)) {
       void reply.code(410).header('cache-control', 'no-store').send('This link is no longer in use.\n');
       return;

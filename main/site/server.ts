@@ -5,7 +5,7 @@ import { RubricError } from '../../common/errors';
 import type { Database } from '../redis/database';
 import { countryOf } from '../visitors/country';
 import { sendFailure } from './http-errors';
-import { addLinkApi } from './link-api';
+import { linkApi } from './link-api';
 import { createLinkCache } from './link-cache';
 import { addRedirects } from './redirects';
 
@@ -107,7 +107,7 @@ export async function startServer(database: Database, options: ServerOptions): P
   const cache = createLinkCache(database);
   const tally = addRedirects(app, database, cache);
   addHealth(app, database, tally);
-  await app.register(async (api) => addLinkApi(api, database, cache), { prefix: '/api' });
+  await app.register(linkApi, { prefix: '/api', database, cache });
 
   try {
     await app.listen({ host, port });

@@ -1,8 +1,9 @@
-import { Button, Group, List, Modal, NativeSelect, ScrollArea, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Group, List, NativeSelect, ScrollArea, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { counted } from '../../common/counted';
 import type { PickedFile } from '../../main/api/context';
 import { api } from '../api';
+import { Dialog } from '../ui/dialog';
 import { FormDialog } from '../ui/form-dialog';
 import { JobStatus, useJob } from '../ui/job';
 import { OwnerChoice } from './choices';
@@ -81,7 +82,7 @@ export function ImportDialog({ file, onExport, onClose }: ImportDialogProps) {
   const title = `Import ${file.name}`;
   if (job.data) {
     return (
-      <Modal opened title={title} size="lg" onClose={onClose}>
+      <Dialog title={title} size="lg" onClose={onClose}>
         <Stack gap="sm">
           <Summary {...job.data} />
           <Group justify="flex-end" gap="xs">
@@ -93,7 +94,7 @@ export function ImportDialog({ file, onExport, onClose }: ImportDialogProps) {
             </Button>
           </Group>
         </Stack>
-      </Modal>
+      </Dialog>
     );
   }
   return (

@@ -1,6 +1,6 @@
 import { Autocomplete, Button, SimpleGrid, TextInput } from '@mantine/core';
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ChangeEvent } from 'react';
 import { readUtm, UTM_FIELDS, withScheme, withUtm, type Utm } from '../../common/link-address';
 import { api, queries, queryClient, type Outputs } from '../api';
@@ -101,6 +101,9 @@ export function LinkForm({ link, onSaved, onClose }: LinkFormProps) {
     },
   });
 
+  const settings = useQuery(queries.site.settings.queryOptions());
+  const localOnly =
+    settings.data?.baseUrl === '' ? '. For a public address, first set the base URL on the Site screen.' : '';
   const isNew = link.code === undefined;
   return (
     <FormDialog
@@ -114,7 +117,7 @@ export function LinkForm({ link, onSaved, onClose }: LinkFormProps) {
       <TextInput
         label="Destination"
         placeholder="https://example.com/a/long/address"
-        description={values.url.startsWith('/') && `On this site: ${baseUrl}${values.url}`}
+        description={values.url.startsWith('/') && `On this site: ${baseUrl}${values.url}${localOnly}`}
         inputWrapperOrder={['label', 'input', 'description']}
         required
         data-autofocus

@@ -1,7 +1,8 @@
-import { Button, Group, Image, Modal, Stack, Text } from '@mantine/core';
+import { Button, Group, Image, Stack, Text } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { shortUrl } from '../../common/link-address';
 import { api, queries } from '../api';
+import { Dialog } from '../ui/dialog';
 import { saveAs } from '../ui/files';
 import { Loaded } from '../ui/states';
 import { useBaseUrl } from './short-url';
@@ -18,7 +19,7 @@ export function QrDialog({ code, onClose }: { code: string; onClose: () => void 
   });
 
   return (
-    <Modal opened title="QR code" size="sm" onClose={onClose}>
+    <Dialog title="QR code" size="sm" onClose={onClose}>
       <Stack align="center" gap="sm" ta="center">
         <Loaded query={preview}>
           {(svg) => (
@@ -46,6 +47,6 @@ export function QrDialog({ code, onClose }: { code: string; onClose: () => void 
           </Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }

@@ -3,7 +3,7 @@ import { useLocalStorage } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import type { ChangeEvent } from 'react';
 import { counted } from '../../common/counted';
-import { api, queries, queryClient, type Outputs } from '../api';
+import { api, queries, queryClient, type Inputs, type Outputs } from '../api';
 import { formatDateTime } from '../ui/format';
 import { Panel } from '../ui/screen';
 
@@ -28,10 +28,14 @@ function Running({ url, redirected, uncounted }: NonNullable<Status['running']>)
 }
 
 export function ServerPanel({ status: { running, events, defaultPort } }: { status: Status }) {
-  const [form, setForm] = useLocalStorage({
+  const [form, setForm] = useLocalStorage<{
+    host: Inputs['site']['start']['host'];
+    port: string;
+    proxies: string;
+  }>({
     key: 'server-form-1',
     defaultValue: {
-      host: HOSTS[0].value as (typeof HOSTS)[number]['value'],
+      host: HOSTS[0].value,
       port: String(defaultPort),
       proxies: '',
     },

@@ -1,5 +1,6 @@
-import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Dialog } from './dialog';
 
 interface FormDialogProps {
   title: string;
@@ -16,7 +17,7 @@ interface FormDialogProps {
 /** A form in a dialog: Enter submits it, and a refusal shows beside what was typed. */
 export function FormDialog({ title, action, saving, size, onSubmit, onClose, children }: FormDialogProps) {
   return (
-    <Modal opened title={title} size={size} closeOnClickOutside={false} onClose={onClose}>
+    <Dialog title={title} size={size} closeOnClickOutside={false} onClose={onClose}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -40,6 +41,6 @@ export function FormDialog({ title, action, saving, size, onSubmit, onClose, chi
           </Group>
         </Stack>
       </form>
-    </Modal>
+    </Dialog>
   );
 }

@@ -26,7 +26,7 @@ interface BreakdownProps<Row extends Share> {
 
 /** A ranked table with a bar behind each name. */
 export function Breakdown<Row extends Share>(props: BreakdownProps<Row>) {
-  const { headings, rows, label = (row) => row.name, onOpen, folded = 8 } = props;
+  const { headings, rows, label = (row: Row) => row.name, onOpen, folded = 8 } = props;
   const [open, setOpen] = useState(false);
   const total = props.total ?? rows.reduce((sum, { count }) => sum + count, 0);
   const [largest] = rows;

@@ -27,7 +27,7 @@ export const dayLabel = (day: Day) => shortDay.format(Date.parse(day));
 function draw({ name, values, role }: TimeSeries, colours: ChartColours) {
   const shared = { id: name, name, data: values, emphasis: { disabled: true } };
   if (role === 'main') {
-    const itemStyle = { color: colours.accent, borderRadius: [2, 2, 0, 0] };
+    const itemStyle = { color: colours.accent, opacity: 0.6, borderRadius: [2, 2, 0, 0] };
     return { ...shared, type: 'bar' as const, barMaxWidth: 28, itemStyle };
   }
   return {

@@ -1,12 +1,17 @@
 import { Anchor, Text } from '@mantine/core';
 import { formatNumber } from '../format';
 import type { Share } from './breakdown';
-import { Chart } from './chart';
+import { Chart, type ChartColours } from './chart';
 
 const regions = new Intl.DisplayNames(undefined, { type: 'region' });
 
 /** The name of a country given by its two letters. Any other text stays as it is. */
 export const countryName = (code: string) => (/^[A-Z]{2}$/.test(code) && regions.of(code)) || code;
+
+const landStyle = ({ quiet, background, dimmed }: ChartColours) => ({
+  itemStyle: { areaColor: quiet, borderColor: background },
+  emphasis: { label: { show: false }, itemStyle: { areaColor: dimmed } },
+});
 
 interface WorldMapProps {
   name: string;
@@ -43,7 +48,7 @@ export function WorldMap({ name, countries, height = 280 }: WorldMapProps) {
             show: false,
             min: 0,
             max: data[0]?.value ?? 1,
-            inRange: { color: [colours.accent], opacity: [0.2, 1] },
+            inRange: { color: [colours.accent], colorAlpha: [0.2, 1] },
           },
           series: {
             id: 'world',
@@ -57,8 +62,7 @@ export function WorldMap({ name, countries, height = 280 }: WorldMapProps) {
             bottom: 0,
             preserveAspect: true,
             selectedMode: false,
-            itemStyle: { areaColor: colours.quiet, borderColor: colours.background },
-            emphasis: { label: { show: false }, itemStyle: { areaColor: colours.dimmed } },
+            ...landStyle(colours),
           },
         })}
       />
