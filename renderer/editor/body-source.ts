@@ -30,7 +30,7 @@ function toPiece(slice: string): Piece {
 
 /** Blank lines in bare text are how WordPress writes paragraphs, so they must outlast an edit. */
 function splitAtBlankLines(slice: string): string[] {
-  if (!/\n\s*\n\s*\S/.test(slice)) return [slice];
+  if (!/\n[\t\r ]*\n/.test(slice.trim())) return [slice];
   const nodes = parseBody(slice);
   if (nodes.some(isBlock)) return [slice];
   const cuts = nodes.filter(isText).flatMap(({ sourceCodeLocation }) => {
@@ -52,6 +52,8 @@ function toPiecesAround(html: string, raw: string): Piece[] {
   const gap = /^[\t\n\f\r ]*/.exec(after)?.[0] ?? '';
   return [...toPieces(before), toPiece(raw + gap), ...toPieces(after.slice(gap.length))];
 }
+
+const UNCLOSED_PARAGRAPH = /^<p\b(?![^]*<\/p>$)/i;
 
 const isEmptyParagraph = (node: Node) => node.type.name === 'paragraph' && node.childCount === 0;
 
@@ -137,8 +139,8 @@ export class BodySource {
       const last = pieces.at(-1);
       if (last && !follows) last.gap ||= '\n';
       // Bare text would run on from a new neighbour that has no end tag either.
-      const isOpen = !!previous && (isBare(previous.node) || /^<p\b(?![^]*<\/p>$)/i.test(last?.html ?? ''));
-      const staysBare = isBare(node) && isBare(place?.node) && (follows || !isOpen);
+      const wouldRunOn = !follows && (isBare(previous?.node) || UNCLOSED_PARAGRAPH.test(last?.html ?? ''));
+      const staysBare = isBare(node) && isBare(place?.node) && !wouldRunOn;
       const html =
         original && (staysBare || !isBare(node))
           ? original.html

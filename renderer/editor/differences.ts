@@ -12,7 +12,7 @@ interface Difference {
 const MAX_CHANGES = 1000;
 
 /** Words with the space before them. Scripts that use no spaces go by the character. */
-export const splitWords = (text: string): string[] => text.match(/\s*[^\s<\u3000-\u9fff]+|[^]/gu) ?? [];
+export const splitWords = (text: string): string[] => text.match(/\s?[^\s<\u3000-\u9fff]+|[^]/gu) ?? [];
 
 export function differences(before: string[], after: string[]): Difference[] {
   let [same, to, end] = [0, before.length, after.length];

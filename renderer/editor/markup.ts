@@ -1,7 +1,7 @@
 import { Extension } from '@tiptap/core';
 import type { Mark, Node } from '@tiptap/pm/model';
 
-export type Attributes = Record<string, string>;
+type Attributes = Record<string, string>;
 
 export interface Tag {
   name: string;
