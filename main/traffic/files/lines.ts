@@ -41,8 +41,12 @@ export async function* unpacked(name: string, source: AsyncIterable<Buffer>): As
   if (first.value[0] !== 0x1f || first.value[1] !== 0x8b) return yield* all();
   try {
     const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
+    // The source may use one buffer for all its chunks.
+    const copies = async function* () {
+      for await (const chunk of all()) yield Buffer.from(chunk);
+    };
     // A failure of either stream ends the iteration, so the callback has nothing to do.
-    yield* pipeline(Readable.from(all(), { objectMode: false }), gunzip, () => undefined);
+    yield* pipeline(Readable.from(copies(), { objectMode: false }), gunzip, () => undefined);
   } catch (cause) {
     if (!(cause as NodeJS.ErrnoException).code?.startsWith('Z_')) throw cause;
     throw new RubricError(

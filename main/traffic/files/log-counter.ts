@@ -32,7 +32,7 @@ const pack = (args: (string | number)[]) => [
 ];
 
 /** Keeps one commit to a few milliseconds of Redis's time. */
-const BATCH_SIZE = 4000;
+const BATCH_SIZE = 3000;
 /** The increments hold on to the text that their names were cut from. */
 const BATCH_CHARACTERS = 8_000_000;
 /** Lines from a pipe may be the last for a long time. */

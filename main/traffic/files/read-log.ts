@@ -1,6 +1,6 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { RubricError } from '../../../common/errors';
 import { CHUNK_BYTES, createLineSplitter, unpacked } from './lines';
 import { createLogCounter, type Import } from './log-counter';
@@ -19,18 +19,43 @@ export const STANDARD_INPUT = '-';
 
 const MOST_ATTEMPTS = 20;
 
-function open({ path, name }: LogSource, signal: AbortSignal) {
-  const stream =
-    path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
-  const chunks = unpacked(name, addAbortSignal(signal, stream));
-  return { chunks, bytesRead: () => stream.bytesRead };
+/** Waiting for another thread to read costs more than the reading, and an import has its thread to itself. */
+async function* readFile(path: string, signal: AbortSignal): AsyncGenerator<Buffer> {
+  const descriptor = openSync(path, 'r');
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  try {
+    for (let size; (size = readSync(descriptor, buffer)) > 0; await nextTurn()) {
+      signal.throwIfAborted();
+      yield buffer.subarray(0, size);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Each chunk is valid only until the next is asked for. */
+function open(
+  { path, name, isFile }: LogSource,
+  signal: AbortSignal,
+  onProgress?: (bytesRead: number) => void,
+) {
+  async function* bytes() {
+    const pipe = () =>
+      addAbortSignal(signal, path === STANDARD_INPUT ? process.stdin : createReadStream(path));
+    let total = 0;
+    for await (const chunk of isFile ? readFile(path, signal) : (pipe() as AsyncIterable<Buffer>)) {
+      yield chunk;
+      onProgress?.((total += chunk.length));
+    }
+  }
+  return unpacked(name, bytes());
 }
 
 /** Reads only as far as it takes to tell that the file is a log. */
 export async function screenLog({ parse }: Pick<Import, 'parse'>, source: LogSource, signal: AbortSignal) {
   const screening = createScreening(source.name, parse);
   const splitter = createLineSplitter();
-  for await (const chunk of open(source, signal).chunks) {
+  for await (const chunk of open(source, signal)) {
     if (screening.add(splitter.push(chunk), splitter.rest())) return;
   }
   screening.end(splitter.rest());
@@ -44,16 +69,14 @@ interface ReadOptions {
 }
 
 async function readOnce(run: Import, source: LogSource, { signal, growing, onProgress }: ReadOptions) {
-  const { chunks, bytesRead } = open(source, signal);
   const screening = createScreening(source.name, run.parse);
   const splitter = createLineSplitter();
   const counter = createLogCounter(run, source.name);
   try {
-    for await (const chunk of chunks) {
+    for await (const chunk of open(source, signal, onProgress)) {
       const lines = splitter.push(chunk);
       screening.add(lines, splitter.rest());
       await counter.add(lines);
-      onProgress?.(bytesRead());
     }
   } finally {
     // A pipe cannot be read again, so what was read is saved whatever stopped the reading.
