@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 
 /** A substring keeps the whole text that it was cut from alive. Text that is kept for long is copied first. */
-export const detached = (text: string) => Buffer.from(text).toString();
+const detached = (text: string) => Buffer.from(text).toString();
 
 /** Remembers the results for the most recent texts, up to `characters` of text in all. */
 export function remembered<Result extends object | string>(

@@ -6,13 +6,14 @@ import { TimeChart } from '../ui/charts/time-chart';
 import { Loaded } from '../ui/states';
 import { labelsOf, readablePath } from './labels';
 import { useFocusReturn } from './use-focus-return';
+import { poll } from './use-pace';
 
 const rate = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 3 });
 
 /** One page's own rate. */
 export function PageDrawer({ page, onClose }: { page: Inputs['traffic']['page']; onClose: () => void }) {
   useFocusReturn();
-  const series = useQuery(queries.traffic.page.queryOptions({ input: page, refetchInterval: 1000 }));
+  const series = useQuery(queries.traffic.page.queryOptions({ input: page, refetchInterval: poll }));
   return (
     <Drawer
       opened

@@ -6,6 +6,7 @@ import type { FeedState } from '../../main/api/traffic-feeds';
 import type { IngestResult } from '../../main/traffic/files/ingest';
 import { queries } from '../api';
 import classes from './traffic.module.css';
+import { poll } from './use-pace';
 
 function describeFeed(feed: FeedState): string {
   if (feed.kind === 'follow') return `${feed.files.join(', ')} for ${feed.site}. ${feed.message}`;
@@ -22,7 +23,7 @@ function describeFeed(feed: FeedState): string {
 
 /** The listeners and followed files that this window runs. */
 export function FeedStrips() {
-  const feeds = useQuery(queries.traffic.feeds.queryOptions({ refetchInterval: 700 }));
+  const feeds = useQuery(queries.traffic.feeds.queryOptions({ refetchInterval: poll }));
   const stop = useMutation(queries.traffic.stopFeed.mutationOptions({ onSettled: () => feeds.refetch() }));
   return feeds.data?.map((feed) => {
     const failed = feed.kind === 'follow' && feed.failed;

@@ -20,6 +20,7 @@ import { SettingsDialog } from './settings-dialog';
 import { SiteTraffic } from './site-traffic';
 import { FeedStrips, ImportStrip } from './strips';
 import classes from './traffic.module.css';
+import { poll } from './use-pace';
 
 const mostRecent = (sites: ListedSite[]) =>
   sites.toSorted((left, right) => (right.latest ?? '').localeCompare(left.latest ?? ''))[0];
@@ -31,7 +32,7 @@ export function TrafficScreen() {
   const [dialog, setDialog] = useState<'listen' | 'settings' | PickedFile[]>();
   const [imported, setImported] = useState<IngestResult>();
 
-  const sites = useQuery(queries.traffic.sites.queryOptions({ refetchInterval: 700 }));
+  const sites = useQuery(queries.traffic.sites.queryOptions({ refetchInterval: poll }));
   const listed = sites.data ?? [];
   const site = listed.find(({ name }) => name === chosen) ?? mostRecent(listed);
 

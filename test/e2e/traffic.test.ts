@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import axe from 'axe-core';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { expectAccessible } from '../support/accessibility';
 import { useDatabase } from '../support/database';
 import { asLog, logLine } from '../support/log-lines';
 import { startLogSenders } from '../support/log-senders';
@@ -25,11 +25,6 @@ async function topPages() {
   return rows.map((row) => row.trim().split(/\s+/).slice(0, 2).join(' '));
 }
 
-async function expectAccessible() {
-  await window.page.evaluate(axe.source);
-  expect(await window.page.evaluate('axe.run().then(({ violations }) => violations)')).toEqual([]);
-}
-
 test('a dropped log opens on its dates, and its gzip adds nothing', async () => {
   const { page } = window;
   const log = asLog([
@@ -39,17 +34,17 @@ test('a dropped log opens on its dates, and its gzip adds nothing', async () => 
     logLine('/caf%C3%A9'),
     logLine('/gone', { status: 404 }),
   ]);
-  await expectAccessible();
+  await expectAccessible(page);
   await window.dropFiles(scratchFile('access.log', log));
   await page.getByRole('dialog').waitFor();
-  await expectAccessible();
+  await expectAccessible(page);
   await submitForSite(page, 'blog');
 
   await expect.poll(topPages).toEqual(['/a 2', '/café 1']);
   expect(await page.getByLabel('First day').inputValue()).toBe('2015-05-17');
   expect(await page.getByRole('region', { name: 'Not found' }).innerText()).toContain('/gone');
   await page.getByText('access.log, line 2: The line is in no known layout.').waitFor();
-  await expectAccessible();
+  await expectAccessible(page);
 
   await window.chooseFiles(scratchFile('access.log.2.gz', gzipSync(log)));
   await page.getByRole('button', { name: 'Import logs' }).click();
@@ -59,7 +54,7 @@ test('a dropped log opens on its dates, and its gzip adds nothing', async () => 
 
   await topPagesTable(page).getByRole('button', { name: '/a' }).press('Enter');
   await page.getByRole('img', { name: /Views per hour: at most 2/ }).waitFor();
-  await expectAccessible();
+  await expectAccessible(page);
   await page.keyboard.press('Escape');
   await expect.poll(() => page.locator(':focus').innerText()).toBe('/a');
 
@@ -105,7 +100,7 @@ test('a file that is no log is refused in the dialog, and a site can be set up a
   const { redis, keys } = fixture.database;
   await page.getByRole('button', { name: 'Site settings' }).click();
   await page.getByLabel('Days to keep daily counts').fill('90');
-  await expectAccessible();
+  await expectAccessible(page);
   await page.keyboard.press('Enter');
   await expect.poll(() => redis.hget(keys.trafficSites(), 'blog')).toContain('"keepDays":90');
 

@@ -24,9 +24,10 @@ async function* readFile(path: string, signal: AbortSignal): AsyncGenerator<Buff
   const descriptor = openSync(path, 'r');
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   try {
-    for (let size; (size = readSync(descriptor, buffer)) > 0; await nextTurn()) {
+    for (let size; (size = readSync(descriptor, buffer)) > 0;) {
       signal.throwIfAborted();
       yield buffer.subarray(0, size);
+      await nextTurn();
     }
   } finally {
     closeSync(descriptor);
