@@ -1,8 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    include: mode === 'packages' ? ['test/packages/*.check.ts'] : ['test/**/*.test.ts'],
     globalSetup: 'test/global-setup.ts',
     // Tests start real servers and windows; the limits only stop a hang.
     testTimeout: 120_000,
@@ -10,4 +10,4 @@ export default defineConfig({
     expect: { requireAssertions: true, poll: { timeout: 20_000 } },
     maxWorkers: 2,
   },
-});
+}));

@@ -1,7 +1,16 @@
 import type { Status } from '../../common/article';
+import type { Waiting } from '../../main/offline/outbox';
 import classes from './status-label.module.css';
 
-export const STATUS_NAMES: Record<Status, string> = {
+export const WAITING_LABELS: Record<Waiting, string> = {
+  conflict: 'Conflict',
+  private: 'Edited',
+  offline: 'Not sent',
+  refused: 'Refused',
+  sending: 'Sending',
+};
+
+const STATUS_NAMES: Record<Status, string> = {
   published: 'Published',
   scheduled: 'Scheduled',
   draft: 'Draft',

@@ -1,5 +1,25 @@
+import { SimpleGrid } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { queries } from '../api';
 import { Screen } from '../ui/screen';
+import { HealthPanel, LinksPanel, OutboxPanel, PagesPanel, ScheduledPanel } from './panels';
+import { Welcome } from './welcome';
 
 export function HomeScreen() {
-  return <Screen title="Home">{null}</Screen>;
+  const empty = useQuery(queries.articles.isDatabaseEmpty.queryOptions());
+  return (
+    <Screen title="Home">
+      {empty.data === true && !empty.isError ? (
+        <Welcome />
+      ) : (
+        <SimpleGrid cols={{ base: 2, xl: 3 }} maw={1500}>
+          <OutboxPanel />
+          <ScheduledPanel />
+          <PagesPanel />
+          <LinksPanel />
+          <HealthPanel />
+        </SimpleGrid>
+      )}
+    </Screen>
+  );
 }

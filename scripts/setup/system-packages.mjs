@@ -42,6 +42,7 @@ const NEEDS = {
     program('sshd', { apt: 'openssh-server', dnf: 'openssh-server', pacman: 'openssh' }),
     program('openssl', everywhere('openssl')),
   ],
+  package: [program('7za', { apt: 'p7zip-full', dnf: 'p7zip', pacman: 'p7zip' })],
   bench: [program('wrk', everywhere('wrk')), program('goaccess', everywhere('goaccess'))],
 };
 

@@ -20,6 +20,21 @@ export interface TestWindow {
 export const electronProgram = () => createRequire(import.meta.url)('electron') as string;
 export const ELECTRON_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
 
+/** What can be done with the page alone, as in a packaged app, whose main process cannot be reached. */
+export function actionsOn(page: Page) {
+  return {
+    goTo: (name: string) =>
+      page.getByRole('navigation', { name: 'Main' }).getByRole('button', { name }).first().click(),
+    async dropFiles(...files: string[]) {
+      const devtools = await page.context().newCDPSession(page);
+      const data = { items: [], files, dragOperationsMask: 1 };
+      for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+        await devtools.send('Input.dispatchDragEvent', { type, x: 640, y: 400, data });
+      }
+    },
+  };
+}
+
 /** Starts the built app. Without `url` it uses the local server in `dataFolder`. */
 export async function openWindow(options: { url?: string; dataFolder?: string } = {}): Promise<TestWindow> {
   const { url = '', dataFolder = scratchFolder() } = options;
@@ -39,20 +54,12 @@ export async function openWindow(options: { url?: string; dataFolder?: string } 
     app,
     page,
     dataFolder,
-    goTo: (name) =>
-      page.getByRole('navigation', { name: 'Main' }).getByRole('button', { name }).first().click(),
+    ...actionsOn(page),
     chooseFiles: (...paths) =>
       app.evaluate(({ dialog }, filePaths) => {
         dialog.showOpenDialog = () => Promise.resolve({ canceled: false, filePaths });
         dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath: filePaths[0] ?? '' });
       }, paths),
-    async dropFiles(...files) {
-      const devtools = await page.context().newCDPSession(page);
-      const data = { items: [], files, dragOperationsMask: 1 };
-      for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-        await devtools.send('Input.dispatchDragEvent', { type, x: 640, y: 400, data });
-      }
-    },
     async close() {
       if (child.exitCode === null && child.signalCode === null) await app.close();
       await exited;

@@ -5,7 +5,7 @@ import { queries } from '../../api';
 import { navigate } from '../../navigation';
 import { formatDate, formatNumber } from '../../ui/format';
 import { VirtualTable, type Column } from '../../ui/virtual-table';
-import { StatusLabel } from '../status-label';
+import { StatusLabel, WAITING_LABELS } from '../status-label';
 import classes from './article-table.module.css';
 import { select, useList } from './list-state';
 
@@ -14,14 +14,6 @@ interface ArticleTableProps {
   rowAt: (index: number) => ListedArticle | undefined;
   onView: (first: number, last: number) => void;
 }
-
-const PENDING = {
-  conflict: 'Conflict',
-  private: 'Edited',
-  offline: 'Not sent',
-  refused: 'Not sent',
-  sending: undefined,
-};
 
 const number = (
   title: string,
@@ -39,7 +31,12 @@ const number = (
 export function ArticleTable({ count, rowAt, onView }: ArticleTableProps) {
   const { query, search, selected } = useList();
   const outbox = useQuery(queries.drafts.outbox.queryOptions({ placeholderData: keepPreviousData }));
-  const pending = new Map(outbox.data?.pending.map(({ id, waiting }) => [id, PENDING[waiting]]));
+  const pending = new Map(
+    outbox.data?.pending.map(({ id, waiting }) => [
+      id,
+      waiting === 'sending' ? undefined : WAITING_LABELS[waiting],
+    ]),
+  );
   const selectAll = useMutation(queries.articles.ids.mutationOptions({ onSuccess: (ids) => select(ids) }));
 
   function toggle({ id }: ListedArticle) {

@@ -1,0 +1,54 @@
+import { Anchor, Group, Skeleton, Text, UnstyledButton } from '@mantine/core';
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { codeOf } from '../api';
+import { Panel } from '../ui/screen';
+
+interface SummaryProps<Data> {
+  title: string;
+  /** The way to the screen that has it all. */
+  more: [label: string, open: () => void];
+  query: UseQueryResult<Data>;
+  children: (data: Data) => ReactNode;
+}
+
+/** One box of the home screen, which loads and fails by itself. */
+export function Summary<Data>({ title, more: [label, open], query, children }: SummaryProps<Data>) {
+  return (
+    <Panel
+      title={title}
+      actions={
+        <Anchor component="button" size="sm" c="dimmed" onClick={open}>
+          {label}
+        </Anchor>
+      }
+    >
+      {query.isError ? (
+        <Quiet>
+          {codeOf(query.error) === 'offline' ? 'This comes back when Redis does.' : query.error.message}
+        </Quiet>
+      ) : query.isPending ? (
+        <Skeleton h={20} />
+      ) : (
+        children(query.data)
+      )}
+    </Panel>
+  );
+}
+
+export const Quiet = ({ children }: { children: ReactNode }) => <Text c="dimmed">{children}</Text>;
+
+export function Line({ text, note, onOpen }: { text: string; note: string; onOpen: () => void }) {
+  return (
+    <UnstyledButton w="100%" py={4} onClick={onOpen}>
+      <Group justify="space-between" wrap="nowrap">
+        <Text span truncate dir="auto">
+          {text || 'Untitled'}
+        </Text>
+        <Text span c="dimmed" flex="none">
+          {note}
+        </Text>
+      </Group>
+    </UnstyledButton>
+  );
+}

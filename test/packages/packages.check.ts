@@ -1,0 +1,139 @@
+// Slow, so not a part of `npm test`: `npm run test:packages` builds the packages and then runs this.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
+import { chromium } from 'playwright-core';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { listedTitles, testServer } from '../e2e/fixtures';
+import { asLog, logLine } from '../support/log-lines';
+import { freePort, until } from '../support/redis-server';
+import { scratchFile, scratchFolder } from '../support/scratch';
+import { visit } from '../support/site';
+import { submitForSite, topPagesTable } from '../support/traffic-screen';
+import { actionsOn, ELECTRON_FLAGS } from '../support/window';
+import { wxrFile } from '../support/wxr';
+
+const blog = wxrFile([
+  { id: 1, tags: ['a', 'b'] },
+  { id: 2, tags: ['a'] },
+  { id: 3, tags: ['c'] },
+]);
+const log = scratchFile('access.log', asLog([logLine('/packaged'), logLine('/packaged')]));
+const app = scratchFolder();
+const program = path.join(app, 'rubric-desktop');
+
+beforeAll(() => {
+  const archive = readdirSync('dist').find((name) => name.endsWith('.tar.gz'));
+  execFileSync('tar', ['-xzf', path.join('dist', archive), '-C', app, '--strip-components=1']);
+});
+
+function start(file, args, env) {
+  const child = spawn(file, args, {
+    cwd: app,
+    env: { ...process.env, REDIS_URL: '', ...env },
+    stdio: 'ignore',
+  });
+  const exited = once(child, 'exit');
+  onTestFinished(async () => {
+    child.kill();
+    await exited;
+  });
+}
+
+async function openPackagedApp(env = {}) {
+  const port = await freePort();
+  start(program, [`--remote-debugging-port=${port}`, ...ELECTRON_FLAGS], {
+    RUBRIC_DATA_DIR: scratchFolder(),
+    ...env,
+  });
+  await until(
+    async () => (await (await fetch(`http://127.0.0.1:${port}/json`)).text()).includes('rubric://'),
+    'the window',
+  );
+  const [page] = (await chromium.connectOverCDP(`http://127.0.0.1:${port}`)).contexts()[0].pages();
+  return { page, ...actionsOn(page) };
+}
+
+it('the unpacked app imports a blog and a log, and answers a tag query', async () => {
+  const { page, goTo, dropFiles } = await openPackagedApp();
+  await page.getByRole('button', { name: 'Import a blog' }).click();
+  await page.getByRole('button', { name: 'Choose files…' }).waitFor();
+  await dropFiles(blog);
+  await page.getByText('Imported 3 posts').waitFor();
+
+  await goTo('Traffic');
+  await page.getByText('access_log syslog:').waitFor();
+  await dropFiles(log);
+  await submitForSite(page, 'blog');
+  await topPagesTable(page).getByText('/packaged').waitFor();
+
+  await goTo('Articles');
+  await page.getByLabel('Tag expression').fill('(a AND b) OR c');
+  await expect.poll(() => listedTitles(page)).toEqual(['Post 3', 'Post 1']);
+});
+
+it('without a Redis server it says how to get one, and still connects elsewhere', async () => {
+  const local = await openPackagedApp({ PATH: scratchFolder() });
+  expect(await local.page.getByText('No Redis server is installed').first().textContent()).toContain(
+    'apt install redis-server',
+  );
+  const remote = await openPackagedApp({ PATH: scratchFolder(), REDIS_URL: (await testServer()).url });
+  await remote.page.getByText('Welcome to Rubric').waitFor();
+});
+
+it('has its fuses set, and carries the licences', async () => {
+  const wire = await getCurrentFuseWire(program);
+  const fuses = [
+    'RunAsNode',
+    'EnableNodeOptionsEnvironmentVariable',
+    'EnableNodeCliInspectArguments',
+    'OnlyLoadAppFromAsar',
+  ];
+  expect(fuses.map((fuse) => String.fromCharCode(wire[FuseV1Options[fuse]]))).toEqual(['0', '0', '0', '1']);
+  const licences = readFileSync(path.join(app, 'third-party-licences.md'), 'utf8');
+  for (const name of ['## react ', '## ioredis ', 'DB-IP']) expect(licences).toContain(name);
+});
+
+it.each([
+  [
+    'the tarball',
+    () => {
+      const folder = scratchFolder();
+      execFileSync('npm', ['pack', '--pack-destination', folder, '--loglevel=error']);
+      return path.join(folder, readdirSync(folder)[0]);
+    },
+  ],
+  ['a git URL', () => `git+file://${process.cwd()}`],
+])(
+  'the command, installed from %s without Electron, imports, queries and redirects',
+  async (_, source) => {
+    const prefix = scratchFolder();
+    execFileSync('npm', ['install', '--prefix', prefix, '--loglevel=error', source()], { cwd: prefix });
+    expect(existsSync(path.join(prefix, 'node_modules/electron'))).toBe(false);
+
+    const [command, env] = [
+      path.join(prefix, 'node_modules/.bin/rubric'),
+      { RUBRIC_DATA_DIR: scratchFolder() },
+    ];
+    const rubric = (...args) =>
+      JSON.parse(
+        execFileSync(command, [...args, '--json'], {
+          cwd: prefix,
+          env: { ...process.env, REDIS_URL: '', ...env },
+        }),
+      );
+    expect(rubric('import', blog)).toMatchObject({ posts: 3 });
+    expect(rubric('ingest', log, '--site', 'blog')).toMatchObject({ pageViews: 2 });
+    expect(rubric('articles', '(a AND b) OR c')).toMatchObject({ total: 2 });
+
+    rubric('links', 'add', 'https://example.com/far', '--code', 'go');
+    const port = await freePort();
+    start(command, ['serve', '--port', String(port)], env);
+    await expect
+      .poll(() => visit(`http://127.0.0.1:${port}/go`))
+      .toMatchObject({ status: 302, headers: { location: 'https://example.com/far' } });
+  },
+  600_000,
+);
