@@ -82,7 +82,12 @@ export async function importLinks(database: Database, input: LinkImport, task: T
       link.owner ??= owner;
       if (link.code !== undefined) return { row: row.row, link };
       // Two rows that are alike still get a link each.
-      const identity = JSON.stringify([link.url, link.title, link.campaign, link.owner?.id]);
+      const identity = JSON.stringify([
+        link.url,
+        link.title?.normalize('NFKC'),
+        link.campaign,
+        link.owner?.id,
+      ]);
       repeats.set(identity, (repeats.get(identity) ?? 0) + 1);
       return { row: row.row, link: { ...link, seed: `${identity} ${repeats.get(identity) ?? 0}` } };
     } catch (error) {

@@ -30,7 +30,7 @@ export interface CounterOptions {
 /** Counts in memory and writes in batches, each exactly once. */
 export interface Counter {
   /**
-   * Lets `fill` add to the named group, whose keys share a slot and are written together. Returns false, without
+   * Lets `fill` add to the named group, whose keys share a hash tag and are written together. Returns false, without
    * calling it, while the buffer is full. An event that counts in several groups passes `evenIfFull` for all but
    * the first, so that it is counted whole or not at all.
    */

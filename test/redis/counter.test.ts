@@ -31,10 +31,10 @@ describe('a counter', () => {
   test('counts members past the cap together, and goes on counting those it has', async () => {
     const counter = startCounter(fixture.database);
     for (const member of ['a', 'b', 'c', 'd', 'a']) {
-      counter.count('group', (increments) => increments.addToMember('top', member, 1, { cap: 2 }));
+      counter.count('group', (increments) => increments.addToMember('{a}:top', member, 1, { cap: 2 }));
       await counter.flush();
     }
-    expect(await fixture.database.redis.zrevrange('top', 0, -1, 'WITHSCORES')).toEqual([
+    expect(await fixture.database.redis.zrevrange('{a}:top', 0, -1, 'WITHSCORES')).toEqual([
       'a',
       '2',
       OTHER,
