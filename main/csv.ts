@@ -7,7 +7,7 @@ export type CsvRow = readonly (string | number | undefined)[];
  * CSV as spreadsheets open it: the byte-order mark makes Excel read UTF-8, and text that would run as a formula
  * gets an apostrophe in front.
  */
-export const toCsv = (rows: readonly CsvRow[]): string =>
+const toCsv = (rows: readonly CsvRow[]): string =>
   stringify([...rows], {
     bom: true,
     record_delimiter: 'windows',

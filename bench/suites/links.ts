@@ -14,7 +14,7 @@ import { BROWSER, serveRubric } from '../../test/support/site';
 import { openWindow } from '../../test/support/window';
 import { measureRedirects, sameVisitor, variedVisitors } from '../links/redirects';
 import { slowestCommand } from '../slowlog';
-import { elapsedMs, milliseconds, race, withinLimit, type Row, type Run, type Suite } from '../suite';
+import { elapsedMs, median, milliseconds, race, withinLimit, type Row, type Run, type Suite } from '../suite';
 
 const PASSWORD = 'for the benchmark';
 
@@ -63,13 +63,16 @@ async function* ownedLinks(database: Database, run: Run, server: TestServer): As
   const user = await addUser(database, 'owner@example.com', PASSWORD);
   const { length } = await addLinks(database, run, 5000 * run.scale, user);
   const { token } = await signIn(database, user.email, PASSWORD, '127.0.0.1');
-  const site = await serveRubric(server.url);
 
-  const times = await race(7, {
+  const times = await race(11, {
     script: () => readOwnedLinks(database, user.id),
     async oneByOne() {
       for (const code of await redis.smembers(keys.userLinks(user.id))) await redis.get(keys.link(code));
     },
+  });
+  const site = await serveRubric(server.url);
+  // Apart, so that collecting their garbage does not fall into the times above.
+  const whole = await race(5, {
     async http() {
       for (let offset = 0; offset < length; offset += 5000) {
         const headers = { authorization: `Bearer ${token}` };
@@ -87,8 +90,8 @@ async function* ownedLinks(database: Database, run: Run, server: TestServer): As
     target,
   });
   yield against('', times.script, 15);
-  yield against(' with all details, over HTTP', times.http);
-  yield against(' with all details, whole command', times.command);
+  yield against(' with all details, over HTTP', whole.http);
+  yield against(' with all details, whole command', whole.command);
   yield await slowestCommand(server, "A user's links", () => readOwnedLinks(database, user.id));
 }
 
@@ -144,6 +147,17 @@ async function* longList(_: Database, run: Run, server: TestServer): AsyncGenera
       () => page.getByLabel('Order').selectOption('clicks'),
       mostClicks.toLocaleString('en'),
     );
+    const frames = await page.getByRole('grid').evaluate(async (grid) => {
+      const gaps: number[] = [];
+      for (let frame = 0, last = await new Promise(requestAnimationFrame); frame < 200; frame++) {
+        grid.scrollTop += 150;
+        const now = await new Promise(requestAnimationFrame);
+        gaps.push(now - last);
+        last = now;
+      }
+      return gaps;
+    });
+    yield withinLimit(`${name} in the window: median frame while scrolling`, median(frames), 20, 'ms');
     const wanted = `number ${count / 2}.`;
     yield await step('search', 600, () => page.getByLabel('Search links').fill(wanted), wanted);
   } finally {

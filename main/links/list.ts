@@ -5,7 +5,7 @@ import { readLinks, statusOf } from './link';
 import { readOwnedLinks } from './owners';
 import { campaignGroup } from './scopes';
 
-export interface LinkFilter {
+interface LinkFilter {
   /** Words that must all occur in a link's code, title, destination, campaign or owner. */
   search?: string;
   campaign?: string;

@@ -1,4 +1,4 @@
-import { ActionIcon, Badge, Button, Group, NativeSelect, Text, TextInput } from '@mantine/core';
+import { Badge, Button, NativeSelect, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue, useHotkeys } from '@mantine/hooks';
 import { IconCopy, IconLink, IconSearch } from '@tabler/icons-react';
 import { useRef, type ReactNode } from 'react';
@@ -34,26 +34,28 @@ export function StatusBadge({ status }: Pick<Row, 'status'>) {
   );
 }
 
-const dimmed = (text: ReactNode) => (
-  <Text span c="dimmed">
-    {text}
-  </Text>
-);
+const COPY_ICON = <IconCopy size={14} />;
 
+const dimmed = (text: ReactNode) => <span className={classes.dimmed}>{text}</span>;
+
+// Every row in view is drawn again at each step of a scroll, so the cells are plain elements.
 const COLUMNS: Column<Row>[] = [
   {
     title: 'Short link',
     width: '2fr',
     cell: ({ code, status }) => (
-      <Group gap={4} wrap="nowrap">
-        <Text fw={500} truncate>
-          /{code}
-        </Text>
-        <ActionIcon size="sm" tabIndex={-1} aria-label={`Copy /${code}`} onClick={() => copyShortUrl(code)}>
-          <IconCopy size={14} />
-        </ActionIcon>
+      <div className={classes.code}>
+        <span className={classes.line}>/{code}</span>
+        <button
+          className={classes.copy}
+          tabIndex={-1}
+          aria-label={`Copy /${code}`}
+          onClick={() => copyShortUrl(code)}
+        >
+          {COPY_ICON}
+        </button>
         <StatusBadge status={status} />
-      </Group>
+      </div>
     ),
   },
   {
@@ -61,12 +63,8 @@ const COLUMNS: Column<Row>[] = [
     width: '4fr',
     cell: ({ title, url }) => (
       <>
-        <Text truncate>{title || url}</Text>
-        {title && (
-          <Text size="xs" c="dimmed" truncate>
-            {url}
-          </Text>
-        )}
+        <div className={classes.line}>{title || url}</div>
+        {title && <div className={classes.address}>{url}</div>}
       </>
     ),
   },
