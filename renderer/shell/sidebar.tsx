@@ -17,10 +17,12 @@ const GROUPS: [string, ScreenName[]][] = [
 
 export function Sidebar() {
   const current = useNavigation((state) => state.screen);
-  const outbox = useQuery(queries.drafts.outbox.queryOptions()).data;
-  const waiting = outbox
-    ? outbox.pending.filter((draft) => draft.waiting !== 'sending').length + outbox.damaged.length
-    : 0;
+  const { data: waiting = 0 } = useQuery(
+    queries.drafts.outbox.queryOptions({
+      select: ({ pending, damaged }) =>
+        pending.filter((draft) => draft.waiting !== 'sending').length + damaged.length,
+    }),
+  );
   return (
     <nav className={classes.sidebar} aria-label="Main">
       <div className={classes.brand}>

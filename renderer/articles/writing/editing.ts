@@ -17,11 +17,14 @@ export type Editing = ReturnType<typeof startEditing>;
 
 /** The text in the editor, and its way to the draft on disk. */
 export function startEditing(id: string, start: Start) {
-  /** `fields.body` trails the editor by a moment; `unsaved` covers that moment and the write. */
-  const store = createStore<{ fields: ArticleFields; unsaved: boolean; failure?: string }>(() => ({
-    fields: start.fields,
-    unsaved: false,
-  }));
+  /** The body is in the editor, and `current` reads it there: typing must not render the screen again. */
+  const store = createStore<{ fields: ArticleFields; unsaved: boolean; words: number; failure?: string }>(
+    () => ({
+      fields: start.fields,
+      unsaved: false,
+      words: 0,
+    }),
+  );
   let body: BodyEditorHandle | undefined;
   let [previous, version] = [start.isNew ? null : start.fields, start.version];
   let [edits, editsSaved] = [0, 0];
@@ -37,7 +40,6 @@ export function startEditing(id: string, start: Start) {
     const [fields, covered] = [current(), (editsSaved = edits)];
     const edit = { id, previous, fields, release };
     [previous, version] = [fields, undefined];
-    store.setState({ fields });
     // In turn, so that an older text cannot overtake a newer one.
     return (saving = saving
       .then(() => api.drafts.edit(edit))

@@ -54,7 +54,7 @@ interface PublishControlsProps {
 }
 
 export function PublishControls({ id, editing, edited, url, reload }: PublishControlsProps) {
-  const { fields } = useStore(editing.store);
+  const fields = useStore(editing.store, (state) => state.fields);
   const { status } = fields;
   const [scheduling, schedule] = useDisclosure();
 

@@ -1,5 +1,10 @@
 import { Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { useStore } from 'zustand';
 import type { Pending } from '../../../main/offline/outbox';
+import { queries } from '../../api';
+import type { Editing } from './editing';
 
 const STATES: Record<Pending['waiting'], string> = {
   sending: 'Saving…',
@@ -9,25 +14,35 @@ const STATES: Record<Pending['waiting'], string> = {
   conflict: 'Conflict',
 };
 
-export function SaveState({
-  unsaved,
-  pending,
-  stored,
-}: {
-  unsaved: boolean;
-  pending?: Pending;
-  stored: boolean;
-}) {
+/** Says where the text is, and takes over the server's once nothing here is waiting. */
+export function SaveState({ id, editing }: { id: string; editing: Editing }) {
+  const { data, dataUpdatedAt } = useQuery(
+    queries.drafts.state.queryOptions({
+      input: { id },
+      refetchInterval: 1000,
+      refetchIntervalInBackground: true,
+      gcTime: 0,
+    }),
+  );
+  const { synced, pending } = data ?? {};
+  const serverVersion = pending ? undefined : synced?.version;
+  useEffect(() => {
+    if (serverVersion !== undefined) editing.follow(serverVersion).catch(() => undefined);
+  }, [editing, serverVersion, dataUpdatedAt]);
+
   const settled = pending?.diskFault
     ? 'Not saved'
     : pending
       ? STATES[pending.waiting]
-      : stored
+      : synced
         ? 'Saved'
         : '';
+  const label = useStore(editing.store, ({ unsaved }) =>
+    unsaved && pending?.waiting !== 'private' ? STATES.sending : settled,
+  );
   return (
     <Text c="dimmed" truncate>
-      {unsaved && pending?.waiting !== 'private' ? STATES.sending : settled}
+      {label}
     </Text>
   );
 }

@@ -2,9 +2,9 @@ import { ActionIcon, Alert, Button, Group, SegmentedControl, Text, VisuallyHidde
 import { useHotkeys, useLocalStorage, useWindowEvent as useDomEvent } from '@mantine/hooks';
 import { IconChevronLeft, IconLayoutSidebarRight } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, useLayoutEffect, useState } from 'react';
+import { useLayoutEffect, useState } from 'react';
 import { useStore } from 'zustand';
-import { ARTICLE_LIMITS } from '../../../common/article';
+import { ARTICLE_LIMITS, isLive } from '../../../common/article';
 import { counted } from '../../../common/counted';
 import { api, queries } from '../../api';
 import { BodyEditor } from '../../editor/body-editor';
@@ -13,7 +13,7 @@ import { navigate } from '../../navigation';
 import { StatusLabel } from '../status-label';
 import { ConflictResolver } from './conflict-resolver';
 import { Details } from './details';
-import { startEditing, type Start } from './editing';
+import { startEditing, type Editing, type Start } from './editing';
 import { History } from './history';
 import { Preview } from './preview';
 import { PublishControls } from './publish-controls';
@@ -28,39 +28,46 @@ const VIEWS = [
   { value: 'preview', label: 'Preview' },
 ];
 
+function WordCount({ editing }: { editing: Editing }) {
+  const words = useStore(editing.store, (state) => state.words);
+  return counted(words, 'word');
+}
+
 export function Writing({ id, start, reload }: { id: string; start: Start; reload: () => void }) {
   const [editing] = useState(() => startEditing(id, start));
-  const { fields, unsaved, failure } = useStore(editing.store);
+  const fields = useStore(editing.store, (state) => state.fields);
+  const failure = useStore(editing.store, (state) => state.failure);
   const [view, setView] = useState<View>('visual');
-  const [words, setWords] = useState(0);
   const [detailsShown, setDetailsShown] = useLocalStorage({
     key: 'details-shown',
     defaultValue: true,
     getInitialValueInEffect: false,
   });
-  const { data: state, dataUpdatedAt } = useQuery(
+  // Only what changes the screen is selected here. SaveState follows the rest, which moves with every save.
+  const { data: state } = useQuery(
     queries.drafts.state.queryOptions({
       input: { id },
-      refetchInterval: 1000,
-      refetchIntervalInBackground: true,
       gcTime: 0,
+      select: ({ synced, pending }) => ({
+        url: synced?.url,
+        waiting: pending?.waiting === 'sending' ? undefined : pending?.waiting,
+        refusal: pending?.refusal,
+        diskFault: pending?.diskFault,
+        known: Boolean(pending ?? synced),
+      }),
     }),
   );
-  const { synced, pending } = state ?? {};
-
-  const serverVersion = pending ? undefined : synced?.version;
-  useEffect(() => {
-    if (serverVersion !== undefined) editing.follow(serverVersion).catch(() => undefined);
-  }, [editing, serverVersion, dataUpdatedAt]);
+  const { url, waiting, refusal } = state ?? {};
+  const edited = useStore(editing.store, ({ unsaved }) => unsaved && isLive(fields)) || waiting === 'private';
+  const inConflict = useStore(editing.store, ({ unsaved }) => waiting === 'conflict' && !unsaved);
 
   useLayoutEffect(() => () => void editing.save(), [editing]);
   useDomEvent('blur', () => void editing.save());
   useWindowEvent('closing', () => editing.save());
   useHotkeys([['mod+S', () => void editing.save()]], [], true);
 
-  const inConflict = pending?.waiting === 'conflict' && !unsaved;
   // Once the main process has answered, it knows whether a refused write has been made good since.
-  const diskFault = pending ? pending.diskFault : synced ? undefined : failure;
+  const diskFault = state?.known ? state.diskFault : failure;
 
   return (
     <>
@@ -77,11 +84,11 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
           Back
         </Button>
         <StatusLabel status={fields.status} />
-        <SaveState unsaved={unsaved} pending={pending} stored={synced !== undefined} />
+        <SaveState id={id} editing={editing} />
         {!inConflict && (
           <Group gap="xs" ml="auto" wrap="nowrap" flex="none">
             <Text size="xs" c="dimmed" mr={4}>
-              {counted(words, 'word')}
+              <WordCount editing={editing} />
             </Text>
             <SegmentedControl
               aria-label="View"
@@ -98,11 +105,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
             >
               <IconLayoutSidebarRight size={18} />
             </ActionIcon>
-            <PublishControls
-              {...{ id, editing, reload }}
-              edited={unsaved || pending?.waiting === 'private'}
-              url={synced?.url}
-            />
+            <PublishControls {...{ id, editing, reload }} edited={edited} url={url} />
           </Group>
         )}
       </div>
@@ -111,9 +114,9 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
           {diskFault} It is still here, and Rubric keeps trying. Copy it elsewhere before you quit.
         </Alert>
       )}
-      {pending?.waiting === 'refused' && (
+      {waiting === 'refused' && (
         <Alert radius={0} py="xs" title="Redis has not taken this change">
-          {pending.refusal} Your text stays on this computer, and Rubric keeps trying.
+          {refusal} Your text stays on this computer, and Rubric keeps trying.
         </Alert>
       )}
 
@@ -121,7 +124,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
         <ConflictResolver id={id} onResolved={reload} />
       ) : (
         <div className={classes.desk} onBlur={() => void editing.save()}>
-          {view === 'preview' && <Preview fields={fields} />}
+          {view === 'preview' && <Preview fields={editing.current()} />}
           <div className={classes.sheet} hidden={view === 'preview'}>
             <div className={classes.column}>
               <textarea
@@ -146,14 +149,12 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
                 view={view === 'source' ? 'source' : 'visual'}
                 onEdit={editing.touch}
                 storeImage={api.drafts.addImage}
-                onWordCount={setWords}
+                onWordCount={(words) => editing.store.setState({ words })}
               />
             </div>
           </div>
 
-          {detailsShown && (
-            <Details fields={fields} url={synced?.url} set={(changes) => editing.set(changes)} />
-          )}
+          {detailsShown && <Details fields={fields} url={url} set={(changes) => editing.set(changes)} />}
         </div>
       )}
     </>
