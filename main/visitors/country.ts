@@ -24,21 +24,23 @@ const codeOf = (place: Place | null) => place?.country_code ?? place?.country?.i
 
 /** The first three bytes of an IPv4 address, as one number. */
 function networkOf(address: string): number {
-  let [network, byte] = [0, 0];
+  let network = 0;
+  let byte = 0;
   for (let at = 0; at < address.length; at++) {
     const digit = address.charCodeAt(at) - 0x30;
-    if (digit >= 0) byte = byte * 10 + digit;
-    else [network, byte] = [network * 256 + byte, 0];
+    if (digit < 0) network = network * 256 + byte;
+    byte = digit < 0 ? 0 : byte * 10 + digit;
   }
   return network;
 }
 
 export function openCountries(file: string): (address: string) => string {
   const reader = openReader(file);
-  // An answer holds for a whole range, so it is noted for each /24 in it, as a place in `codes`. That is ten times
-  // as fast as the database's tree, and helps also when no address comes twice.
+  // An answer holds for a whole range, so it is noted for each /24 in it, as a place in `codes`. That is much
+  // faster than the database's tree, and helps also when no address comes twice.
   const networks = new Uint8Array(2 ** 24);
   const codes: (string | undefined)[] = [undefined];
+  const indexOfCode = new Map<string, number>();
   const ofOther = remembered(1_000_000, (address) =>
     reader.metadata.ipVersion === 6 && isIPv6(address) ? codeOf(reader.get(address)) : UNKNOWN,
   );
@@ -51,10 +53,10 @@ export function openCountries(file: string): (address: string) => string {
 
     const [place, prefixLength] = reader.getWithPrefixLength(address);
     const code = codeOf(place);
-    if (!codes.includes(code) && codes.length < 256) codes.push(code);
+    if (!indexOfCode.has(code) && codes.length < 256) indexOfCode.set(code, codes.push(code) - 1);
     const size = 2 ** (24 - prefixLength);
     const first = network - (network % size);
-    if (size >= 1 && codes.includes(code)) networks.fill(codes.indexOf(code), first, first + size);
+    if (size >= 1) networks.fill(indexOfCode.get(code) ?? 0, first, first + size);
     return code;
   };
 }
