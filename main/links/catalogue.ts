@@ -32,7 +32,7 @@ async function load(database: Database): Promise<Catalogue> {
   }
   await Promise.all(
     (await listUsers(database)).map(async ({ id, email }) => {
-      for (const code of (await readOwnedLinks(database, id)).keys()) {
+      for (const { code } of await readOwnedLinks(database, id)) {
         const link = links.get(code);
         if (link) link.owner = email;
       }

@@ -52,7 +52,7 @@ export const withStatus = (link: OwnedLink) => ({ ...link, status: statusOf(link
 /** One user's links, read from their own set: no scan, and nobody else's link is ever in memory. */
 export async function listLinksOf(database: Database, user: User, query: LinkQuery) {
   const { offset = 0, limit = Infinity, sort, search, campaign } = query;
-  const codes = [...(await readOwnedLinks(database, user.id)).keys()];
+  const codes = (await readOwnedLinks(database, user.id)).map(({ code }) => code);
   if (sort === 'code' && !search && !campaign) {
     const page = await readOwned(database, codes.sort().slice(offset, offset + limit), user);
     return { total: codes.length, items: page.map(withStatus) };

@@ -4,12 +4,15 @@ import { defineScript } from '../redis/script';
 import { couldBeCode } from './code';
 import ownedLinksSource from './owned-links.lua?raw';
 
-type Page = [cursor: string, codes: string[], destinations: (string | false | null)[]];
+type Page = [cursor: string, codes: string[], destinations: (string | null)[]];
 
-const ownedLinksScript = defineScript<string>([ownedLinksSource], { readOnly: true });
+const ownedLinksScript = defineScript<[cursor: string, count: number, codes: string, destinations: string]>(
+  [ownedLinksSource],
+  { readOnly: true },
+);
 const scripting = perDatabase(({ cluster }) => ({ works: !cluster }));
 
-/** About ten milliseconds of the script. */
+/** A few milliseconds of the script. */
 const PAGE_SIZE = 6000;
 
 async function readPage(database: Database, userId: string, cursor: string): Promise<Page> {
@@ -17,7 +20,10 @@ async function readPage(database: Database, userId: string, cursor: string): Pro
   if (scripting(database).works) {
     const call = { keys: [keys.userLinks(userId)], args: [cursor, PAGE_SIZE, keys.link('')] };
     try {
-      return JSON.parse(await ownedLinksScript(redis, call)) as Page;
+      const [next, count, ...lists] = await ownedLinksScript(redis, call);
+      const [codes = [], destinations = []] = lists.map((list) => (count > 0 ? list.split('\0') : []));
+      // A NUL that another program put in a code or a destination would shift the rest.
+      if (codes.length === count && destinations.length === count) return [next, codes, destinations];
     } catch (error) {
       // Each server words its refusal differently. Any other fault shows again in the reads below.
       if ((error as Error).name !== 'ReplyError') throw error;
@@ -32,18 +38,20 @@ async function readPage(database: Database, userId: string, cursor: string): Pro
 }
 
 /** A user's codes and their destinations. */
-export async function readOwnedLinks(database: Database, userId: string): Promise<Map<string, string>> {
-  const links = new Map<string, string>();
-  let cursor = '0';
+export async function readOwnedLinks(database: Database, userId: string) {
+  const links: { code: string; url: string }[] = [];
+  let [cursor, pages] = ['0', 0];
   do {
     const [next, codes, destinations] = await readPage(database, userId, cursor);
     codes.forEach((code, at) => {
-      const destination = destinations[at];
-      if (typeof destination === 'string' && couldBeCode(code)) links.set(code, destination);
+      const url = destinations[at];
+      if (url && couldBeCode(code)) links.push({ code, url });
     });
     cursor = next;
+    pages++;
   } while (cursor !== '0');
-  return links;
+  // SSCAN may give a code again on a later page.
+  return pages === 1 ? links : [...new Map(links.map((link) => [link.code, link])).values()];
 }
 
 export const ownsLink = async ({ redis, keys }: Database, userId: string, code: string) =>

@@ -16,7 +16,7 @@ const RETRY_MS = 250;
 const CLOSE_PATIENCE_MS = 5000;
 /** These two keep one script to a few milliseconds. */
 const PIECE_SIZE = 1000;
-const BATCH_ARGUMENTS = 4000;
+const BATCH_ARGUMENTS = 2500;
 /** A batch whose reply was lost can be sent again for this long. */
 const RECORD_SECONDS = 7 * 86_400;
 

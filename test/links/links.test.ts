@@ -146,10 +146,11 @@ test.each([
       await database.redis.mset(batch.flatMap(([code, destination]) => [`short:${code}`, destination]));
       await database.redis.sadd('user:7:urls', 'deleted', ...batch.map(([code]) => code));
     }
-    const found = await readOwnedLinks(database, '7');
-    expect(found.size).toBe(links.length);
+    const owned = await readOwnedLinks(database, '7');
+    const found = new Map(owned.map((link) => [link.code, link.url]));
+    expect(owned).toHaveLength(links.length);
     expect(links.filter(([code, destination]) => found.get(code) !== destination)).toEqual([]);
-    expect((await readOwnedLinks(database, 'nobody')).size).toBe(0);
+    expect(await readOwnedLinks(database, 'nobody')).toEqual([]);
     expect(/cmdstat_eval\w*:calls=[1-9]/.test(await database.redis.info('commandstats'))).toBe(
       settings.length === 0,
     );
@@ -157,4 +158,12 @@ test.each([
     await database.close();
     await server.stop();
   }
+});
+
+test("a destination with a NUL does not shift the rest of a user's links", async () => {
+  const { redis, keys } = fixture.database;
+  const links = ['a', 'b'].map((code) => ({ code, url: `${url}\0${code}` }));
+  for (const link of links) await redis.set(keys.link(link.code), link.url);
+  await redis.sadd(keys.userLinks('7'), 'a', 'b');
+  expect(await readOwnedLinks(fixture.database, '7')).toEqual(expect.arrayContaining(links));
 });
