@@ -2,12 +2,24 @@ import axe from 'axe-core';
 import type { Locator, Page } from 'playwright-core';
 import { expect } from 'vitest';
 
-export async function expectAccessible(page: Page) {
-  // A dialog that is still fading in has too little contrast.
-  await page.waitForFunction(() => document.getAnimations().length === 0);
+/** What axe finds on the page as it stands: one line for each rule and element. */
+export async function violationsOn(page: Page): Promise<string[]> {
+  // Colours are measured, so fades must have ended.
+  await page.evaluate(() => {
+    const finite = document
+      .getAnimations()
+      .filter((animation) => animation.effect?.getTiming().iterations !== Infinity);
+    return Promise.allSettled(finite.map((animation) => animation.finished));
+  });
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
-  expect(violations.map(({ id, nodes }) => [id, nodes[0]?.html])).toEqual([]);
+  const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ iframes: false })');
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary = '' }) => `${id}: ${html.slice(0, 160)} ${failureSummary}`),
+  );
+}
+
+export async function expectAccessible(page: Page) {
+  expect(await violationsOn(page)).toEqual([]);
 }
 
 export async function tabTo(target: Locator, key = 'Tab') {

@@ -18,7 +18,11 @@ export interface TestWindow {
 }
 
 export const electronProgram = () => createRequire(import.meta.url)('electron') as string;
-export const ELECTRON_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+export const ELECTRON_FLAGS = [
+  // Chromium would download spelling dictionaries; tests stay on this machine.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+];
 
 /** What can be done with the page alone, as in a packaged app, whose main process cannot be reached. */
 export function actionsOn(page: Page) {

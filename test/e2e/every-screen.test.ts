@@ -1,0 +1,61 @@
+// With RUBRIC_SCREENSHOTS set to a folder, this also saves a picture of each screen in each state.
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { SCREENS } from '../../common/commands';
+import { violationsOn } from '../support/accessibility';
+import { rubricJson } from '../support/cli';
+import { bodyOf, button, testServer, testWindow } from './fixtures';
+
+const SMALL = [1024, 700];
+const LARGE = [1440, 900];
+
+it.each([
+  ['empty', 'light', SMALL],
+  ['empty', 'dark', LARGE],
+  ['full', 'light', LARGE],
+  ['full', 'dark', SMALL],
+  ['offline', 'light', LARGE],
+  ['offline', 'dark', SMALL],
+])('every screen is accessible and fits when %s, in %s, at %j', async (state, colorScheme, size) => {
+  const server = await testServer(['--appendonly', 'yes']);
+  if (state !== 'empty') await rubricJson(['sample'], server);
+  const { app, page, goTo } = await testWindow(server);
+  await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+  await app.evaluate(
+    ({ BrowserWindow }, [width, height]) => BrowserWindow.getAllWindows()[0].setContentSize(width, height),
+    size,
+  );
+  if (state === 'offline') {
+    await page.getByLabel('Search the text').fill('e');
+    await page.getByRole('gridcell').first().waitFor();
+    await server.stop();
+    await page.getByLabel('Search the text').clear();
+    await page.getByText(/on this computer/).waitFor();
+  }
+
+  const faults = [];
+  async function inspect(name) {
+    await expect.poll(() => page.getByRole('status', { name: 'Loading' }).count()).toBe(0);
+    faults.push(...(await violationsOn(page)).map((violation) => `${name}: ${violation}`));
+    const overflows = await page.getByRole('main').evaluate((main) => main.scrollWidth > main.clientWidth);
+    if (overflows) faults.push(`${name}: wider than the window`);
+    const folder = process.env.RUBRIC_SCREENSHOTS;
+    if (folder)
+      await page
+        .waitForTimeout(700)
+        .then(() => page.screenshot({ path: path.join(folder, `${state}-${colorScheme}-${name}.png`) }));
+  }
+
+  if (state === 'empty') await button(page, 'New article').click();
+  else await page.getByRole('row').nth(2).click();
+  await bodyOf(page).waitFor();
+  if (state !== 'empty') await page.getByLabel('Title').pressSequentially('Revised: ');
+  await inspect('editor');
+
+  for (const [name, { label }] of Object.entries(SCREENS)) {
+    await goTo(label);
+    await page.getByRole('heading', { level: 1, name: label }).waitFor();
+    await inspect(name);
+  }
+  expect(faults).toEqual([]);
+});
