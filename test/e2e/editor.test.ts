@@ -1,19 +1,14 @@
 import { createHash } from 'node:crypto';
-import axe from 'axe-core';
 import { describe, expect, test } from 'vitest';
 import { FROM_GOOGLE_DOCS, FROM_WEB_PAGE, FROM_WORD } from '../editor/pasted-html';
 import { useWritingDesk } from '../editor/writing-desk';
+import { expectAccessible } from '../support/accessibility';
 import { scratchFile } from '../support/scratch';
 
 const desk = useWritingDesk();
 const { open, press, type, stored } = desk;
 const storedOnOneLine = async () => (await stored())?.replaceAll('\n', '');
 const button = (name: string) => desk.page.getByRole('button', { name, exact: true });
-
-async function violations() {
-  await desk.page.evaluate(axe.source);
-  return desk.page.evaluate('axe.run().then(({ violations }) => violations.map(({ id }) => id))');
-}
 
 describe('markup', () => {
   const UNUSUAL = `<p><ruby>漢<rt>kan</rt></ruby></p>\r\n<p class="x" dir="rtl">שלום</p><dl><dt>a<dd>b</dl>
@@ -85,7 +80,7 @@ describe('writing', () => {
     await open('');
     await type('/');
     await desk.page.getByRole('listbox', { name: 'Insert' }).waitFor();
-    expect(await violations()).toEqual([]);
+    await expectAccessible(desk.page);
     await type('tab\n');
     for (const name of ['Delete column', 'Delete column']) await button(name).click();
     await type('Head');
@@ -103,7 +98,7 @@ describe('writing', () => {
   test('the toolbar and links work from the keyboard, and refuse a script address', async () => {
     await open('<p>word</p>');
     await press('Shift+End', 'Alt+F10', 'ArrowRight');
-    expect(await violations()).toEqual([]);
+    await expectAccessible(desk.page);
     await press('Enter', 'Mod+k');
     await type('javascript:go()\n');
     await desk.page.getByText('Use a web, mail or phone address').waitFor();
@@ -117,7 +112,7 @@ describe('writing', () => {
     await press('Mod+f');
     await type('a.b\n');
     await desk.page.getByText('2 of 3').waitFor();
-    expect(await violations()).toEqual([]);
+    await expectAccessible(desk.page);
     await desk.page.getByRole('textbox', { name: 'Replace with' }).fill('$1');
     await button('Replace all').click();
     await expect.poll(stored).toBe('<p>İİ $1 <b>$1</b></p><P>a-b</P><p>$1</p>');

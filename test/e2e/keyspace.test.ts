@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import axe from 'axe-core';
-import type { Locator, Page } from 'playwright-core';
+import type { Locator } from 'playwright-core';
 import { afterEach, expect, test } from 'vitest';
+import { expectAccessible, tabTo } from '../support/accessibility';
 import { rubricJson } from '../support/cli';
 import { useDatabase } from '../support/database';
 import { scratchFolder } from '../support/scratch';
@@ -24,26 +24,6 @@ async function openKeyspace(view?: string) {
   const show = (name: string) => page.getByRole('radiogroup', { name: 'View' }).getByText(name).click();
   if (view) await show(view);
   return { page, show, button: (name: string | RegExp) => page.getByRole('button', { name, exact: true }) };
-}
-
-async function expectAccessible(page: Page) {
-  // A dialog that is still fading in has too little contrast.
-  await page.waitForFunction(() => document.getAnimations().length === 0);
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
-  expect(violations.map(({ id, nodes }) => [id, nodes[0]?.html])).toEqual([]);
-}
-
-async function tabTo(target: Locator, key = 'Tab') {
-  await target.waitFor({ state: 'attached' });
-  for (
-    let presses = 0;
-    !(await target.evaluate((element) => element === document.activeElement));
-    presses++
-  ) {
-    if (presses > 60) throw new Error(`The keyboard does not reach ${String(target)}.`);
-    await target.page().keyboard.press(key);
-  }
 }
 
 test('a sample site that was broken with redis-cli is repaired to a clean check', async () => {
