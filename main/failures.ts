@@ -9,6 +9,7 @@ const REFUSALS: [RegExp, string][] = [
     /\bNOPERM\b|can't (run|access)|ACL failure/,
     'This Redis user lacks a permission. Ask for wider ACL rules.',
   ],
+  [/^(WRONGPASS|NOAUTH)\b/, 'Redis no longer accepts this user and password. Check the connection.'],
   [/\bMISCONF\b/, 'Redis cannot write to its disk and refuses changes. Check its disk and its log.'],
   [/\bNOREPLICAS\b/, 'Redis has too few replicas to accept a write. Check its replicas.'],
   [/unknown (sub)?command|not allowed/i, 'This Redis does not offer a command that Rubric needs here.'],
@@ -16,7 +17,7 @@ const REFUSALS: [RegExp, string][] = [
 
 /** What ioredis says when a command cannot be sent, or its reply cannot come. */
 const DISCONNECTED =
-  /^(Connection is closed|Stream isn't writeable|Cluster isn't ready|Command aborted|Reached the max retries|Too many Cluster redirections|Failed to refresh slots|None of startup nodes|LOADING|CLUSTERDOWN|MASTERDOWN|BUSY )/;
+  /^(Connection is closed|Stream isn't writeable|Cluster isn't ready|Cluster is ended|Command aborted|Reached the max retries|Too many Cluster redirections|Failed to refresh slots|None of startup nodes|LOADING|CLUSTERDOWN|TRYAGAIN|MASTERDOWN|BUSY )/;
 
 const FILE_FAULTS: Record<string, [RubricError['code'], string]> = {
   ENOENT: ['bad-input', 'There is no such file or folder'],

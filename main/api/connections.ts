@@ -1,10 +1,19 @@
 import { z } from 'zod';
 import { openDatabase } from '../redis/database';
 import { countKeys } from '../redis/scan';
-import { connectionInput } from './connection-input';
+import { UnknownHostError } from '../redis/ssh/host-keys';
+import { connectionInput, type ConnectionInput } from './connection-input';
+import type { Context } from './context';
 import { procedure } from './procedure';
 
 const byId = z.object({ id: z.string() });
+
+function withPaths({ files }: Context, input: ConnectionInput): ConnectionInput {
+  const paths = Object.entries(input.files).map(
+    ([name, token]) => [name, token && files.pathOf(token)] as const,
+  );
+  return { ...input, files: Object.fromEntries(paths) };
+}
 
 export const connections = {
   status: procedure.handler(({ context }) => ({
@@ -17,9 +26,14 @@ export const connections = {
     hasKeyring: context.connections.hasKeyring(),
   })),
 
-  /** Connects and reads; it writes nothing. */
+  /** Connects and reads; it writes nothing. An SSH host that is not known yet is put to the user. */
   test: procedure.input(connectionInput).handler(async ({ context, input }) => {
-    const database = await openDatabase({ ...context.connections.resolve(input), readOnly: true });
+    const settings = context.connections.resolve(withPaths(context, input));
+    const database = await openDatabase({ ...settings, readOnly: true }).catch((error: unknown) => {
+      if (error instanceof UnknownHostError) return error;
+      throw error;
+    });
+    if (database instanceof UnknownHostError) return { unknownHostKey: database.fingerprint };
     try {
       return { keys: await countKeys(database), shards: database.shards().length };
     } finally {
@@ -28,7 +42,7 @@ export const connections = {
   }),
 
   save: procedure.input(connectionInput).handler(async ({ context, input }) => {
-    const saved = await context.connections.save(input);
+    const saved = await context.connections.save(withPaths(context, input));
     if (saved.id === context.connections.chosen().id) await context.reconnect();
     return saved;
   }),

@@ -1,9 +1,9 @@
 import type { EventPublisher } from '@orpc/server';
 import type { CommandName } from '../../common/commands';
 import type { Workspace } from '../offline/workspace';
-import type { ConnectionSettings } from '../redis/connect';
 import type { Session } from '../redis/session';
-import type { ConnectionInput } from './connection-input';
+import type { ConnectionSettings } from '../redis/settings';
+import type { ConnectionFile, ConnectionInput } from './connection-input';
 
 export interface PickedFile {
   token: string;
@@ -24,6 +24,10 @@ export interface ConnectionSummary {
   /** Without its password. The local server has none. */
   url?: string;
   readOnly: boolean;
+  ssh?: string;
+  sshFingerprint?: string;
+  /** The names of its key and certificate files. */
+  files: Partial<Record<ConnectionFile, string>>;
   /** Whether the user made it, and so can change it. */
   saved: boolean;
 }
@@ -34,7 +38,7 @@ export interface SavedConnections {
   choose: (id: string) => Promise<void>;
   /** `undefined` stands for the local server. */
   settingsOf: (id: string) => ConnectionSettings | undefined;
-  /** What the form would connect with. */
+  /** What the form would connect with. Here and in `save`, its files are paths. */
   resolve: (input: ConnectionInput) => ConnectionSettings;
   save: (input: ConnectionInput) => Promise<ConnectionSummary>;
   remove: (id: string) => Promise<void>;

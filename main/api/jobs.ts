@@ -2,8 +2,8 @@ import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { RubricError, type ErrorCode } from '../../common/errors';
 import type { Progress } from '../../common/progress';
-import type { ConnectionSettings } from '../redis/connect';
 import type { Database } from '../redis/database';
+import type { ConnectionSettings } from '../redis/settings';
 import type { Task } from '../task';
 
 /** Long work. Its input and result cross threads, so they are plain data. */

@@ -1,8 +1,9 @@
 #!/usr/bin/env node
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { toRubricError } from '../failures';
 import { addArticleCommands } from './articles';
+import { addConnectionOptions } from './connection-options';
 import { addKeyspaceCommands } from './keyspace';
 import { addLinkCommands } from './links';
 import { addServeCommand } from './serve';
@@ -12,12 +13,12 @@ import { addTransferCommands } from './transfer';
 const program = new Command('rubric')
   .description('Run a blog, short links and traffic statistics whose only database is Redis.')
   .version(version)
-  .addOption(
-    new Option('--redis <url>', "the server to use, instead of Rubric's own local one").env('REDIS_URL'),
-  )
   .option('--json', 'print the result as JSON')
   .configureHelp({ showGlobalOptions: true })
+  // A mistyped option is quoted in the complaint, and may hold a URL with a password.
+  .configureOutput({ outputError: (text, write) => write(text.replace(/:\/\/.*@/, '://…@')) })
   .exitOverride();
+addConnectionOptions(program);
 
 // Commands import their features when they run, so that each pays only for what it uses.
 addArticleCommands(program);

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { openDatabase, type Database } from '../redis/database';
+import type { Database } from '../redis/database';
 import { createTask, type Task } from '../task';
+import { openDatabaseOf } from './connection-options';
 import { printable } from './text';
 
 const CLEAR_LINE = '\r\x1b[K';
@@ -14,8 +15,8 @@ export async function run<Result>(
   work: (database: Database, task: Task) => Promise<Result>,
   describe: (result: Result) => string,
 ): Promise<Result> {
-  const { redis, json } = command.optsWithGlobals<{ redis?: string; json?: boolean }>();
-  const database = await openDatabase(redis ? { url: redis } : undefined);
+  const { json } = command.optsWithGlobals<{ json?: boolean }>();
+  const database = await openDatabaseOf(command);
 
   const interrupt = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());

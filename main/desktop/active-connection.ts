@@ -1,9 +1,9 @@
 import type { SavedConnections, WindowEvent } from '../api/context';
 import { startScheduler } from '../articles/scheduler';
 import { openWorkspace } from '../offline/workspace';
-import { serverIdentity } from '../redis/connect';
 import { openDatabase } from '../redis/database';
 import { startSession } from '../redis/session';
+import { serverIdentity } from '../redis/settings';
 
 /** An import changes hundreds of articles a second; the window hears of them this often. */
 const EVENT_INTERVAL_MS = 250;

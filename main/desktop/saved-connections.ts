@@ -2,29 +2,54 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { z } from 'zod';
 import { RubricError } from '../../common/errors';
-import type { ConnectionInput } from '../api/connection-input';
+import { CONNECTION_FILES, type ConnectionInput } from '../api/connection-input';
 import type { ConnectionSummary, SavedConnections } from '../api/context';
 import { parseAddress } from '../redis/address';
-import type { ConnectionSettings } from '../redis/connect';
+import { checkSettings, withEnvironment, type ConnectionSettings } from '../redis/settings';
 import { readStoredFile, writePrivateFile } from '../stored-file';
 import { hasKeyring, seal, unseal } from './secrets';
 
+const savedConnection = z.object({
+  id: z.string(),
+  name: z.string(),
+  url: z.string(),
+  readOnly: z.boolean(),
+  ssh: z.string().optional(),
+  sshFingerprint: z.string().optional(),
+  /** Paths. The files stay where they are. */
+  files: z.partialRecord(z.enum(CONNECTION_FILES), z.string()).default({}),
+  /** The passwords and passphrases as JSON, encrypted. */
+  sealed: z.string().optional(),
+});
 const connectionsFile = z.object({
   version: z.literal(1),
   chosen: z.string(),
-  connections: z.array(
-    z.object({
-      id: z.string(),
-      name: z.string(),
-      url: z.string(),
-      readOnly: z.boolean(),
-      sealedPassword: z.string().optional(),
-    }),
-  ),
+  connections: z.array(savedConnection),
 });
 
-const LOCAL: ConnectionSummary = { id: 'local', name: 'This computer', readOnly: false, saved: false };
+type Saved = z.infer<typeof savedConnection>;
+type Secrets = ConnectionInput['secrets'];
+
+const LOCAL: ConnectionSummary = {
+  id: 'local',
+  name: 'This computer',
+  readOnly: false,
+  files: {},
+  saved: false,
+};
 const ENVIRONMENT = 'environment';
+
+function summarise({ id, name, url, readOnly, ssh, sshFingerprint, files }: Saved): ConnectionSummary {
+  const names = Object.entries(files).map(([use, file]) => [use, path.basename(file)] as const);
+  return { id, name, url, readOnly, ssh, sshFingerprint, files: Object.fromEntries(names), saved: true };
+}
+
+function toSettings(
+  { url, readOnly, ssh, sshFingerprint, files }: Saved,
+  secrets: Secrets,
+): ConnectionSettings {
+  return { url, readOnly, ssh, sshFingerprint, ...files, ...secrets };
+}
 
 /** The connections to choose from: the local server, the one in REDIS_URL if that is set, and the saved ones. */
 export async function loadSavedConnections(
@@ -37,9 +62,22 @@ export async function loadSavedConnections(
     chosen: LOCAL.id,
     connections: [],
   };
-  let chosen = environmentUrl ? ENVIRONMENT : stored.chosen;
-  /** Passwords typed since the start. With no keyring this is the only place where they are. */
-  const typed = new Map<string, string>();
+  const environment = environmentUrl ? { ...withEnvironment(), url: environmentUrl } : undefined;
+  const unsaved = environment
+    ? [
+        LOCAL,
+        {
+          ...LOCAL,
+          id: ENVIRONMENT,
+          name: 'REDIS_URL',
+          url: parseAddress(environment.url).shown,
+          ssh: environment.ssh,
+        },
+      ]
+    : [LOCAL];
+  let chosen = environment ? ENVIRONMENT : stored.chosen;
+  /** Secrets typed since the start. With no keyring this is the only place where they are. */
+  const typed = new Map<string, Secrets>();
 
   async function store(changes: Partial<typeof stored>) {
     const next = { ...stored, ...changes };
@@ -47,58 +85,68 @@ export async function loadSavedConnections(
     stored = next;
   }
 
-  const list = (): ConnectionSummary[] => [
-    LOCAL,
-    ...(environmentUrl
-      ? [{ ...LOCAL, id: ENVIRONMENT, name: 'REDIS_URL', url: parseAddress(environmentUrl).shown }]
-      : []),
-    ...stored.connections.map(({ id, name, url, readOnly }) => ({ id, name, url, readOnly, saved: true })),
-  ];
+  const list = () => [...unsaved, ...stored.connections.map(summarise)];
 
-  function find(id: string): ConnectionSummary {
-    const found = list().find((connection) => connection.id === id);
+  function find<Item extends { id: string }>(items: Item[], id: string): Item {
+    const found = items.find((item) => item.id === id);
     if (!found) throw new RubricError('not-found', 'That connection is no longer saved.');
     return found;
   }
 
-  function passwordOf(id: string): string | undefined {
-    const sealed = stored.connections.find((connection) => connection.id === id)?.sealedPassword;
-    return typed.get(id) ?? (sealed && unseal(sealed));
-  }
+  const secretsOf = ({ id, sealed }: Saved) =>
+    typed.get(id) ?? (JSON.parse((sealed && unseal(sealed)) ?? '{}') as Secrets);
 
-  function resolve({ id, url, password, readOnly }: ConnectionInput): ConnectionSettings {
-    const address = parseAddress(url);
-    // A saved password is sent only to the address for which it was typed.
-    const kept = id && find(id).url === address.shown ? passwordOf(id) : undefined;
-    return { url: address.shown, password: address.password ?? password ?? kept, readOnly };
+  /** Lays the form over what was saved. */
+  function merge({ id, name, url, files, secrets: given, ...rest }: ConnectionInput): [Saved, Secrets] {
+    const before = id === undefined ? undefined : find(stored.connections, id);
+    const { shown, password } = parseAddress(url);
+    const kept = before ? secretsOf(before) : {};
+    // A saved password is sent only to the server for which it was typed. A passphrase is sent nowhere.
+    const { tlsPassphrase, sshPassphrase } = kept;
+    const sameServer = before?.url === shown && before.ssh === rest.ssh;
+    const secrets = {
+      ...(sameServer ? kept : { tlsPassphrase, sshPassphrase }),
+      ...given,
+      ...(password && { password }),
+    };
+    const paths = Object.entries({ ...before?.files, ...files }).filter(([, file]) => file !== null);
+    const saved = {
+      ...rest,
+      id: id ?? randomUUID(),
+      name: name || shown,
+      url: shown,
+      files: Object.fromEntries(paths),
+    };
+    checkSettings(toSettings(saved, secrets));
+    return [saved, secrets];
   }
 
   return {
     list,
-    resolve,
     hasKeyring,
-    chosen: () => find(chosen),
+    resolve: (input) => toSettings(...merge(input)),
+    chosen: () => find(list(), chosen),
     settingsOf(id) {
-      if (id === ENVIRONMENT && environmentUrl) return { url: environmentUrl };
-      const { url, readOnly } = find(id);
-      return url === undefined ? undefined : { url, readOnly, password: passwordOf(id) };
+      if (id === LOCAL.id) return undefined;
+      if (id === ENVIRONMENT) return environment;
+      const saved = find(stored.connections, id);
+      return toSettings(saved, secretsOf(saved));
     },
     async choose(id) {
-      if (find(id).id !== ENVIRONMENT) await store({ chosen: id });
+      if (find(list(), id).id !== ENVIRONMENT) await store({ chosen: id });
       chosen = id;
     },
     async save(input) {
-      const { url, password } = resolve(input);
-      const id = input.id ?? randomUUID();
-      const sealedPassword = password && seal(password);
-      const saved = { id, name: input.name || url, url, readOnly: input.readOnly, sealedPassword };
-      const others = stored.connections.filter((connection) => connection.id !== id);
+      const [saved, secrets] = merge(input);
+      const sealed = Object.values(secrets).some(Boolean) ? seal(JSON.stringify(secrets)) : undefined;
+      const others = stored.connections.filter(({ id }) => id !== saved.id);
       await store({
-        connections: [...others, saved].sort((left, right) => left.name.localeCompare(right.name)),
+        connections: [...others, { ...saved, sealed }].sort((left, right) =>
+          left.name.localeCompare(right.name),
+        ),
       });
-      if (password) typed.set(id, password);
-      else typed.delete(id);
-      return find(id);
+      typed.set(saved.id, secrets);
+      return summarise(saved);
     },
     async remove(id) {
       if (id === chosen)

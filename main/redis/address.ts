@@ -5,10 +5,18 @@ export interface Endpoint {
   port: number;
 }
 
+/** Where one connection goes. */
+export type Place = Endpoint | { path: string };
+
+export function nameOf(place: Place): string {
+  if ('path' in place) return place.path;
+  return `${place.host.includes(':') ? `[${place.host}]` : place.host}:${place.port}`;
+}
+
 type Topology =
   | { kind: 'socket'; path: string }
   | { kind: 'server' | 'cluster'; endpoints: Endpoint[] }
-  | { kind: 'sentinel'; endpoints: Endpoint[]; group: string };
+  | { kind: 'sentinel'; endpoints: Endpoint[]; group: string; sentinelUser?: string };
 
 export type Address = Topology & {
   tls: boolean;
@@ -41,10 +49,22 @@ function decode(text: string): string {
   }
 }
 
-function parseEndpoint(text: string, defaultPort: number): Endpoint {
-  const { ipv6, name, port = defaultPort } = ENDPOINT.exec(text)?.groups ?? {};
-  const host = ipv6 ?? name ?? invalid('has no valid host and port');
-  return Number(port) <= 65_535 ? { host, port: Number(port) } : invalid('has a port above 65535');
+function parseEndpoint(text: string, defaultPort: number, refuse = invalid): Endpoint {
+  const { ipv6, name, port = defaultPort } = ENDPOINT.exec(text.trim())?.groups ?? {};
+  const host = (ipv6 ?? name ?? refuse('has no valid host and port')).toLowerCase();
+  if (Number(port) < 1 || Number(port) > 65_535) refuse('has a port outside 1 to 65535');
+  return { host, port: Number(port) };
+}
+
+/** Reads `user@host:port`, with or without `ssh://`. Only the host is required. */
+export function parseSshHost(typed: string): Endpoint & { user?: string } {
+  const refuse = (problem: string): never => {
+    throw new RubricError('bad-input', `The SSH host ${problem}. An example: deploy@example.com:22`);
+  };
+  const { user, rest = '' } =
+    /^(?:ssh:\/\/)?(?:(?<user>.+)@)?(?<rest>.*)$/is.exec(typed.trim())?.groups ?? {};
+  if (user && /[:\s]/.test(user)) refuse('takes a user name, but no password or options');
+  return { ...parseEndpoint(rest, 22, refuse), user };
 }
 
 function parseDatabase(text: string): number {
@@ -65,7 +85,9 @@ export function parseAddress(typed: string): Address {
     invalid('must start with redis://, rediss://, redis+sentinel://, redis+cluster:// or unix://');
 
   const query = new URLSearchParams(form.query);
-  if ([...query.keys()].some((name) => name !== 'db')) invalid('takes no parameter but "db"');
+  const parameters = kind === 'sentinel' ? ['db', 'sentinel_user'] : ['db'];
+  if ([...query.keys()].some((name) => !parameters.includes(name)))
+    invalid(`takes no parameter but "${parameters.join('" and "')}"`);
   const segments = socket ? [] : path.split('/').filter(Boolean);
   const group = kind === 'sentinel' ? segments.shift() : undefined;
   const common = {
@@ -76,11 +98,17 @@ export function parseAddress(typed: string): Address {
     shown: `${scheme}://${username && `${username}@`}${hosts}${path}${form.query ? `?${form.query}` : ''}`,
   };
 
-  if (socket) return { ...common, kind: 'socket', path: decode(hosts + path) };
+  if (socket) return { ...common, kind: 'socket', path: decode(hosts + path) || invalid('has no path') };
   const endpoints = hosts.split(',').map((host) => parseEndpoint(host, kind === 'sentinel' ? 26_379 : 6379));
   if (kind === 'sentinel') {
     const name = group ?? invalid("needs the primary's name, as in redis+sentinel://host:26379/mymaster");
-    return { ...common, kind, endpoints, group: decode(name) };
+    return {
+      ...common,
+      kind,
+      endpoints,
+      group: decode(name),
+      sentinelUser: query.get('sentinel_user') ?? undefined,
+    };
   }
   if (kind === 'cluster') return { ...common, kind, endpoints };
   return endpoints.length === 1 ? { ...common, kind: 'server', endpoints } : invalid('names several hosts');

@@ -1,129 +1,110 @@
-import { Cluster, Redis, type RedisOptions } from 'ioredis';
+import type { Cluster, Redis, RedisOptions } from 'ioredis';
 import { RubricError } from '../../common/errors';
-import { parseAddress, type Address } from './address';
-import { onlyReads } from './read-only';
+import { nameOf, type Address, type Endpoint, type Place } from './address';
+import { intercept, openClient } from './client';
+import { openCluster } from './cluster';
+import { connectorFor } from './connector';
+import { openRoute, type Route } from './route';
+import { watchSentinels } from './sentinel';
+import { checkSettings, type ConnectionSettings } from './settings';
 
 export type Client = Redis | Cluster;
 
-/** All that is needed to reach a server. Plain data, so a worker thread can be handed it. */
-export interface ConnectionSettings {
-  url: string;
-  /** Used where the URL holds none. */
-  password?: string;
-  readOnly?: boolean;
+interface Plan<Kind extends Address['kind'] = Address['kind']> {
+  address: Address & { kind: Kind };
+  settings: ConnectionSettings;
+  route: Route;
 }
 
-/** The same for any two settings that lead to the same data, whoever signs in. Drafts are filed under it. */
-export function serverIdentity({ url }: ConnectionSettings): string {
-  const address = parseAddress(url);
-  const place =
-    address.kind === 'socket'
-      ? address.path
-      : address.endpoints
-          .map(({ host, port }) => `${host.toLowerCase()}:${port}`)
-          .sort()
-          .join(',');
-  return `${place}/${address.kind === 'sentinel' ? `${address.group}/` : ''}${address.database}`;
-}
+const credentials = ({ address, settings }: Plan): RedisOptions => ({
+  username: address.username,
+  password: address.password ?? settings.password,
+});
 
-/**
- * By default ioredis queues commands while offline and sends unanswered ones again, so an increment can apply
- * twice. Without that, a rejection means "outcome unknown", and a write that is retried carries an operation id.
- */
-const NEVER_RESEND = {
-  enableOfflineQueue: false,
-  autoResendUnfulfilledCommands: false,
-  maxRetriesPerRequest: 0,
-};
-
-const reconnectDelay = (attempt: number) => Math.min(attempt * 100, 1000);
-
-/** Sends the commands of one tick in one write, so `Promise.all` is a pipeline that rejects and spans shards. */
-function intercept(node: Redis, readOnly: boolean): void {
-  const send = node.sendCommand.bind(node);
-  node.sendCommand = (command, pipeline) => {
-    if (readOnly && !onlyReads(command)) {
-      command.reject(new RubricError('refused', 'This connection is read-only, so nothing was changed.'));
-      return command.promise;
-    }
-    const { stream } = node;
-    if (node.status === 'ready' && !stream.writableCorked) {
-      stream.cork();
-      process.nextTick(() => stream.uncork());
-    }
-    return send(command, pipeline);
-  };
-}
-
-function createClient(address: Address, settings: ConnectionSettings): Client {
-  const readOnly = settings.readOnly ?? false;
+/** `locate` is asked anew for each reconnection. */
+async function openServer(plan: Plan, locate: () => Place | Promise<Place>): Promise<Redis> {
+  const { address, settings, route } = plan;
+  let [name, role] = ['', undefined as string | undefined];
+  const Connector = connectorFor({
+    async dial(_, signal) {
+      const place = await locate();
+      name = nameOf(place);
+      return route.dial(place, signal);
+    },
+    accepts(found) {
+      role = found;
+      return address.kind !== 'sentinel' || role !== 'slave';
+    },
+  });
   const options = {
-    ...NEVER_RESEND,
-    username: address.username,
-    password: address.password ?? settings.password,
-    tls: address.tls ? {} : undefined,
-    connectionName: 'rubric',
-    protocol: 2,
-    connectTimeout: 5000,
-    socketTimeout: 30_000,
-    // ioredis waits this long even for a socket that has closed already, which would hold up a command's exit.
-    disconnectTimeout: 10,
-    maxLoadingRetryTime: 200,
-  } satisfies RedisOptions;
-
-  if (address.kind === 'cluster') {
-    const cluster = new Cluster(address.endpoints, {
-      lazyConnect: true,
-      enableOfflineQueue: false,
-      retryDelayOnFailover: 0,
-      slotsRefreshInterval: 2000,
-      clusterRetryStrategy: reconnectDelay,
-      // A shard's connection opens on first use, so it must hold commands until then.
-      redisOptions: { ...options, enableOfflineQueue: true } as RedisOptions,
-    });
-    return cluster.on('+node', (node: Redis) => intercept(node, readOnly));
-  }
-  const place =
-    address.kind === 'socket'
-      ? { path: address.path }
-      : address.kind === 'sentinel'
-        ? { sentinels: address.endpoints, name: address.group, sentinelRetryStrategy: () => null }
-        : address.endpoints[0];
-  const redis = new Redis({
-    ...options,
-    ...place,
+    ...credentials(plan),
+    Connector,
     db: address.database,
-    lazyConnect: true,
-    retryStrategy: reconnectDelay,
+    // A primary that has become a replica: after a hosted service's failover, the same name leads to the new one.
+    reconnectOnError: ({ message }: Error) => role === 'master' && /\bREADONLY\b/.test(message),
+  };
+  const redis = await openClient(options, () => `Redis at ${name}`).catch((error: unknown) => {
+    if (address.kind !== 'sentinel' || role !== 'slave') throw error;
+    throw new RubricError(
+      'offline',
+      `The sentinels name ${name}, which is a replica. A failover may be under way.`,
+    );
   });
-  intercept(redis, readOnly);
-  return redis;
+  return intercept(redis, settings.readOnly);
 }
 
-async function open(address: Address, settings: ConnectionSettings): Promise<Client> {
-  const client = createClient(address, settings);
-  // The real cause comes as an event, as does a refused SELECT, after which ioredis would carry on in database 0.
-  let failure: Error | undefined;
-  client.on('error', (error: Error) => (failure ??= error));
-  await client.connect().catch((error: unknown) => (failure ??= error as Error));
-  // A cluster rejects commands for a shard whose connection is still opening, so each is opened now.
-  if (!failure && client instanceof Cluster)
-    await Promise.allSettled(client.nodes('master').map((shard) => shard.ping()));
-  if (!failure) return client;
-  client.disconnect();
-  throw new RubricError('offline', `Could not connect to ${address.shown}: ${failure.message}`, {
-    cause: failure,
+async function openBehindSentinels(plan: Plan<'sentinel'>): Promise<Redis> {
+  let redis: Redis | undefined;
+  const sentinels = watchSentinels(plan.address, plan.settings.sentinelPassword, plan.route, () =>
+    redis?.disconnect(true),
+  );
+  try {
+    redis = await openServer(plan, () => sentinels.primary());
+    return redis.once('end', sentinels.stop);
+  } catch (error) {
+    sentinels.stop();
+    throw error;
+  }
+}
+
+/** One plain connection comes first: it tells a cluster from a server, and why either cannot be used. */
+async function openServerOrCluster(plan: Plan, endpoints: Endpoint[]): Promise<Client> {
+  const { address, settings, route } = plan;
+  const attempts = endpoints.map((endpoint) => openServer(plan, () => endpoint));
+  const first = await Promise.any(attempts).catch((failures: unknown) => {
+    throw (failures as AggregateError).errors[0];
   });
+  for (const attempt of attempts)
+    attempt.then((other) => other === first || other.disconnect()).catch(() => undefined);
+
+  const info = await first.info('cluster').catch(() => '');
+  if (address.kind === 'server' && !info.includes('cluster_enabled:1')) return first;
+  first.disconnect();
+  if (info.includes('cluster_enabled:0'))
+    throw new RubricError('refused', 'That Redis is not part of a cluster. Start its address with redis://.');
+  if (address.database !== 0) throw new RubricError('refused', 'On a cluster Rubric uses only database 0.');
+  const Connector = connectorFor({
+    dial: ({ host = '', port = 0 }, signal) => route.dial({ host, port }, signal),
+  });
+  return openCluster(endpoints, { ...credentials(plan), Connector }, settings.readOnly);
+}
+
+function open({ address, ...rest }: Plan): Promise<Client> {
+  if (address.kind === 'socket') return openServer({ address, ...rest }, () => ({ path: address.path }));
+  if (address.kind === 'sentinel') return openBehindSentinels({ address, ...rest });
+  return openServerOrCluster({ address, ...rest }, address.endpoints);
 }
 
 /** Connects or throws. Once connected, the client reconnects by itself until it is disconnected. */
 export async function connect(settings: ConnectionSettings): Promise<Client> {
-  const address = parseAddress(settings.url);
-  const client = await open(address, settings);
-  if (address.kind !== 'server') return client;
-
-  const cluster = await client.info('cluster').catch(() => '');
-  if (!cluster.includes('cluster_enabled:1')) return client;
-  client.disconnect();
-  return open({ ...address, kind: 'cluster' }, settings);
+  const address = checkSettings(settings);
+  const route = await openRoute(address, settings);
+  try {
+    const client = await open({ address, settings, route });
+    client.once('end', route.close);
+    return client;
+  } catch (error) {
+    route.close();
+    throw error;
+  }
 }

@@ -1,6 +1,8 @@
 import { Cluster, type Redis } from 'ioredis';
-import { connect, type Client, type ConnectionSettings } from './connect';
+import { primariesOf } from './cluster';
+import { connect, type Client } from './connect';
 import { createKeys, type Keys } from './keys';
+import type { ConnectionSettings } from './settings';
 
 /** What every feature function takes first. */
 export interface Database {
@@ -8,7 +10,7 @@ export interface Database {
   keys: Keys;
   settings: ConnectionSettings;
   cluster: boolean;
-  /** The primaries, for commands that concern one server: SCAN, INFO, DBSIZE. */
+  /** The primaries, for commands that concern one server: SCAN, INFO, DBSIZE. Throws while one is missing. */
   shards: () => Redis[];
   /** Registers work that must finish while the connection is still open. The latest runs first. */
   beforeClose: (finish: () => unknown) => void;
@@ -29,7 +31,7 @@ export async function openDatabase(settings?: ConnectionSettings): Promise<Datab
     keys: createKeys(cluster),
     settings,
     cluster,
-    shards: () => (cluster ? redis.nodes('master') : [redis]),
+    shards: () => (cluster ? primariesOf(redis) : [redis]),
     beforeClose: (finish) => finishers.unshift(finish),
     async close() {
       try {

@@ -9,8 +9,9 @@ import { lock } from 'proper-lockfile';
 import { RubricError } from '../../common/errors';
 import { dataFolder } from '../data-folder';
 import { socketUrl } from './address';
-import { connect, type Client, type ConnectionSettings } from './connect';
+import { connect, type Client } from './connect';
 import type { Database } from './database';
+import type { ConnectionSettings } from './settings';
 
 /** Each process that uses the server holds one connection of this name. A crash releases it too. */
 const LEASE = 'rubric-lease';
@@ -81,9 +82,16 @@ async function spawnServer(folder: string, socket: string) {
   );
 }
 
+/** A server that is only slow to answer must not be taken for gone, or a second one would open its files. */
+function unlessAbsent(error: unknown): undefined {
+  const { code = '' } = ((error as Error).cause ?? {}) as NodeJS.ErrnoException;
+  if (!['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EPIPE', 'CLOSED'].includes(code)) throw error;
+  return undefined;
+}
+
 /** Connects to the server that is running, left by a crash or shared with another process, or starts it. */
 async function reach(folder: string, socket: string): Promise<Client> {
-  const attempt = () => connect({ url: socketUrl(socket) }).catch(() => undefined);
+  const attempt = () => connect({ url: socketUrl(socket) }).catch(unlessAbsent);
   let client = await attempt();
   if (client) return client;
 

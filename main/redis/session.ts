@@ -15,6 +15,9 @@ export interface Session {
 }
 
 const RETRY_MS = 1000;
+/** A refused sign-in is tried ever more rarely, since a host may ban whoever fails often. */
+const refusalDelay = (refusals: number) => Math.min(RETRY_MS * 5 ** refusals, 600_000);
+const LOST = 'The connection to Redis was lost.';
 
 /** Keeps trying to open a database, and says whenever it comes or goes. */
 export function startSession(
@@ -25,6 +28,7 @@ export function startSession(
   let database: Database | undefined;
   let retry: NodeJS.Timeout | undefined;
   let closed = false;
+  let refusals = 0;
 
   function enter(next: SessionState) {
     if (closed || JSON.stringify(next) === JSON.stringify(state)) return;
@@ -36,13 +40,22 @@ export function startSession(
     try {
       database = await open();
       database.redis.on('ready', () => enter({ status: 'online' }));
-      database.redis.on('close', () =>
-        enter({ status: 'offline', reason: 'The connection to Redis was lost.' }),
+      database.redis.on(
+        'close',
+        () => state.status === 'online' && enter({ status: 'offline', reason: LOST }),
       );
+      // While reconnecting, what the user must put right is worth more than the news of the loss.
+      database.redis.on('error', (thrown) => {
+        const { code, message } = toRubricError(thrown);
+        if (state.status === 'offline' && code !== 'offline' && code !== 'internal')
+          enter({ status: 'offline', reason: message });
+      });
       enter({ status: 'online' });
     } catch (thrown) {
-      enter({ status: 'offline', reason: toRubricError(thrown).message });
-      if (!closed) retry = setTimeout(() => void (attempting = attempt()), RETRY_MS);
+      const { code, message } = toRubricError(thrown);
+      enter({ status: 'offline', reason: message });
+      const delay = code === 'offline' ? RETRY_MS : refusalDelay(++refusals);
+      if (!closed) retry = setTimeout(() => void (attempting = attempt()), delay);
     }
   }
   let attempting = attempt();

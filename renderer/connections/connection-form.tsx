@@ -1,7 +1,9 @@
 import {
   Button,
   Checkbox,
+  Code,
   Group,
+  Paper,
   PasswordInput,
   SegmentedControl,
   Stack,
@@ -13,6 +15,8 @@ import { useMutation } from '@tanstack/react-query';
 import { counted } from '../../common/counted';
 import type { ConnectionSummary } from '../../main/api/context';
 import { queries } from '../api';
+import { AddressParts, bindCheck, bindText, SshFields, TlsFields, type Form } from './fields';
+import { initialValues, toInput, usesSentinel, usesTls } from './form-values';
 
 interface ConnectionFormProps {
   saved?: ConnectionSummary;
@@ -25,91 +29,107 @@ const MODES = [
   { value: 'parts', label: 'By host and port' },
 ];
 
+function UnknownHost({ fingerprint, onTrust }: { fingerprint: string; onTrust: () => void }) {
+  return (
+    <Paper withBorder p="sm" role="alert">
+      <Stack gap="xs" align="start">
+        <Text fw={600}>This SSH host is not known yet</Text>
+        <Text>
+          Trust it only if its key is the one that <Code>ssh-keygen -lf</Code> shows on the host, for a file{' '}
+          <Code>/etc/ssh/ssh_host_*.pub</Code>:
+        </Text>
+        <Code>{fingerprint}</Code>
+        <Button variant="default" onClick={onTrust}>
+          Trust this key
+        </Button>
+      </Stack>
+    </Paper>
+  );
+}
+
 export function ConnectionForm({ saved, hasKeyring, onSaved }: ConnectionFormProps) {
-  const [form, setForm] = useSetState({
-    ...{
-      mode: 'url',
-      name: saved?.name ?? '',
-      url: saved?.url ?? '',
-      password: '',
-      readOnly: saved?.readOnly ?? false,
-    },
-    ...{ host: '', port: '6379', user: '', database: '0', tls: false },
-  });
+  const [values, setValues] = useSetState(initialValues(saved));
   const test = useMutation(queries.connections.test.mutationOptions({ meta: { inline: true } }));
   const save = useMutation(
     queries.connections.save.mutationOptions({ meta: { inline: true }, onSuccess: onSaved }),
   );
-
-  const host = form.host.includes(':') ? `[${form.host}]` : form.host;
-  const built = `redis${form.tls ? 's' : ''}://${form.user && `${encodeURIComponent(form.user)}@`}${host}:${form.port}/${form.database}`;
-  const input = {
-    id: saved?.id,
-    name: form.name,
-    url: form.mode === 'url' ? form.url : built,
-    password: form.password || undefined,
-    readOnly: form.readOnly,
-  };
-  const text = (field: 'name' | 'url' | 'password' | 'host' | 'port' | 'user' | 'database') => ({
-    value: form[field],
-    onChange({ target }: { target: HTMLInputElement }) {
-      setForm({ [field]: target.value });
+  const form: Form = {
+    values,
+    saved,
+    change(changes) {
+      setValues(changes);
       test.reset();
+      save.reset();
     },
-  });
+  };
+  const input = toInput(values, saved);
   const error = save.error ?? test.error;
+  const { keys, shards, unknownHostKey } = test.data ?? {};
+  const kept = saved?.url === input.url && saved.ssh === input.ssh ? 'Unchanged' : undefined;
+
+  /** A server that is away can be saved, but not past the question whether its host is to be trusted. */
+  async function submit() {
+    const untried = input.ssh !== undefined && !input.sshFingerprint && !test.error;
+    const outcome = untried ? await test.mutateAsync(input).catch(() => undefined) : undefined;
+    if (!outcome?.unknownHostKey) save.mutate(input);
+  }
+
+  function trust(sshFingerprint: string) {
+    setValues({ sshFingerprint });
+    test.mutate({ ...input, sshFingerprint });
+  }
 
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        save.mutate(input);
+        void submit();
       }}
     >
       <Stack gap="sm">
-        <TextInput data-autofocus label="Name" placeholder="Production" {...text('name')} />
+        <TextInput data-autofocus label="Name" placeholder="Production" {...bindText(form, 'name')} />
         <SegmentedControl
           aria-label="How to give the address"
           data={MODES}
-          value={form.mode}
-          onChange={(mode) => setForm({ mode })}
+          value={values.mode}
+          onChange={(mode) => form.change({ mode })}
         />
-        {form.mode === 'url' ? (
-          <TextInput label="URL" placeholder="redis://user@host:6379/0" spellCheck={false} {...text('url')} />
+        {values.mode === 'url' ? (
+          <TextInput
+            label="URL"
+            description="Also rediss:// for TLS, redis+sentinel://, redis+cluster:// and unix://."
+            placeholder="redis://user@host:6379/0"
+            {...bindText(form, 'url')}
+          />
         ) : (
-          <>
-            <Group gap="xs" wrap="nowrap">
-              <TextInput flex={3} label="Host" {...text('host')} />
-              <TextInput flex={1} label="Port" {...text('port')} />
-              <TextInput flex={1} label="Database" {...text('database')} />
-              <TextInput flex={2} label="User" {...text('user')} />
-            </Group>
-            <Checkbox
-              label="Use TLS"
-              checked={form.tls}
-              onChange={({ target }) => setForm({ tls: target.checked })}
-            />
-          </>
+          <AddressParts form={form} />
         )}
         <PasswordInput
           label="Password"
-          placeholder={saved && 'Unchanged'}
+          placeholder={kept}
           description={
             hasKeyring
-              ? "It is kept under the system's keyring."
-              : 'This system has no keyring, so the password is kept only until you quit.'
+              ? "Passwords are kept under the system's keyring."
+              : 'This system has no keyring, so passwords are kept only until you quit.'
           }
-          {...text('password')}
+          {...bindText(form, 'password')}
         />
-        <Checkbox
-          label="Read-only: Rubric changes nothing on this server"
-          checked={form.readOnly}
-          onChange={({ target }) => setForm({ readOnly: target.checked })}
-        />
-        <Text role="status" c={error ? 'var(--accent)' : 'var(--good)'}>
+        {usesSentinel(values) && (
+          <PasswordInput
+            label="Sentinel password"
+            placeholder={kept ?? 'If the sentinels have one'}
+            {...bindText(form, 'sentinelPassword')}
+          />
+        )}
+        {usesTls(values) && <TlsFields form={form} />}
+        <Checkbox label="Connect through SSH" {...bindCheck(form, 'tunnel')} />
+        {values.tunnel && <SshFields form={form} />}
+        <Checkbox label="Read-only: Rubric changes nothing on this server" {...bindCheck(form, 'readOnly')} />
+        {unknownHostKey && <UnknownHost fingerprint={unknownHostKey} onTrust={() => trust(unknownHostKey)} />}
+        <Text role="status" c={error ? 'var(--accent)' : 'var(--good)'} style={{ overflowWrap: 'anywhere' }}>
           {error?.message ??
-            (test.data &&
-              `It works. The database has ${counted(test.data.keys, 'key')}${test.data.shards > 1 ? ` on ${test.data.shards} shards` : ''}.`)}
+            (keys !== undefined &&
+              `It works. The database has ${counted(keys, 'key')}${shards && shards > 1 ? ` on ${shards} shards` : ''}.`)}
         </Text>
         <Group justify="end" gap="xs">
           <Button

@@ -28,7 +28,7 @@ export function ConnectionsScreen() {
   }
 
   function row(connection: ConnectionSummary) {
-    const { id, name, url, readOnly, saved } = connection;
+    const { id, name, url, ssh, readOnly, saved } = connection;
     const state = active?.connection.id === id ? active : undefined;
     const Picture = url === undefined ? IconDeviceDesktop : IconServer;
     return (
@@ -42,7 +42,7 @@ export function ConnectionsScreen() {
       >
         <Group wrap="nowrap" gap="xs">
           <Picture size={20} color="var(--mantine-color-dimmed)" aria-hidden />
-          <Stack gap={0} flex={1} miw={0} ml={6}>
+          <Stack gap={0} flex={1} miw={0} ml={6} style={{ overflowWrap: 'anywhere' }}>
             <Group gap="xs">
               <Text fw={600}>{name}</Text>
               {state && <Badge>In use</Badge>}
@@ -50,6 +50,7 @@ export function ConnectionsScreen() {
             </Group>
             <Text c="dimmed" truncate>
               {url ?? 'A private Redis that Rubric starts and stops by itself.'}
+              {ssh && ` through ${ssh}`}
             </Text>
             {state?.status === 'offline' && <Text c="var(--accent)">{state.reason}</Text>}
           </Stack>
@@ -63,9 +64,9 @@ export function ConnectionsScreen() {
               Remove
             </Button>
           )}
-          {!state && (
+          {(!state || state.status === 'offline') && (
             <Button variant="default" disabled={choose.isPending} onClick={() => choose.mutate({ id })}>
-              Use
+              {state ? 'Try again' : 'Use'}
             </Button>
           )}
         </Group>

@@ -13,6 +13,7 @@ export function StatusBar() {
           <span className={classes.light} data-status={state.status} />
           <span role="status">{STATES[state.status]}</span>·
           <span>{state.connection.url ?? state.connection.name}</span>
+          {state.connection.ssh && <span>through {state.connection.ssh}</span>}
           {state.connection.readOnly && <span>· read-only</span>}
         </button>
       )}

@@ -12,11 +12,12 @@ interface CliOptions {
   url?: string;
   dataFolder?: string;
   input?: string | Buffer;
+  env?: NodeJS.ProcessEnv;
 }
 
-export function spawnRubric(args: string[], { url, dataFolder = scratchFolder() }: CliOptions = {}) {
+export function spawnRubric(args: string[], { url, dataFolder = scratchFolder(), env }: CliOptions = {}) {
   return spawn(process.execPath, [CLI, ...args], {
-    env: { ...process.env, REDIS_URL: url, RUBRIC_DATA_DIR: dataFolder },
+    env: { ...process.env, REDIS_URL: url, RUBRIC_DATA_DIR: dataFolder, ...env },
   });
 }
 

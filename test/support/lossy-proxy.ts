@@ -5,8 +5,13 @@ export interface LossyProxy {
   url: string;
   /** Bytes that have passed, in both directions. */
   transferred: () => number;
-  /** Lets `after` more packets of requests pass, then cuts the connection: at the next request, or at its reply. */
-  cut: (after: number, losing: 'request' | 'reply') => void;
+  /**
+   * Lets `after` more packets of requests pass, then cuts the connection: at the next request, or at its reply.
+   * With `holding`, only packets that hold this text count.
+   */
+  cut: (after: number, losing: 'request' | 'reply', holding?: string) => void;
+  /** How many planned cuts have happened. */
+  cuts: () => number;
   /** Calls off a cut that has not happened yet. */
   mend: () => void;
   /** While down, every connection is cut at once. */
@@ -15,10 +20,10 @@ export interface LossyProxy {
 }
 
 /** Stands between a client and a Redis on a loopback port, as a bad network does. */
-export async function startLossyProxy(port: number): Promise<LossyProxy> {
+export async function startLossyProxy(port: number, ownPort = 0): Promise<LossyProxy> {
   const clients = new Set<Socket>();
-  let planned: { after: number; losing: 'request' | 'reply' } | undefined;
-  let [transferred, down] = [0, false];
+  let planned: { after: number; losing: 'request' | 'reply'; holding: string } | undefined;
+  let [transferred, cuts, down] = [0, 0, false];
 
   const proxy = createServer({ noDelay: true }, (client) => {
     if (down) return void client.destroy();
@@ -26,8 +31,9 @@ export async function startLossyProxy(port: number): Promise<LossyProxy> {
     let losingReply = false;
     clients.add(client);
     client.on('data', (data) => {
-      const fault = planned && planned.after-- === 0 ? planned.losing : undefined;
-      if (fault) planned = undefined;
+      const fault =
+        planned && data.includes(planned.holding) && planned.after-- === 0 ? planned.losing : undefined;
+      if (fault) [planned, cuts] = [undefined, cuts + 1];
       if (fault === 'request') return void client.destroy();
       losingReply ||= fault === 'reply';
       transferred += data.length;
@@ -40,7 +46,7 @@ export async function startLossyProxy(port: number): Promise<LossyProxy> {
     });
     client.on('error', () => undefined).on('close', () => clients.delete(client) && server.destroy());
     server.on('error', () => undefined).on('close', () => client.destroy());
-  }).listen(0, '127.0.0.1');
+  }).listen(ownPort, '127.0.0.1');
   await once(proxy, 'listening');
 
   function setDown(isDown: boolean) {
@@ -50,7 +56,8 @@ export async function startLossyProxy(port: number): Promise<LossyProxy> {
   return {
     url: `redis://127.0.0.1:${(proxy.address() as AddressInfo).port}`,
     transferred: () => transferred,
-    cut: (after, losing) => (planned = { after, losing }),
+    cut: (after, losing, holding = '') => (planned = { after, losing, holding }),
+    cuts: () => cuts,
     mend: () => (planned = undefined),
     setDown,
     async close() {

@@ -54,9 +54,10 @@ export async function until(condition: () => unknown, what: string, timeoutMs = 
 export const DURABLE = ['--appendonly', 'yes', '--appendfsync', 'always'];
 
 /** A real server on a free loopback port. `args` are further redis-server settings. */
-export async function startRedis(args: string[] = []): Promise<TestServer> {
+export async function startRedis(args: string[] = [], configFile?: string): Promise<TestServer> {
   const port = await freePort();
   const settings = [
+    ...(configFile ? [configFile] : []),
     '--port',
     String(port),
     '--bind',
@@ -84,7 +85,7 @@ export async function startRedis(args: string[] = []): Promise<TestServer> {
     async start() {
       child = spawn(SERVER_PROGRAM, settings, { stdio: 'ignore' });
       await once(child, 'spawn');
-      const answers = (error: unknown) => String(error).includes('NOAUTH');
+      const answers = (error: unknown) => /NOAUTH|unknown command/.test(String(error));
       await until(() => server.call('dbsize').then(() => true, answers), 'Redis to start');
     },
     async stop(signal = 'SIGTERM') {
@@ -104,11 +105,11 @@ export interface TestCluster {
 }
 
 /** A real cluster of three primaries. */
-export async function startCluster(args: string[] = []): Promise<TestCluster> {
+export async function startCluster(args: string[] = [], start = startRedis): Promise<TestCluster> {
   const nodes: TestServer[] = [];
   const SLOTS = 16_384;
   for (const shard of [0, 1, 2]) {
-    const node = await startRedis(['--cluster-enabled', 'yes', ...args]);
+    const node = await start(['--cluster-enabled', 'yes', ...args]);
     const [first, end] = [Math.floor((shard * SLOTS) / 3), Math.floor(((shard + 1) * SLOTS) / 3)];
     await node.call('cluster', 'addslots', ...Array.from({ length: end - first }, (_, slot) => first + slot));
     await node.call('cluster', 'set-config-epoch', shard + 1);
