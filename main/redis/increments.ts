@@ -11,8 +11,10 @@ export interface KeyLimits {
 type Kind = 'counter' | 'fields' | 'members' | 'distinct';
 
 interface Entry extends KeyLimits {
+  key: string;
   kind: Kind;
-  amounts: Map<string, number>;
+  /** Each amount is in a cell, so that adding to it takes one look-up and not two. */
+  amounts: Map<string, { amount: number }>;
 }
 
 /** Keys and arguments as increments.lua reads them. */
@@ -25,6 +27,8 @@ export interface EncodedIncrements {
 export class Increments {
   readonly #entries = new Map<string, Entry>();
   readonly #required = new Set<string>();
+  /** Several fields of one key mostly come in a row. */
+  #latest: Entry | undefined;
 
   /** The distinct things counted. Memory, and the time to apply them, grow with it. */
   size = 0;
@@ -61,7 +65,7 @@ export class Increments {
     let room = 0;
     for (const [key, { kind, expiry = 0, cap = 0, amounts }] of this.#entries) {
       let [unwritten, inThisPiece] = [amounts.size, 0];
-      for (const [name, amount] of amounts) {
+      for (const [name, { amount }] of amounts) {
         if (room === 0) {
           const keys = [...this.#required];
           pieces.push((piece = { keys, args: keys.flatMap(() => ['required', 0, 0, 0]) }));
@@ -83,13 +87,17 @@ export class Increments {
   }
 
   #count(kind: Kind, key: string, name: string, amount: number, limits?: KeyLimits): void {
-    let entry = this.#entries.get(key);
+    let entry = this.#latest?.key === key ? this.#latest : this.#entries.get(key);
     if (!entry) {
-      entry = { kind, expiry: limits?.expiry, cap: limits?.cap, amounts: new Map() };
+      entry = { key, kind, expiry: limits?.expiry, cap: limits?.cap, amounts: new Map() };
       this.#entries.set(key, entry);
     }
-    const before = entry.amounts.get(name);
-    if (before === undefined) this.size++;
-    entry.amounts.set(name, (before ?? 0) + amount);
+    this.#latest = entry;
+    const cell = entry.amounts.get(name);
+    if (cell) cell.amount += amount;
+    else {
+      entry.amounts.set(name, { amount });
+      this.size++;
+    }
   }
 }
