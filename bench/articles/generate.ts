@@ -3,7 +3,7 @@ import { batches } from '../../common/batches';
 import type { Random } from '../../common/seeded-random';
 import type { Database } from '../../main/redis/database';
 
-export const TAGS = Array.from({ length: 200 }, (_, rank) => `tag${rank + 1}`);
+const TAGS = Array.from({ length: 200 }, (_, rank) => `tag${rank + 1}`);
 
 /** A source of made-up words, some far more common than others as in real prose. */
 export function vocabulary(random: Random): () => string {

@@ -3,7 +3,7 @@ import { byteSize } from '../../common/byte-size';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { nameOf } from './key-names';
-import { countKeys } from './walk';
+import { countKeys } from '../redis/scan';
 
 export interface ServerWarning {
   kind: 'no-persistence' | 'evicting-policy' | 'memory-nearly-full' | 'failed-save';

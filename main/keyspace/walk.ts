@@ -29,11 +29,6 @@ const BATCH = 1000;
 
 const measureBatch = defineScript<string>([measureSource], { readOnly: true });
 
-export async function countKeys(database: Database): Promise<number> {
-  const sizes = await Promise.all(database.shards().map((shard) => shard.dbsize()));
-  return sizes.reduce((sum, size) => sum + size, 0);
-}
-
 async function scanOnce(shard: Redis, cursor: string, { glob, type }: KeyFilter = {}) {
   const filter = [...(glob ? ['MATCH', glob] : []), ...(type ? ['TYPE', type] : [])];
   const [next, keys] = (await shard.callBuffer('scan', cursor, 'COUNT', BATCH, ...filter)) as [

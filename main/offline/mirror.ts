@@ -1,7 +1,7 @@
 import { appendFile, mkdir, open, readFile, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { Article, ArticleHeader } from '../../common/article';
+import { fieldsOf, type Article, type ArticleHeader } from '../../common/article';
 import type { Counts } from '../../common/article-query';
 import { batches } from '../../common/batches';
 import { foldTag } from '../../common/tags';
@@ -44,22 +44,9 @@ export function toEntry(
   article: Article & Partial<StoredArticle>,
   counts: Counts = { comments: 0, views: 0, likes: 0 },
 ): Entry {
-  const {
-    id,
-    kind,
-    status,
-    title,
-    slug,
-    date,
-    author,
-    excerpt,
-    tags,
-    url,
-    updated,
-    version = '',
-    contentKey = '',
-  } = article;
-  const header = { id, kind, status, title, slug, date, author, excerpt, tags, url, updated };
+  const { id, url, updated, version = '', contentKey = '' } = article;
+  const { body, ...fields } = fieldsOf(article);
+  const header = { ...fields, id, url, updated };
   return {
     header,
     counts,
@@ -67,7 +54,7 @@ export function toEntry(
     words: searchWords(article),
     version,
     contentKey,
-    bodyLength: article.body.length,
+    bodyLength: body.length,
   };
 }
 

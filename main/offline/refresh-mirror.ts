@@ -10,7 +10,7 @@ import { parseScored, readMembers, readTop } from '../redis/scores';
 import type { Entry, Mirror } from './mirror';
 
 /** On a larger site the oldest published posts are left out. */
-export const MOST_MIRRORED = 100_000;
+const MOST_MIRRORED = 100_000;
 
 /** Small enough that turning a batch into entries does not hold up the window's calls. */
 const FETCH_BATCH = 50;

@@ -7,7 +7,8 @@ import { lastWindows, type Range } from './ranges';
 import { axisOf, chartSpan, type Axis } from './series';
 import { readSite } from './sites';
 import { topOf, unionOf } from './top-pages';
-import { dayIn, keysOf, nowInSeconds, SECONDS, type Window, type WindowKeys } from './windows';
+import { dayIn, keysOf, SECONDS, type Window, type WindowKeys } from './windows';
+import { nowInSeconds } from '../../common/article';
 
 /** One PFCOUNT unites this many HyperLogLogs within the time for which a command may hold Redis. */
 const MOST_DAYS_FOR_VISITORS = 400;

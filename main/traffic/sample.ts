@@ -2,7 +2,8 @@ import type { Random } from '../../common/seeded-random';
 import type { Database } from '../redis/database';
 import { startRecorder } from './recorder';
 import type { Request } from './request';
-import { nowInSeconds, SECONDS } from './windows';
+import { SECONDS } from './windows';
+import { nowInSeconds } from '../../common/article';
 
 const webKit = 'AppleWebKit/537.36 (KHTML, like Gecko)';
 const BROWSERS: ((version: number) => string)[] = [

@@ -5,7 +5,8 @@ import type { Database } from '../redis/database';
 import { addUp, readCounts, requestsIn, viewsIn } from './counts';
 import { lastWindows, spanOf, type Range, type Span } from './ranges';
 import { readSite, type Site } from './sites';
-import { dayIn, keysOf, nowInSeconds, SECONDS, type Grain, type Window } from './windows';
+import { dayIn, keysOf, SECONDS, type Grain, type Window } from './windows';
+import { nowInSeconds } from '../../common/article';
 
 /** The horizontal axis of a chart. */
 export interface Axis {

@@ -7,7 +7,6 @@ import type { Site } from './sites';
 import {
   dayIn,
   keysOf,
-  nowInSeconds,
   SECONDS,
   windowAt,
   windowOfDay,
@@ -15,6 +14,7 @@ import {
   type Window,
   type WindowKeys,
 } from './windows';
+import { nowInSeconds } from '../../common/article';
 
 /** The most distinct names in one window. Further ones are counted together as "(other)". */
 export const CAPS = { pages: 100_000, missing: 10_000, referrers: 2000 };

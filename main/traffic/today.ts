@@ -2,7 +2,8 @@ import type { Database } from '../redis/database';
 import { readCounts, viewsIn } from './counts';
 import { listSites } from './site-list';
 import { topPages } from './top-pages';
-import { dayIn, nowInSeconds, windowOfDay } from './windows';
+import { dayIn, windowOfDay } from './windows';
+import { nowInSeconds } from '../../common/article';
 
 /** Today's views and top pages of the site that has the most views today; `null` without any site. */
 export async function busiestToday(database: Database, limit: number) {

@@ -3,7 +3,8 @@ import type { Scored } from '../redis/scores';
 import { topK } from '../redis/top-k';
 import { spanOf, type Range } from './ranges';
 import { readSite } from './sites';
-import { keysOf, nowInSeconds } from './windows';
+import { keysOf } from './windows';
+import { nowInSeconds } from '../../common/article';
 
 export interface PageViews {
   path: string;

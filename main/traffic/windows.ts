@@ -14,8 +14,6 @@ export interface Window {
 
 export const SECONDS: Record<Grain, number> = { minute: 60, hour: 3600, day: 86_400 };
 
-export const nowInSeconds = () => Math.floor(Date.now() / 1000);
-
 export function windowAt(grain: 'minute' | 'hour', time: number): Window {
   const start = time - (time % SECONDS[grain]);
   const written = new Date(start * 1000).toISOString().slice(0, grain === 'hour' ? 13 : 16);

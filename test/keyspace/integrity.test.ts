@@ -5,7 +5,7 @@ import { readArticle, readCounts } from '../../main/articles/read-articles';
 import { writeGuarded } from '../../main/keyspace/guarded-write';
 import { checkIntegrity, type CheckRequest } from '../../main/keyspace/integrity/check';
 import { findFaults } from '../../main/keyspace/integrity/find-faults';
-import { countKeys } from '../../main/keyspace/walk';
+import { countKeys } from '../../main/redis/scan';
 import { createLink } from '../../main/links/create';
 import { openDatabase, type Database } from '../../main/redis/database';
 import { unattended } from '../../main/task';

@@ -12,7 +12,8 @@ import { unlessMissing } from '../../stored-file';
 import type { Task } from '../../task';
 import { nameOf } from '../key-names';
 import { readInfo } from '../server';
-import { countKeys, tellsMemory, walkMeasured, type Measured } from '../walk';
+import { tellsMemory, walkMeasured, type Measured } from '../walk';
+import { countKeys } from '../../redis/scan';
 import { encode, FORMAT, LONGEST_LINE, VERSION, type Header, type Part } from './format';
 import { readContents, SLICE_BYTES } from './read-contents';
 

@@ -6,7 +6,7 @@ import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import type { Step } from '../guarded-write';
 import { layoutOf, nameOf } from '../key-names';
-import { countKeys } from '../walk';
+import { countKeys } from '../../redis/scan';
 import { decode, type Content, type Encoded, type Header } from './format';
 import { readBackup } from './read-backup';
 import { commandsFor } from './restore-commands';
