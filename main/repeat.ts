@@ -1,3 +1,5 @@
+import { toRubricError } from './failures';
+
 export interface Repeating {
   /** Runs the work now, or once more straight after the run that is under way. Resolves when that has ended. */
   wake: () => Promise<void>;
@@ -19,8 +21,11 @@ export function repeat(
     clearTimeout(timer);
     if (stopping.signal.aborted) return;
     const start = performance.now();
-    // A run that fails, mostly for want of a server, is simply followed by the next.
-    await work(stopping.signal).catch(() => undefined);
+    // A run that fails for want of a server is simply followed by the next. Only a bug is worth telling.
+    await work(stopping.signal).catch((thrown: unknown) => {
+      if (toRubricError(thrown).code === 'internal')
+        console.error(thrown instanceof Error ? thrown.stack : thrown);
+    });
     rest(performance.now() - start);
   }
   function rest(tookMs: number) {

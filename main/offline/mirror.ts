@@ -50,7 +50,7 @@ export function toEntry(
   return {
     header,
     counts,
-    foldedTags: tags.map(foldTag),
+    foldedTags: fields.tags.map(foldTag),
     words: searchWords(article),
     version,
     contentKey,
