@@ -1,7 +1,7 @@
 import { open, readdir, stat, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { toRubricError } from '../../failures';
+import { isPassingRefusal, toRubricError } from '../../failures';
 import { unlessMissing } from '../../stored-file';
 import { CHUNK_BYTES, createLineSplitter } from './lines';
 import { createLogCounter, type Import } from './log-counter';
@@ -120,7 +120,8 @@ export async function followLog(run: Import, source: LogSource, options: FollowO
         await poll();
       } catch (thrown) {
         const error = toRubricError(thrown);
-        if (!['offline', 'conflict', 'cancelled'].includes(error.code)) throw error;
+        if (!['offline', 'conflict', 'cancelled'].includes(error.code) && !isPassingRefusal(error))
+          throw error;
         for (const file of files.values()) file.tail = createTail(run, source.name, file.handle);
         [trouble, rotated] = [error.message, true];
       }
