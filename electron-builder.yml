@@ -10,7 +10,6 @@ npmRebuild: false
 files:
   - out/{main,preload,renderer}/**
   - '!out/main/cli.js'
-  - '!out/renderer/licences.md'
   - '!**/*.{map,md,d.ts,d.mts,d.cts}'
   - '!node_modules/**/{test,tests,docs,example,examples,benchmark,benchmarks}/**'
   # The combined file has both.

@@ -6,6 +6,7 @@ export default defineConfig({
     build: {
       // The command line shares this build, and runs on the oldest Node that Rubric supports.
       target: 'node20.19',
+      license: { fileName: 'licences.md' },
       rolldownOptions: {
         input: {
           desktop: 'main/desktop/main.ts',

@@ -1,12 +1,16 @@
 import { useEffect, useEffectEvent } from 'react';
 import type { WindowEvent } from '../main/api/context';
 import { api } from './api';
+import { notify } from './ui/notices';
 
-const listeners = new Set<(event: WindowEvent) => unknown>();
+const subscriptions = new Set<{ type: WindowEvent['type']; listen: (event: WindowEvent) => unknown }>();
 
 void (async () => {
   for await (const event of await api.shell.events()) {
-    const handled = Promise.allSettled([...listeners].map((listener) => listener(event)));
+    const interested = [...subscriptions].filter(({ type }) => type === event.type);
+    const handled = Promise.allSettled(interested.map(({ listen }) => listen(event)));
+    if (event.type === 'dropped' && interested.length === 0)
+      notify('Drop a blog on Import and export, access logs on Traffic, and a sheet of links on Links.');
     if (event.type === 'closing') void handled.then(() => api.shell.readyToClose());
   }
 })();
@@ -17,11 +21,11 @@ export function useWindowEvent<Type extends WindowEvent['type']>(
   listener: (event: Extract<WindowEvent, { type: Type }>) => unknown,
 ): void {
   const listen = useEffectEvent((event: WindowEvent) =>
-    event.type === type ? listener(event as Extract<WindowEvent, { type: Type }>) : undefined,
+    listener(event as Extract<WindowEvent, { type: Type }>),
   );
   useEffect(() => {
-    const subscription = (event: WindowEvent) => listen(event);
-    listeners.add(subscription);
-    return () => void listeners.delete(subscription);
-  }, []);
+    const subscription = { type, listen: (event: WindowEvent) => listen(event) };
+    subscriptions.add(subscription);
+    return () => void subscriptions.delete(subscription);
+  }, [type]);
 }

@@ -4,7 +4,7 @@ import { root } from './setup/processes.mjs';
 
 const read = (...parts) => readFileSync(path.join(root, ...parts), 'utf8');
 
-/** Vite lists what it bundles into the window; the lock file lists what the main process loads at run time. */
+/** Vite lists what it bundles; the lock file lists what the main process loads from node_modules. */
 export function writeThirdPartyLicences() {
   const shipped = Object.entries(JSON.parse(read('package-lock.json')).packages).filter(
     ([folder, { dev }]) => folder && !dev && existsSync(path.join(root, folder)),
@@ -17,6 +17,6 @@ export function writeThirdPartyLicences() {
   });
   writeFileSync(
     path.join(root, 'out/third-party-licences.md'),
-    [read('out/renderer/licences.md'), ...sections].join('\n\n'),
+    [read('out/renderer/licences.md'), read('out/main/licences.md'), ...sections].join('\n\n'),
   );
 }

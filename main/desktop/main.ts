@@ -7,6 +7,7 @@ import { dataFolder } from '../data-folder';
 import { toRubricError } from '../failures';
 import { activateConnection } from './active-connection';
 import { registerAppScheme, serveApp } from './app-scheme';
+import { mayLeave } from './closing';
 import { APP_URL } from './guards';
 import { installMenu } from './menu';
 import { createPickedFiles } from './picked-files';
@@ -63,6 +64,13 @@ async function start(folder: string) {
     void (async () => {
       tell({ type: 'closing' });
       await Promise.race([new Promise<void>((resolve) => (readyToClose = resolve)), sleep(CLOSING_GRACE_MS)]);
+      if (
+        !(await active.workspace.then(
+          (workspace) => mayLeave(window, workspace),
+          () => true,
+        ))
+      )
+        return;
       await Promise.allSettled([rememberSize(window, preferences), active.close()]);
       app.exit();
     })();

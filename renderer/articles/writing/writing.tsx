@@ -111,7 +111,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
       </div>
       {diskFault && (
         <Alert radius={0} py="xs" title="Your latest text is not on disk">
-          {diskFault} It is still here, and Rubric keeps trying. Copy it elsewhere before you quit.
+          {diskFault} The text is still here, and Rubric keeps trying. Copy it elsewhere before you quit.
         </Alert>
       )}
       {waiting === 'refused' && (
