@@ -14,7 +14,7 @@ const program = new Command('npm run bench --')
   .option('--quick', 'run the usual size only')
   .option('--json', 'print the rows as JSON')
   .parse();
-const { seed, quick, json } = program.opts<{ seed: number; quick?: true; json?: true }>();
+const { seed, quick = false, json } = program.opts<{ seed: number; quick?: true; json?: true }>();
 
 const chosen = Object.entries(suites).map(([file, load]) => ({ name: path.basename(file, '.ts'), load }));
 const unknown = program.args.find((name) => !chosen.some((suite) => suite.name === name));
@@ -28,7 +28,7 @@ for (const { name, load } of chosen) {
   for (const [size, scale] of Object.entries(SIZES)) {
     if (quick && scale !== 1) continue;
     console.error(`Measuring ${name}, ${size}…`);
-    for await (const row of suite({ scale, seed, random: seededRandom(seed) })) {
+    for await (const row of suite({ scale, seed, quick, random: seededRandom(seed) })) {
       // Targets are set for the usual size; the other sizes show how the figures grow.
       const target = scale === 1 ? (row.target ?? null) : null;
       rows.push({ ...row, size, target, met: target === null || row.ratio >= target });

@@ -4,6 +4,8 @@ export interface Run {
   /** 0.1, 1 or 10: the size of the inputs against the usual one. */
   scale: number;
   seed: number;
+  /** Only the usual size is being run, and the user is waiting. */
+  quick: boolean;
   random: Random;
 }
 

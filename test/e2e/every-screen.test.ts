@@ -57,5 +57,19 @@ it.each([
     await page.getByRole('heading', { level: 1, name: label }).waitFor();
     await inspect(name);
   }
+  if (state === 'full') {
+    await goTo('Articles');
+    await page.getByLabel('Order').selectOption('rank');
+    await page.getByLabel('Tag expression').fill('(movie AND music) OR food');
+    await page.getByLabel('Tag expression').blur();
+    await inspect('query');
+    await goTo('Links');
+    await page.getByText('Analytics').click();
+    await inspect('analytics');
+    await goTo('Keyspace');
+    await button(page, 'Scan').click();
+    await page.getByRole('grid', { name: 'Patterns' }).waitFor();
+    await inspect('schema');
+  }
   expect(faults).toEqual([]);
 });

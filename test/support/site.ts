@@ -30,6 +30,7 @@ export async function serveRubric(redisUrl: string, args: string[] = []) {
   for await (const line of createInterface(child.stdout)) {
     return {
       ...(JSON.parse(line) as { url: string; syslog?: number }),
+      pid: child.pid,
       async stop(signal: NodeJS.Signals = 'SIGTERM') {
         child.kill(signal);
         await exited;
