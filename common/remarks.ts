@@ -1,3 +1,14 @@
+import { counted } from './counted';
+
+/** "3 posts, 0 pages and 1 comment", and images if there are any. */
+export function describeContents(found: Record<'posts' | 'pages' | 'comments' | 'images', number>): string {
+  const [posts, pages] = [counted(found.posts, 'post'), counted(found.pages, 'page')];
+  const comments = counted(found.comments, 'comment');
+  return found.images > 0
+    ? `${posts}, ${pages}, ${comments} and ${counted(found.images, 'image')}`
+    : `${posts}, ${pages} and ${comments}`;
+}
+
 /** Gathers the items that share a reason, so that 100 menu entries make one line of a report. */
 export function groupByReason(
   remarks: readonly { item: string; reason: string }[],

@@ -13,4 +13,15 @@ export const transfer = {
         signal,
       ),
     ),
+
+  export: online
+    .input(fileToken)
+    .handler(({ context, input, signal }) =>
+      runJob(
+        context.database,
+        ['articles', 'exportArticles'],
+        { folder: context.files.pathOf(input), beside: true },
+        signal,
+      ),
+    ),
 };

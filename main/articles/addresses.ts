@@ -20,8 +20,10 @@ export async function* addressesFor(
   id: string,
   fields: ArticleFields,
   before: StoredArticle | undefined,
+  exportedUrl?: string,
 ): AsyncGenerator<Address> {
   const { kind } = fields;
+  if (!before && exportedUrl !== undefined) yield { slug: fields.slug, url: exportedUrl, isNew: true };
   if (before?.url && before.slug === fields.slug && before.kind === kind) {
     yield { slug: before.slug, url: before.url, isNew: false };
   }

@@ -4,7 +4,8 @@
 --       the four indexes that it leaves, and the four that it joins (date, comments, likes, views);
 --       plan.leaving tag sets that it leaves, and then those that it joins.
 -- ARGV: the plan as JSON (see write-article.ts), the body, and any revisions to keep.
--- Returns 'saved'; 'stale' if the article is not at plan.expected; 'taken' if another holds plan.path.
+-- Returns 'saved'; 'stale' if the article is not at plan.expected; 'taken' if another holds plan.path;
+-- 'occupied' if an exported article is new here and the key for its body is in use.
 
 local header, content, paths, revisions, operations, changes, tag_names, comments, pending = unpack(KEYS, 1, 9)
 local FROM, TO, TAGS = 9, 13, 17
@@ -18,9 +19,14 @@ expect_type('zset', changes, pending, unpack(KEYS, FROM + 1))
 
 if article_version(header, content) ~= plan.expected then return 'stale' end
 if plan.path and (redis.call('HGET', paths, plan.path) or id) ~= id then return 'taken' end
+if plan.carried and plan.expected == '' and redis.call('EXISTS', content) == 1 then return 'occupied' end
 
 -- Out of memory, Redis refuses a script only at its first write, and only if that one can take up more.
 redis.call('HSET', header, unpack(plan.header))
+local function from_hex(hex)
+  return (hex:gsub('..', function(byte) return string.char(tonumber(byte, 16)) end))
+end
+for _, field in ipairs(plan.carried or {}) do redis.call('HSET', header, from_hex(field[1]), from_hex(field[2])) end
 if plan.writeBody then redis.call('SET', content, ARGV[2]) end
 
 for index = 1, 4 do
@@ -51,7 +57,7 @@ for _, comment in ipairs(plan.comments) do
   if redis.call('HSETNX', comments, comment.id, comment.json) == 1 then
     if comment.pendingAs then
       redis.call('ZADD', pending, comment.date, comment.pendingAs)
-    else
+    elseif not plan.scores[2] then
       redis.call('ZINCRBY', KEYS[TO + 2], 1, id)
     end
   end

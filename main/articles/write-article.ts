@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { listedDate, nowInSeconds, type ArticleFields } from '../../common/article';
 import type { Counts } from '../../common/article-query';
 import { RubricError } from '../../common/errors';
@@ -10,6 +11,7 @@ import { addressesFor, type Address } from './addresses';
 import { checkFields } from './check-fields';
 import { pendingMember, serializeComment, type Comment } from './comments';
 import { HEADER_FORMAT, VERSIONED_FIELDS } from './header';
+import { isCarried, type Original } from './original';
 import type { StoredArticle } from './read-articles';
 import { deservesRevision, revisionsKept, serializeRevision, streakOf } from './revisions';
 import { indexKeys, tagKey } from './shelves';
@@ -33,12 +35,15 @@ export interface ArticleWrite {
   aliases?: string[];
   /** Comments to add, unless their ids are there. */
   comments?: Comment[];
-  counts?: Partial<Omit<Counts, 'comments'>>;
+  /** Scores to set. Without one for comments, each approved comment that is added counts. */
+  counts?: Partial<Counts>;
   /** An importer's note of what it wrote. */
   imported?: string;
+  /** Makes it what it was on the server that exported it. */
+  original?: Original;
 }
 
-const writeScript = defineScript<'saved' | 'stale' | 'taken'>([
+const writeScript = defineScript<'saved' | 'stale' | 'taken' | 'occupied'>([
   expectTypesSource,
   versionSource,
   writeSource,
@@ -85,10 +90,11 @@ function planRevisions(
 
 function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrite, address: Address) {
   const { redis, keys } = database;
-  const { id, before, fields, operation, counts = {}, comments = [] } = write;
+  const { id, before, fields, operation, original, counts = {}, comments = [] } = write;
   const now = nowInSeconds();
-  const contentKey = before?.contentKey ?? keys.articleContent(id);
-  const date = fields.date || (fields.status === 'published' ? now : 0);
+  const contentKey = before?.contentKey ?? keys.articleContent(original?.content ?? id);
+  const date = fields.date || (fields.status === 'published' && !original ? now : 0);
+  const updated = original?.updated ?? now;
   const { aliases, ...paths } = planPaths(write, address);
   const { leaving, joining } = planTagSets(database, catalogue, write);
   const writeBody = before?.body !== fields.body || before.raw.content === undefined;
@@ -103,19 +109,20 @@ function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrit
   const header = {
     ...versioned,
     format: HEADER_FORMAT,
-    updated: String(now),
-    editor: write.editor ?? '',
+    updated: String(updated),
+    editor: original?.editor ?? write.editor ?? '',
     aliases: JSON.stringify(aliases),
-    ...(operation && {
-      streak: streakOf(
-        operation.device,
-        now,
-        versionOf(
-          VERSIONED_FIELDS.map((field) => versioned[field]),
-          body,
+    ...(operation &&
+      !original && {
+        streak: streakOf(
+          operation.device,
+          now,
+          versionOf(
+            VERSIONED_FIELDS.map((field) => versioned[field]),
+            body,
+          ),
         ),
-      ),
-    }),
+      }),
     ...(write.imported !== undefined && { imported: write.imported }),
   };
   const plan = {
@@ -125,10 +132,16 @@ function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrit
     writeBody,
     expected: before?.version ?? '',
     header: Object.entries(header).flat(),
+    carried: original?.header
+      .filter((field) => isCarried(field, fields))
+      .map((field) => field.map((bytes) => bytes.toString('hex'))),
     // Numbers travel as text, because cjson rounds them; `false` keeps the score that is there.
-    scores: [listedDate({ date, updated: now }), undefined, counts.likes, counts.views].map(
-      (score) => score !== undefined && String(score),
-    ),
+    scores: [
+      original?.listed ?? listedDate({ date, updated }),
+      counts.comments,
+      counts.likes,
+      counts.views,
+    ].map((score) => score !== undefined && String(score)),
     leaving: leaving.length,
     tags: fields.tags.map((tag) => [foldTag(tag), tag]),
     revisionsKept: revisionsKept(body.length),
@@ -155,7 +168,7 @@ function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrit
       ],
       ...[...indexKeys(keys, before ?? fields), ...indexKeys(keys, fields), ...leaving, ...joining],
     ],
-    args: [JSON.stringify(plan), writeBody ? body : '', ...planRevisions(write, now)],
+    args: [JSON.stringify(plan), writeBody ? (original?.body ?? body) : '', ...planRevisions(write, now)],
   });
 }
 
@@ -163,8 +176,16 @@ function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrit
 export async function writeArticle(database: Database, unchecked: ArticleWrite): Promise<boolean> {
   const write = { ...unchecked, fields: checkFields(unchecked.fields) };
   const catalogue = await tagCatalogue(database);
-  for await (const address of addressesFor(database, write.id, write.fields, write.before)) {
+  for await (const address of addressesFor(
+    database,
+    write.id,
+    write.fields,
+    write.before,
+    write.original?.url,
+  )) {
     const outcome = await attempt(database, catalogue, write, address);
+    if (outcome === 'occupied' && write.original)
+      return writeArticle(database, { ...write, original: { ...write.original, content: randomUUID() } });
     if (outcome !== 'taken') return outcome === 'saved';
   }
   throw new RubricError(

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { counted } from '../../common/counted';
-import { groupByReason } from '../../common/remarks';
+import { describeContents, groupByReason } from '../../common/remarks';
+import type { ExportReport } from '../articles/export/export-articles';
 import type { ImportReport } from '../articles/import/import-articles';
 import { run } from './run';
 import { printable } from './text';
@@ -15,30 +15,39 @@ function describeRemarks(heading: string, remarks: ImportReport['skipped']): str
   ]);
 }
 
-function describeImport({
-  posts,
-  pages,
-  comments,
-  created,
-  updated,
-  unchanged,
-  skipped,
-  notices,
-}: ImportReport) {
+function describeImport(report: ImportReport) {
+  const { created, updated, unchanged, notices, skipped } = report;
   return [
-    `Read ${counted(posts, 'post')}, ${counted(pages, 'page')} and ${counted(comments, 'comment')}: ${created} created, ${updated} updated, ${unchanged} unchanged.`,
+    `Read ${describeContents(report)}: ${created} created, ${updated} updated, ${unchanged} unchanged.`,
     ...describeRemarks('Note', notices),
     ...describeRemarks('Skipped', skipped),
   ].join('\n');
 }
 
+const describeExport = (report: ExportReport) =>
+  [
+    `Exported ${describeContents(report)} to ${printable(report.folder)}.`,
+    ...describeRemarks('Note', report.notices),
+  ].join('\n');
+
 export function addTransferCommands(program: Command): void {
   program
     .command('import')
-    .description('import WordPress exports; importing again duplicates nothing')
-    .argument('<paths...>')
+    .description(
+      'import from WordPress, Ghost, Markdown or a Rubric export; importing again duplicates nothing',
+    )
+    .argument('<paths...>', 'export files, and folders of a site or an export')
     .action(async (paths: string[], _options, command: Command) => {
       const { importArticles } = await import('../articles/import/import-articles');
       await run(command, (database, task) => importArticles(database, { paths }, task), describeImport);
+    });
+
+  program
+    .command('export')
+    .description('write every article, comment and image as files that import reads back')
+    .argument('<dir>', 'a new or empty folder')
+    .action(async (folder: string, _options, command: Command) => {
+      const { exportArticles } = await import('../articles/export/export-articles');
+      await run(command, (database, task) => exportArticles(database, { folder }, task), describeExport);
     });
 }

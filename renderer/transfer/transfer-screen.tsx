@@ -1,5 +1,6 @@
 import { Stack } from '@mantine/core';
 import { Screen } from '../ui/screen';
+import { ExportPanel } from './export-panel';
 import { ImportPanel } from './import-panel';
 
 export function TransferScreen() {
@@ -7,6 +8,7 @@ export function TransferScreen() {
     <Screen title="Import and export">
       <Stack maw={760}>
         <ImportPanel />
+        <ExportPanel />
       </Stack>
     </Screen>
   );

@@ -3,9 +3,11 @@ import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import { WRITE_BATCH } from '../change-articles';
+import { ensureImage } from '../media';
 import { readArticles } from '../read-articles';
 import { openSource } from './open-source';
 import type { Remark, Source, SourceArticle } from './source';
+import { storeExported } from './store-exported';
 import { storeImported } from './store-imported';
 
 export interface ImportReport {
@@ -13,6 +15,7 @@ export interface ImportReport {
   posts: number;
   pages: number;
   comments: number;
+  images: number;
   created: number;
   updated: number;
   unchanged: number;
@@ -20,24 +23,46 @@ export interface ImportReport {
   notices: Remark[];
 }
 
+/** Long articles go in smaller batches, which bounds memory. */
+const BATCH_CHARACTERS = 2_000_000;
+
 type Waiting = { article: SourceArticle; item: string }[];
+
+/** An exported article gets another address only if its own is taken here. */
+async function noteMoves(database: Database, restored: Waiting, report: ImportReport): Promise<void> {
+  const { redis, keys } = database;
+  const urls = await Promise.all(
+    restored.map(({ article }) => redis.hget(keys.articleHeader(article.id), 'url')),
+  );
+  for (const [index, { article, item }] of restored.entries()) {
+    if (urls[index] === article.original?.url) continue;
+    const reason = 'Another article has its address here, so it has a new one.';
+    report.notices.push({ item: `${item}: ${String(urls[index])}`, reason });
+  }
+}
 
 async function storeBatch(database: Database, batch: Waiting, report: ImportReport): Promise<void> {
   const stored = await readArticles(
     database,
     batch.map(({ article }) => article.id),
   );
+  const restored: Waiting = [];
   await Promise.all(
     batch.map(async ({ article, item }, index) => {
       try {
-        const outcome = await storeImported(database, article, stored[index]);
+        const outcome = await (article.original ? storeExported : storeImported)(
+          database,
+          article,
+          stored[index],
+        );
         report[article.fields.kind === 'post' ? 'posts' : 'pages']++;
         report.comments += article.comments?.length ?? 0;
+        if (outcome === 'created' && article.original) restored.push({ article, item });
         if (outcome !== 'kept') report[outcome]++;
         else
           report.skipped.push({
             item,
-            reason: 'It has been edited here since it was imported, so that text stays.',
+            reason: 'It has been edited here since, so that text stays.',
           });
       } catch (error) {
         if (!(error instanceof RubricError && error.code === 'bad-input')) throw error;
@@ -45,6 +70,7 @@ async function storeBatch(database: Database, batch: Waiting, report: ImportRepo
       }
     }),
   );
+  await noteMoves(database, restored, report);
 }
 
 /** The one pipeline behind every importer. Each article is written atomically, so a fault leaves none half done. */
@@ -57,6 +83,7 @@ export async function importSources(
     posts: 0,
     pages: 0,
     comments: 0,
+    images: 0,
     created: 0,
     updated: 0,
     unchanged: 0,
@@ -64,11 +91,13 @@ export async function importSources(
     notices: [],
   };
   const waiting: Waiting = [];
-  const seen = new Set<string>();
+  const [seen, images] = [new Set<string>(), new Set<string>()];
+  let waitingCharacters = 0;
   // One batch is with Redis while the next is being read.
   let storing = Promise.resolve();
   async function flush() {
     await storing;
+    waitingCharacters = 0;
     storing = storeBatch(database, waiting.splice(0), report);
     storing.catch(() => undefined);
   }
@@ -79,7 +108,10 @@ export async function importSources(
         task.signal.throwIfAborted();
         if ('skipped' in entry) report.skipped.push(entry.skipped);
         else if ('notice' in entry) report.notices.push(entry.notice);
-        else if ('read' in entry)
+        else if ('image' in entry) {
+          await ensureImage(database, entry.image.name, () => Promise.resolve(entry.image.bytes));
+          report.images = images.add(entry.image.name).size;
+        } else if ('read' in entry)
           task.report({
             message: `${counted(seen.size, 'article')} read`,
             fraction: (done + entry.read) / sources.length,
@@ -88,7 +120,8 @@ export async function importSources(
           report.skipped.push({ item: entry.item, reason: 'It stands twice in what was given.' });
         else {
           seen.add(entry.article.id);
-          if (waiting.push(entry) === WRITE_BATCH) await flush();
+          waitingCharacters += entry.article.fields.body.length;
+          if (waiting.push(entry) === WRITE_BATCH || waitingCharacters > BATCH_CHARACTERS) await flush();
         }
       }
     }

@@ -1,9 +1,14 @@
 import type { ArticleWrite } from '../write-article';
 
 /** An article as an importer hands it over. */
-export interface SourceArticle extends Pick<ArticleWrite, 'fields' | 'aliases' | 'comments' | 'counts'> {
+export interface SourceArticle extends Pick<
+  ArticleWrite,
+  'fields' | 'aliases' | 'comments' | 'counts' | 'original'
+> {
   /** The same for the same article in every export of its site, so that importing again duplicates nothing. */
   id: string;
+  /** In Rubric's own export: the digest of the fields as they were exported, before anyone edited the file. */
+  exported?: string;
 }
 
 export interface Remark {
@@ -14,6 +19,8 @@ export interface Remark {
 
 export type SourceEntry =
   | { article: SourceArticle; item: string }
+  /** Comes before the articles that show it. */
+  | { image: { name: string; bytes: Buffer } }
   /** Left out. */
   | { skipped: Remark }
   /** Imported, but not quite as it was. */
@@ -22,3 +29,6 @@ export type SourceEntry =
   | { read: number };
 
 export type Source = AsyncIterable<SourceEntry> | Iterable<SourceEntry>;
+
+/** `kept`: the source has changed, but so has the article here, whose text stays. */
+export type Outcome = 'created' | 'updated' | 'unchanged' | 'kept';

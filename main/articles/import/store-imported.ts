@@ -1,27 +1,14 @@
-import { createHash } from 'node:crypto';
 import { fieldsOf, type ArticleFields } from '../../../common/article';
 import type { Database } from '../../redis/database';
 import { checkFields } from '../check-fields';
+import { digest, fieldsDigest } from '../export/layout';
 import { readArticle, type StoredArticle } from '../read-articles';
-import { writeArticle } from '../write-article';
-import type { SourceArticle } from './source';
-
-/** `kept`: the source has changed, but so has the article here, whose text stays. */
-export type Outcome = 'created' | 'updated' | 'unchanged' | 'kept';
-
-const digest = (value: unknown) =>
-  createHash('sha1').update(JSON.stringify(value)).digest('base64url').slice(0, 12);
+import type { ArticleWrite } from '../write-article';
+import type { Outcome, SourceArticle } from './source';
+import { writeInSteps } from './write-in-steps';
 
 /** Leaves out what the store and the scheduler change by themselves. */
-const editorsDigest = (fields: ArticleFields) =>
-  digest(
-    fieldsOf({
-      ...fields,
-      slug: '',
-      date: 0,
-      status: fields.status === 'scheduled' ? 'published' : fields.status,
-    }),
-  );
+const editorsDigest = (fields: ArticleFields) => fieldsDigest({ ...fields, slug: '', date: 0 });
 
 /**
  * The header's `imported` field holds digests of what the last import brought. They tell whether the source has
@@ -42,10 +29,16 @@ export async function storeImported(
   };
   const imported = JSON.stringify(brought);
 
+  const write = (article: ArticleWrite, note: Partial<typeof brought>) =>
+    writeInSteps(
+      database,
+      { ...article, editor: 'Import', imported: JSON.stringify(note) },
+      { imported: JSON.stringify({ ...note, extras: '' }) },
+    );
+
   for (let before = read; ; before = await readArticle(database, id)) {
     if (!before) {
-      if (await writeArticle(database, { ...source, before, fields, imported, editor: 'Import' }))
-        return 'created';
+      if (await write({ ...source, before, fields }, brought)) return 'created';
       continue;
     }
     if (before.raw.imported === imported) return 'unchanged';
@@ -66,19 +59,9 @@ export async function storeImported(
           : before.date,
     };
     // An edited article stays marked as edited, whatever its source becomes.
-    const note = edited ? JSON.stringify({ ...brought, text: last.text }) : imported;
-    if (note === before.raw.imported) return 'kept';
-    if (
-      await writeArticle(database, {
-        id,
-        before,
-        fields: next,
-        aliases,
-        comments,
-        imported: note,
-        editor: 'Import',
-      })
-    ) {
+    const note = edited ? { ...brought, text: last.text } : brought;
+    if (JSON.stringify(note) === before.raw.imported) return 'kept';
+    if (await write({ id, before, fields: next, aliases, comments }, note)) {
       return edited && textIsNew ? 'kept' : 'updated';
     }
   }

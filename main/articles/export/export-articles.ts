@@ -1,0 +1,142 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rename, rm, rmdir } from 'node:fs/promises';
+import path from 'node:path';
+import { batches } from '../../../common/batches';
+import { utcDay } from '../../../common/days';
+import { RubricError } from '../../../common/errors';
+import type { Database } from '../../redis/database';
+import { unlessMissing } from '../../stored-file';
+import type { Task } from '../../task';
+import { WRITE_BATCH } from '../change-articles';
+import { checkFields } from '../check-fields';
+import { reasonOf } from '../import/item-faults';
+import type { Remark } from '../import/source';
+import { isImageName, readImage } from '../media';
+import { readArticles } from '../read-articles';
+import { writeArticleFile } from './article-file';
+import { articleFile, commentsFile, EXPORT_VERSION, MANIFEST, MEDIA_FOLDER } from './layout';
+import { readMembership, readWhole, scanNames } from './read-whole';
+
+export interface ExportReport {
+  folder: string;
+  posts: number;
+  pages: number;
+  comments: number;
+  images: number;
+  notices: Remark[];
+}
+
+const FOLDERS = ['posts', 'pages', MEDIA_FOLDER];
+const json = (value: unknown) => `${JSON.stringify(value, undefined, 2)}\n`;
+
+async function writeExport(database: Database, folder: string, task: Task) {
+  const report = { posts: 0, pages: 0, comments: 0, images: 0, notices: [] as Remark[] };
+  // Drafts and commenters' addresses are for the owner alone.
+  const write = (file: string, content: string | Buffer) =>
+    writeFileSync(path.join(folder, file), content, { flag: 'wx', mode: 0o600 });
+  for (const name of FOLDERS) mkdirSync(path.join(folder, name));
+
+  const ids = await scanNames(database, database.keys.articleHeader, 'hash');
+  const membership = await readMembership(database);
+  let done = 0;
+  for (const batch of batches(ids, WRITE_BATCH)) {
+    task.signal.throwIfAborted();
+    const articles = await readArticles(database, batch, membership);
+    const wholes = await Promise.all(
+      articles.map(async (article) => article && readWhole(database, article)),
+    );
+    for (const [index, whole] of wholes.entries()) {
+      const article = articles[index];
+      if (!article || !whole) {
+        report.notices.push({
+          item: batch[index] ?? '',
+          reason: 'Its header has no field of an article, so it was left out.',
+        });
+        continue;
+      }
+      const [item, { fields, comments = [] }] = [articleFile(article), whole];
+      write(item, writeArticleFile(whole));
+      if (comments.length > 0) write(commentsFile(item), json(comments));
+      report[`${fields.kind}s`]++;
+      report.comments += comments.length;
+      if (fields.status !== article.status)
+        report.notices.push({ item, reason: 'No index lists it, so it was exported as a draft.' });
+      try {
+        checkFields(fields);
+      } catch (error) {
+        report.notices.push({
+          item,
+          reason: `It was exported, but an import will skip it. ${reasonOf(error)}`,
+        });
+      }
+    }
+    done += batch.length;
+    task.report({
+      message: `${done.toLocaleString()} of ${ids.length.toLocaleString()} articles`,
+      fraction: done / ids.length,
+    });
+  }
+
+  // After the articles, so that an image which one of them gained meanwhile is there too.
+  const images = (await scanNames(database, database.keys.media, 'string')).filter(isImageName);
+  for (const name of images) {
+    task.signal.throwIfAborted();
+    const bytes = await readImage(database, name);
+    if (!bytes) continue;
+    write(`${MEDIA_FOLDER}/${name}`, bytes);
+    report.images++;
+    task.report({ message: `${report.images.toLocaleString()} of ${images.length.toLocaleString()} images` });
+  }
+  const { posts, pages, comments } = report;
+  const createdAt = new Date().toISOString();
+  write(
+    MANIFEST,
+    json({ version: EXPORT_VERSION, createdAt, posts, pages, comments, images: report.images }),
+  );
+  return report;
+}
+
+/** A name for an export among a folder's other files. */
+function freeName(taken: string[], attempt = 1): string {
+  const name = `rubric-${utcDay(Date.now())}${attempt > 1 ? `-${attempt}` : ''}`;
+  return taken.includes(name) ? freeName(taken, attempt + 1) : name;
+}
+
+/** Takes back the folders that were made for an export, from the inside out, as long as they are empty. */
+async function removeMade(folder: string, outermost: string): Promise<void> {
+  await rmdir(folder);
+  if (folder.length > outermost.length) await removeMade(path.dirname(folder), outermost);
+}
+
+/**
+ * Writes every article, comment and image into a new or empty folder. With `beside`, a folder that has other files
+ * gets a new one among them. The export is made out of sight and moved into place when it is whole.
+ */
+export async function exportArticles(
+  database: Database,
+  input: { folder: string; beside?: boolean },
+  task: Task,
+): Promise<ExportReport> {
+  const others = (await readdir(input.folder).catch(unlessMissing)) ?? [];
+  if (others.length > 0 && !input.beside)
+    throw new RubricError(
+      'bad-input',
+      `${input.folder} is not empty: it holds ${others[0] ?? ''}. Give a new or empty folder.`,
+    );
+  const folder = path.resolve(input.folder, others.length > 0 ? freeName(others) : '');
+
+  const made = await mkdir(folder, { recursive: true });
+  const unfinished = await mkdtemp(path.join(folder, '.unfinished-'));
+  try {
+    const report = await writeExport(database, unfinished, task);
+    task.signal.throwIfAborted();
+    for (const name of [...FOLDERS, MANIFEST])
+      await rename(path.join(unfinished, name), path.join(folder, name));
+    await rmdir(unfinished);
+    return { folder, ...report };
+  } catch (error) {
+    await rm(unfinished, { recursive: true, force: true });
+    if (made) await removeMade(folder, made).catch(() => undefined);
+    throw error;
+  }
+}

@@ -1,0 +1,84 @@
+import { fieldsOf, INDEX_NAMES, listedDate } from '../../../common/article';
+import { canonicalPath } from '../../../common/slug';
+import { foldTag } from '../../../common/tags';
+import type { Database } from '../../redis/database';
+import { pairs, scanKeys } from '../../redis/scan';
+import { parseScore, readMembers } from '../../redis/scores';
+import { readComments } from '../comments';
+import { isCarried } from '../original';
+import type { Membership, StoredArticle } from '../read-articles';
+import { indexKey } from '../shelves';
+import type { WholeArticle } from './article-file';
+
+/** The variable part of every key of one shape. */
+export async function scanNames(
+  database: Database,
+  shape: Database['keys']['articleHeader' | 'articleTag' | 'articleShelvedTag' | 'media'],
+  type: string,
+): Promise<string[]> {
+  const names = new Set<string>();
+  for await (const keys of scanKeys(database, shape.glob, type))
+    for (const name of keys.flatMap((key) => shape.parse(key) ?? [])) names.add(name);
+  return [...names].sort();
+}
+
+/** The tag sets are the truth, and another program may have changed them without touching a header. */
+export async function readMembership(database: Database): Promise<Membership> {
+  const membership: Membership = new Map();
+  for (const shape of [database.keys.articleTag, database.keys.articleShelvedTag]) {
+    for (const spelling of await scanNames(database, shape, 'zset')) {
+      const tag = foldTag(spelling);
+      for (const id of await readMembers(database.redis, shape(spelling)))
+        membership.set(id, (membership.get(id) ?? new Set<string>()).add(tag));
+    }
+  }
+  return membership;
+}
+
+async function readRawHeader({ redis, keys }: Database, id: string): Promise<[Buffer, Buffer][]> {
+  const fields = new Map<string, [Buffer, Buffer]>();
+  let cursor = '0';
+  do {
+    const [next, flat] = await redis.hscanBuffer(keys.articleHeader(id), cursor, 'COUNT', 1000);
+    for (const pair of pairs(flat)) fields.set(pair[0].toString('latin1'), pair);
+    cursor = next.toString();
+  } while (cursor !== '0');
+  return [...fields.values()].sort(([left], [right]) => left.compare(right));
+}
+
+/** The former addresses that lead to an article. Its list may also name one that another article had first. */
+async function formerAddresses({ redis, keys }: Database, { id, url, status, aliases }: StoredArticle) {
+  const former = aliases.filter((alias) => status !== 'published' || alias !== canonicalPath(url));
+  const owners = former.length > 0 ? await redis.hmget(keys.articlePaths(), ...former) : [];
+  return former.filter((_, index) => (owners[index] ?? id) === id);
+}
+
+/** All that belongs to an article. */
+export async function readWhole(database: Database, article: StoredArticle): Promise<WholeArticle> {
+  const { redis, keys } = database;
+  const { id, url, updated, contentKey } = article;
+  const [header, aliases, comments, body, ...scores] = await Promise.all([
+    readRawHeader(database, id),
+    formerAddresses(database, article),
+    readComments(database, id),
+    // Only a body that is not UTF-8 has lost bytes on its way to a string.
+    article.body.includes('\ufffd') ? redis.getBuffer(contentKey) : null,
+    ...INDEX_NAMES.map((index) => redis.zscore(indexKey(keys, article, index), id)),
+  ]);
+  const [listed, commentCount = 0, likes = 0, views = 0] = scores.map((score) =>
+    score === null ? undefined : parseScore(score),
+  );
+  const isListed = listed !== undefined;
+  // To every reader of the published layout, a post outside the indexes is not public.
+  const fields = fieldsOf(isListed || article.status === 'trash' ? article : { ...article, status: 'draft' });
+  const [content] = keys.articleContent.parse(contentKey) ?? [id];
+  return {
+    ...{ id, fields, aliases, comments, counts: { views, likes, comments: commentCount } },
+    original: {
+      ...{ url, updated, editor: article.raw.editor ?? '', body: body ?? Buffer.from(article.body) },
+      listed: listed === listedDate(article) ? undefined : listed,
+      content: content === id ? undefined : content,
+      header: header.filter((field) => isCarried(field, fields)),
+    },
+  };
+}

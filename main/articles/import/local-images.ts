@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { decodeHTMLAttribute, escapeAttribute } from 'entities';
+import { ARTICLE_LIMITS } from '../../../common/article';
+import { decodeOrKeep } from '../../../common/link-address';
+import { imagePath, nameImage } from '../media';
+import { readInside } from './files';
+import { reasonOf } from './item-faults';
+import type { SourceEntry } from './source';
+
+const TAG = /<(?:img|a)\s[^<>]*>/gi;
+const ADDRESS = /(?<=\s)(src|href)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))/i;
+const SIZES = /\s(?:srcset|sizes)\s*=\s*(?:"[^"]*"|'[^']*')/gi;
+const IMAGE_FILE = /\.(png|jpe?g|gif|webp|avif)$/i;
+
+export const isRemote = (address: string) => /^([a-z][a-z\d+.-]*:|\/\/)/i.test(address);
+
+/** An image with an optional caption, which is HTML. */
+export const figure = (address: string, alt = '', caption = '') =>
+  `<figure><img src="${escapeAttribute(address)}" alt="${escapeAttribute(alt)}">${caption && `<figcaption>${caption}</figcaption>`}</figure>`;
+
+/**
+ * Gives a function that hands over the images which a body shows or links to, and returns the body with their new
+ * addresses. `placesOf` lists where below `root` the file for an address may be.
+ */
+export function localImages(root: string) {
+  const names = new Map<string, string>();
+
+  return function* bringImages(
+    body: string,
+    item: string,
+    placesOf: (address: string) => string[],
+  ): Generator<SourceEntry, string> {
+    let [done, copied] = ['', 0];
+    for (const { 0: tag, index } of body.matchAll(TAG)) {
+      const [attribute = '', name = '', ...values] = ADDRESS.exec(tag) ?? [];
+      const written = values.join('');
+      if (!written || isRemote(written)) continue;
+      const address = decodeOrKeep(decodeHTMLAttribute(written).replace(/[?#].*/s, ''));
+      const isLink = name.toLowerCase() === 'href';
+      if (isLink && !IMAGE_FILE.test(address)) continue;
+
+      const remark = (reason: string) => ({ notice: { item: `${item}: ${address}`, reason } });
+      const file = placesOf(address)
+        .map((place) => path.join(root, place))
+        .find((place) => existsSync(place));
+      if (!file) {
+        yield remark('The image is not in the imported folder, so its address stays as it was.');
+        continue;
+      }
+      try {
+        let stored = names.get(file);
+        if (!stored) {
+          const bytes = readInside(root, file, ARTICLE_LIMITS.imageBytes);
+          names.set(file, (stored = nameImage(bytes)));
+          yield { image: { name: stored, bytes } };
+        }
+        // A browser prefers the other sizes, which did not come along.
+        done +=
+          body.slice(copied, index) +
+          tag.replace(attribute, `${name}="${imagePath(stored)}"`).replace(SIZES, '');
+        copied = index + tag.length;
+      } catch (error) {
+        yield remark(`The image was left out. ${reasonOf(error)}`);
+      }
+    }
+    return done + body.slice(copied);
+  };
+}

@@ -1,0 +1,78 @@
+import { existsSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { ARTICLE_LIMITS } from '../../../common/article';
+import { counted } from '../../../common/counted';
+import { conform, readArticleFile } from '../export/article-file';
+import { commentsFile, EXPORT_VERSION, MANIFEST, MEDIA_FOLDER } from '../export/layout';
+import { nameImage } from '../media';
+import { decodeText, listFiles, readInside } from './files';
+import { orSkipped, refuse } from './item-faults';
+import type { SourceEntry } from './source';
+
+const LARGEST_ARTICLE_FILE = 20e6;
+const LARGEST_JSON = 200e6;
+
+const manifestSchema = z.object({
+  version: z.literal(EXPORT_VERSION, `This Rubric reads version ${EXPORT_VERSION}, so update it`),
+  ...{ posts: z.int(), pages: z.int(), comments: z.int(), images: z.int() },
+});
+
+/** Loose, so that a field which this version does not know goes along. */
+const commentsSchema = z.array(
+  z.looseObject({
+    ...{ id: z.string(), author: z.string(), email: z.string() },
+    ...{ date: z.number(), text: z.string(), approved: z.boolean() },
+  }),
+);
+
+function readJson<Schema extends z.ZodType>(root: string, file: string, schema: Schema) {
+  const text = decodeText(readInside(root, path.join(root, file), LARGEST_JSON));
+  try {
+    return conform(schema, JSON.parse(text), file);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    return refuse(`${file}: the JSON is broken (${error.message}).`);
+  }
+}
+
+function* readImageFile(root: string, file: string): Generator<SourceEntry> {
+  const bytes = readInside(root, path.join(root, file), ARTICLE_LIMITS.imageBytes);
+  const name = nameImage(bytes);
+  if (name !== path.basename(file)) refuse('The image is not the one that its name stands for.');
+  yield { image: { name, bytes } };
+}
+
+function* readArticle(root: string, file: string): Generator<SourceEntry> {
+  const article = readArticleFile(readInside(root, path.join(root, file), LARGEST_ARTICLE_FILE));
+  const beside = commentsFile(file);
+  const comments = existsSync(path.join(root, beside)) ? readJson(root, beside, commentsSchema) : [];
+  yield { item: file, article: { ...article, comments } };
+}
+
+/** Reads what `rubric export` wrote. */
+export function* readExport(folder: string): Generator<SourceEntry> {
+  const root = realpathSync.native(folder);
+  const manifest = readJson(root, MANIFEST, manifestSchema);
+  const files = listFiles(root, '.');
+  const images = files.filter((file) => file.startsWith(`${MEDIA_FOLDER}/`));
+  const articles = files.filter((file) => /^(posts|pages)\/.*\.html$/s.test(file));
+  const found = { article: articles.length, image: images.length, comment: 0 };
+
+  for (const [index, file] of [...images, ...articles].entries()) {
+    for (const entry of orSkipped(file, (index < images.length ? readImageFile : readArticle)(root, file))) {
+      if ('article' in entry) found.comment += entry.article.comments?.length ?? 0;
+      yield entry;
+    }
+    yield { read: (index + 1) / (images.length + articles.length) };
+  }
+  const exported = {
+    article: manifest.posts + manifest.pages,
+    image: manifest.images,
+    comment: manifest.comments,
+  };
+  for (const what of ['article', 'image', 'comment'] as const) {
+    const reason = `The export had ${counted(exported[what], what)}, and now has ${found[what].toLocaleString()}.`;
+    if (found[what] < exported[what]) yield { notice: { item: MANIFEST, reason } };
+  }
+}
