@@ -1,15 +1,13 @@
-import { defaultTreeAdapter, type DefaultTreeAdapterTypes } from 'parse5';
-import { BLOCK_TAGS, parseBody } from '../../../common/html-blocks';
-
-type Node = DefaultTreeAdapterTypes.ChildNode;
+import { BLOCK_TAGS } from '../../../common/html-blocks';
 
 const BLANK_LINE = /\n[ \t]*\n/;
 const CONTAINERS = new Set(['blockquote', 'div', 'section', 'article', 'aside']);
+const VERBATIM = new Set(['script', 'style', 'textarea']);
 const DEEPEST = 16;
 
 /** `[caption]<img> Text[/caption]`, and the older form with the text in an attribute. */
 const CAPTION =
-  /\[caption\b([^\]]{0,2000})\]\s*((?:<a\s[^>]*>\s*)?<img\s[^>]*>(?:\s*<\/a>)?)([^]{0,5000}?)\[\/caption\]/g;
+  /\[caption\b([^\]]{0,2000})\]\s*((?:<a\s[^<>]*>\s*)?<img\s[^<>]*>(?:\s*<\/a>)?)([^]{0,5000}?)\[\/caption\]/g;
 
 function captionsToFigures(html: string): string {
   return html.replace(CAPTION, (_, attributes: string, image: string, after: string) => {
@@ -19,58 +17,93 @@ function captionsToFigures(html: string): string {
   });
 }
 
-/** Wraps the bare text between `start` and `end` in paragraphs. All else is copied from the source. */
-function wrapText(html: string, nodes: Node[], start: number, end: number, depth: number): string {
-  let [done, copied] = ['', start];
-  /** The paragraph so far, and the white space after it, which becomes a break only if more follows. */
-  let [run, space] = ['', ''];
-  const take = (to: number) => html.slice(copied, (copied = Math.max(copied, to)));
+interface Tag {
+  /** `!` for a comment. */
+  name: string;
+  start: number;
+  end: number;
+  /** The index of the tag that closes it. */
+  closedBy?: number;
+}
+
+/**
+ * The tags of a body, each paired with its end tag. WordPress too goes by the tags as they are written, and a tree
+ * as a browser builds it would take longer than all the rest of an import.
+ */
+function findTags(html: string): Tag[] {
+  const pattern = /<!--[^]*?(?:-->|$)|<(\/?)([a-z][\w:-]*)(?![\w:-])[^<>"]*(?:"[^"]*"[^<>"]*){0,100}>/gi;
+  const [tags, open] = [[] as Tag[], new Map<string, Tag[]>()];
+  for (let found; (found = pattern.exec(html));) {
+    const tag: Tag = { name: found[2]?.toLowerCase() ?? '!', start: found.index, end: pattern.lastIndex };
+    const waiting = open.get(tag.name) ?? [];
+    if (found[1]) {
+      const opening = waiting.pop();
+      if (opening) opening.closedBy = tags.length;
+    } else if (VERBATIM.has(tag.name)) {
+      const closing = Object.assign(new RegExp(`</${tag.name}\\s*>|$`, 'gi'), { lastIndex: tag.end });
+      closing.test(html);
+      tag.end = pattern.lastIndex = closing.lastIndex;
+    } else {
+      open.set(tag.name, waiting);
+      waiting.push(tag);
+    }
+    tags.push(tag);
+  }
+  return tags;
+}
+
+/** Wraps in paragraphs the bare text between two tags, given by their indexes. All else is copied from the source. */
+function wrapText(html: string, tags: Tag[], after: number, before: number, depth: number): string {
+  let [done, copied] = ['', tags[after]?.end ?? 0];
+  /** The paragraph so far, its last piece, and the white space after it, which becomes a break only if more follows. */
+  let [run, last, space] = ['', '', ''];
+  const take = (to: number) => html.slice(copied, (copied = to));
 
   function flow(piece: string) {
     if (!run) done += space;
-    else run += space.includes('\n') && !/<br\s*\/?>$/i.test(run.slice(-8)) ? '<br>\n' : space;
-    [run, space] = [run + piece, ''];
+    else run += space.includes('\n') && !/<br\s*\/?>$/i.test(last.slice(-8)) ? '<br>\n' : space;
+    // A paragraph may bring its own start tag, which nothing closes.
+    run += (run || /^<p[\s>]/i.test(piece) ? '' : '<p>') + piece;
+    [last, space] = [piece, ''];
   }
   function endRun(next: string) {
-    done += (run && `<p>${run}</p>`) + space + next;
+    done += (run && `${run}</p>`) + space + next;
     [run, space] = ['', ''];
   }
-
-  for (const node of nodes) {
-    const location = node.sourceCodeLocation;
-    if (!location) continue;
-    const source = html.slice(location.startOffset, location.endOffset);
-    const isElement = defaultTreeAdapter.isElementNode(node);
-
-    if (defaultTreeAdapter.isTextNode(node)) {
-      for (const [piece] of take(location.endOffset).matchAll(/\s+|\S(?:.*\S)?/g)) {
-        if (piece.trim()) flow(piece);
-        else if (BLANK_LINE.test((space += piece))) endRun('');
-      }
-    } else if (isElement && CONTAINERS.has(node.nodeName) && BLANK_LINE.test(source) && depth < DEEPEST) {
-      const [from, to] = [
-        node.sourceCodeLocation?.startTag?.endOffset,
-        node.sourceCodeLocation?.endTag?.startOffset,
-      ];
-      endRun(take(from ?? copied));
-      done += wrapText(
-        html,
-        node.childNodes,
-        copied,
-        (copied = Math.max(copied, to ?? location.endOffset)),
-        depth + 1,
-      );
-      done += take(location.endOffset);
-    } else if (
-      BLOCK_TAGS.has(node.nodeName) ||
-      ((!run || space.includes('\n')) && /^(#comment|script|style)$/.test(node.nodeName))
-    ) {
-      endRun(take(location.endOffset));
-    } else {
-      flow(take(location.endOffset));
+  function flowText(to: number) {
+    for (const [index, line] of take(to).split('\n').entries()) {
+      if (index > 0 && /\n[ \t]*$/.test(space)) endRun('\n');
+      else if (index > 0) space += '\n';
+      const words = line.trim();
+      const indent = words ? line.length - line.trimStart().length : line.length;
+      space += line.slice(0, indent);
+      if (words) flow(words);
+      space += line.slice(indent + words.length);
     }
   }
-  endRun(take(end));
+
+  for (let index = after + 1; index < before; index++) {
+    const { name, start, end, closedBy = Infinity } = tags[index] as Tag;
+    const [first, isWhole] = [index, closedBy < before];
+    if (isWhole) index = closedBy;
+    const closing = tags[index] as Tag;
+    flowText(start);
+    const source = take(closing.end);
+
+    if (isWhole && CONTAINERS.has(name) && depth < DEEPEST && BLANK_LINE.test(source)) {
+      const inside = wrapText(html, tags, first, index, depth + 1);
+      endRun(html.slice(start, end) + inside + html.slice(closing.start, closing.end));
+    } else if (name === 'p' && !isWhole && source[1] !== '/') {
+      endRun('');
+      flow(source);
+    } else if (BLOCK_TAGS.has(name) || ((!run || space.includes('\n')) && /^(!|script|style)$/.test(name))) {
+      endRun(source);
+    } else {
+      flow(source);
+    }
+  }
+  flowText(tags[before]?.start ?? html.length);
+  endRun('');
   return done;
 }
 
@@ -81,5 +114,6 @@ function wrapText(html: string, nodes: Node[], start: number, end: number, depth
 export function renderWordPressBody(stored: string): string {
   if (stored.includes('<!-- wp:')) return stored;
   const html = captionsToFigures(stored);
-  return wrapText(html, parseBody(html), 0, html.length, 0);
+  const tags = findTags(html);
+  return wrapText(html, tags, -1, tags.length, 0);
 }
