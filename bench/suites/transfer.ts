@@ -39,7 +39,8 @@ async function timeRubric(server: TestServer, posts: number, ...args: string[]) 
   const running = node('--import', hook, CLI, ...args, '--redis', server.url, '--json');
   const time = await elapsedMs(() => running);
   const { stdout, stderr } = await running;
-  if ((JSON.parse(stdout) as { posts: number }).posts !== posts) throw new Error(`Miscounted: ${stdout.slice(0, 500)}`);
+  if ((JSON.parse(stdout) as { posts: number }).posts !== posts)
+    throw new Error(`Miscounted: ${stdout.slice(0, 500)}`);
   return { time, megabytes: (Number(stderr) * 1024) / 1e6 };
 }
 
@@ -50,7 +51,11 @@ interface Input {
   rounds: number;
 }
 
-async function* importing(server: TestServer, posts: number, { name, make, parser, rounds }: Input): AsyncGenerator<Row> {
+async function* importing(
+  server: TestServer,
+  posts: number,
+  { name, make, parser, rounds }: Input,
+): AsyncGenerator<Row> {
   const source = make();
   const found = statSync(source);
   const canParse = parser !== 'JSON.parse' || found.size < LONGEST_STRING;
@@ -66,7 +71,9 @@ async function* importing(server: TestServer, posts: number, { name, make, parse
   yield {
     name: title,
     measured: milliseconds(median(imports)),
-    baseline: canParse ? `only parsing, with ${parser}, ${milliseconds(median(parses))}` : 'too large for JSON.parse',
+    baseline: canParse
+      ? `only parsing, with ${parser}, ${milliseconds(median(parses))}`
+      : 'too large for JSON.parse',
     ratio: median(parses) / median(imports),
     target: 1 / MOST_TIMES_PARSING,
   };

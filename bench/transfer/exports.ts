@@ -32,7 +32,8 @@ export function generatePosts(random: Random, count: number): Post[] {
 }
 
 const LINK = 'https://example.com/more';
-const inline = ([start, italic, middle, link]: Paragraph) => `${start} <em>${italic}</em> ${middle} <a href="${LINK}">${link}</a>.`;
+const inline = ([start, italic, middle, link]: Paragraph) =>
+  `${start} <em>${italic}</em> ${middle} <a href="${LINK}">${link}</a>.`;
 
 function fileOf(name: string, [head, tail]: string[], posts: Post[], spell: (post: Post) => string): string {
   const file = scratchFile(name, head ?? '');
@@ -51,10 +52,30 @@ export function wordPressFile(posts: Post[], editor: 'classic' | 'block'): strin
 
 /** The document that Ghost's editor keeps beside the HTML. */
 function lexical(paragraphs: Paragraph[]): string {
-  const text = (words: string, format = 0) => ({ detail: 0, format, mode: 'normal', style: '', text: words, type: 'extended-text', version: 1 });
-  const parent = (type: string, children: object[]) => ({ children, direction: 'ltr', format: '', indent: 0, type, version: 1 });
+  const text = (words: string, format = 0) => ({
+    detail: 0,
+    format,
+    mode: 'normal',
+    style: '',
+    text: words,
+    type: 'extended-text',
+    version: 1,
+  });
+  const parent = (type: string, children: object[]) => ({
+    children,
+    direction: 'ltr',
+    format: '',
+    indent: 0,
+    type,
+    version: 1,
+  });
   const children = paragraphs.map(([start, italic, middle, link]) =>
-    parent('paragraph', [text(start), text(italic, 2), text(middle), { ...parent('link', [text(link)]), url: LINK }]),
+    parent('paragraph', [
+      text(start),
+      text(italic, 2),
+      text(middle),
+      { ...parent('link', [text(link)]), url: LINK },
+    ]),
   );
   return JSON.stringify({ root: parent('root', children) });
 }
@@ -63,26 +84,35 @@ export function ghostJsonFile(posts: Post[]): string {
   const tables = ghostExport({
     posts: [],
     tags: TAGS.map((name) => ({ id: name, name })),
-    posts_tags: posts.flatMap(({ id, tags }) => tags.map((tag, order) => ({ post_id: `p${id}`, tag_id: tag, sort_order: order }))),
+    posts_tags: posts.flatMap(({ id, tags }) =>
+      tags.map((tag, order) => ({ post_id: `p${id}`, tag_id: tag, sort_order: order })),
+    ),
     users: [{ id: '1', name: 'News desk' }],
     posts_authors: posts.map(({ id }) => ({ post_id: `p${id}`, author_id: '1', sort_order: 0 })),
   });
-  return fileOf('ghost.json', JSON.stringify(tables).split(/(?<="posts":\[)/), posts, ({ id, title, paragraphs }) => {
-    const row = ghostPost(id, {
-      title,
-      lexical: lexical(paragraphs),
-      html: paragraphs.map((paragraph) => `<p>${inline(paragraph)}</p>`).join(''),
-      plaintext: paragraphs.map((paragraph) => paragraph.join(' ')).join('\n\n'),
-    });
-    return (id > 1 ? ',' : '') + JSON.stringify(row);
-  });
+  return fileOf(
+    'ghost.json',
+    JSON.stringify(tables).split(/(?<="posts":\[)/),
+    posts,
+    ({ id, title, paragraphs }) => {
+      const row = ghostPost(id, {
+        title,
+        lexical: lexical(paragraphs),
+        html: paragraphs.map((paragraph) => `<p>${inline(paragraph)}</p>`).join(''),
+        plaintext: paragraphs.map((paragraph) => paragraph.join(' ')).join('\n\n'),
+      });
+      return (id > 1 ? ',' : '') + JSON.stringify(row);
+    },
+  );
 }
 
 export function markdownFolder(posts: Post[]): string {
   const folder = scratchFolder();
   mkdirSync(path.join(folder, 'posts'));
   for (const { id, title, tags, paragraphs } of posts) {
-    const text = paragraphs.map(([start, italic, middle, link]) => `${start} *${italic}* ${middle} [${link}](${LINK}).`);
+    const text = paragraphs.map(
+      ([start, italic, middle, link]) => `${start} *${italic}* ${middle} [${link}](${LINK}).`,
+    );
     const matter = `title: ${title}\ndate: 2020-01-01T10:00:00Z\ntags: [${tags.join(', ')}]`;
     writeFileSync(path.join(folder, 'posts', `post-${id}.md`), `---\n${matter}\n---\n${text.join('\n\n')}\n`);
   }

@@ -10,7 +10,7 @@ import { defineScript } from '../redis/script';
 import { addressesFor, type Address } from './addresses';
 import { checkFields } from './check-fields';
 import { pendingMember, serializeComment, type Comment } from './comments';
-import { HEADER_FORMAT, VERSIONED_FIELDS } from './header';
+import { HEADER_FORMAT, VERSIONED_FIELDS, type RawHeader } from './header';
 import { isCarried, type Original } from './original';
 import type { StoredArticle } from './read-articles';
 import { deservesRevision, revisionsKept, serializeRevision, streakOf } from './revisions';
@@ -88,6 +88,7 @@ function planRevisions(
   return revisions;
 }
 
+// An import runs this for each of thousands of articles, and spreading objects here made it several times slower.
 function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrite, address: Address) {
   const { redis, keys } = database;
   const { id, before, fields, operation, original, counts = {}, comments = [] } = write;
@@ -95,43 +96,42 @@ function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrit
   const contentKey = before?.contentKey ?? keys.articleContent(original?.content ?? id);
   const date = fields.date || (fields.status === 'published' && !original ? now : 0);
   const updated = original?.updated ?? now;
-  const { aliases, ...paths } = planPaths(write, address);
+  const { aliases, path, claim, release } = planPaths(write, address);
   const { leaving, joining } = planTagSets(database, catalogue, write);
   const writeBody = before?.body !== fields.body || before.raw.content === undefined;
 
   const { kind, status, title, author, excerpt, body } = fields;
-  const versioned = {
-    ...{ kind, status, title, author, excerpt, slug: address.slug, url: address.url, content: contentKey },
+  const header: RawHeader & { format: string } = {
+    kind,
+    status,
+    title,
+    author,
+    excerpt,
+    slug: address.slug,
+    url: address.url,
+    content: contentKey,
     // A date that another program spelled its own way stays so until it is changed.
     date: date === before?.date ? (before.raw.date ?? String(date)) : String(date),
     tags: JSON.stringify(fields.tags),
-  };
-  const header = {
-    ...versioned,
     format: HEADER_FORMAT,
     updated: String(updated),
     editor: original?.editor ?? write.editor ?? '',
     aliases: JSON.stringify(aliases),
-    ...(operation &&
-      !original && {
-        streak: streakOf(
-          operation.device,
-          now,
-          versionOf(
-            VERSIONED_FIELDS.map((field) => versioned[field]),
-            body,
-          ),
-        ),
-      }),
-    ...(write.imported !== undefined && { imported: write.imported }),
   };
+  if (write.imported !== undefined) header.imported = write.imported;
+  if (operation && !original) {
+    const values = VERSIONED_FIELDS.map((field) => header[field]);
+    header.streak = streakOf(operation.device, now, versionOf(values, body));
+  }
   const plan = {
-    ...paths,
     id,
+    path,
+    claim,
+    release,
     operation,
     writeBody,
     expected: before?.version ?? '',
-    header: Object.entries(header).flat(),
+    header: ([] as string[]).concat(...Object.entries(header)),
     carried: original?.header
       .filter((field) => isCarried(field, fields))
       .map((field) => field.map((bytes) => bytes.toString('hex'))),
@@ -151,23 +151,19 @@ function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrit
       ...(!comment.approved && { date: String(comment.date), pendingAs: pendingMember(id, comment.id) }),
     })),
   };
+  const indexes = indexKeys(keys, fields);
   return writeScript(redis, {
     keys: [
-      ...[
-        keys.articleHeader(id),
-        contentKey,
-        keys.articlePaths(),
-        keys.articleRevisions(id),
-        keys.articleOperations(id),
-      ],
-      ...[
-        keys.articleChanges(),
-        keys.articleTagNames(),
-        keys.articleComments(id),
-        keys.articlePendingComments(),
-      ],
-      ...[...indexKeys(keys, before ?? fields), ...indexKeys(keys, fields), ...leaving, ...joining],
-    ],
+      keys.articleHeader(id),
+      contentKey,
+      keys.articlePaths(),
+      keys.articleRevisions(id),
+      keys.articleOperations(id),
+      keys.articleChanges(),
+      keys.articleTagNames(),
+      keys.articleComments(id),
+      keys.articlePendingComments(),
+    ].concat(before ? indexKeys(keys, before) : indexes, indexes, leaving, joining),
     args: [JSON.stringify(plan), writeBody ? (original?.body ?? body) : '', ...planRevisions(write, now)],
   });
 }

@@ -2,20 +2,16 @@ import { expect, it } from 'vitest';
 import { readComments } from '../../main/articles/comments';
 import { importArticles } from '../../main/articles/import/import-articles';
 import { renderWordPressBody } from '../../main/articles/import/wordpress-body';
-import { readArticle, readCounts } from '../../main/articles/read-articles';
+import { readCounts } from '../../main/articles/read-articles';
 import { unattended } from '../../main/task';
 import { putArticle, titlesOf } from '../support/articles';
 import { useDatabase } from '../support/database';
+import { importing } from '../support/importing';
 import { scratchFile } from '../support/scratch';
 import { wxr, wxrFile } from '../support/wxr';
 
 const fixture = useDatabase();
-const load = (...paths) => importArticles(fixture.database, { paths }, unattended);
-const at = async (path) =>
-  readArticle(
-    fixture.database,
-    await fixture.database.redis.hget(fixture.database.keys.articlePaths(), path),
-  );
+const { load, at } = importing(fixture);
 const comment = (id, approved) =>
   `<wp:comment><wp:comment_id>${id}</wp:comment_id><wp:comment_author>Reader</wp:comment_author><wp:comment_content><![CDATA[A<br>&amp; B]]></wp:comment_content><wp:comment_approved>${approved}</wp:comment_approved></wp:comment>`;
 
@@ -139,6 +135,12 @@ it('skips an article past a limit and goes on', async () => {
   });
 });
 
+it('brings thousands of comments on one post, once', async () => {
+  const file = wxrFile([{ id: 1, more: Array.from({ length: 1200 }, (_, id) => comment(id, 1)).join('') }]);
+  expect([await load(file), await load(file)]).toMatchObject([{ created: 1 }, { unchanged: 1 }]);
+  expect(await readCounts(fixture.database, [await at('/?p=1')])).toMatchObject([{ comments: 1200 }]);
+});
+
 it('reports progress through a 30 MB export', async () => {
   const body = `<!-- wp:paragraph --><p>${'word '.repeat(20_000)}</p>`;
   const fractions = [];
@@ -157,6 +159,9 @@ it.each([
     '<h2>A</h2>\nText\n<!--more-->\n\n<pre>a\n\nb</pre>',
     '<h2>A</h2>\n<p>Text</p>\n<!--more-->\n\n<pre>a\n\nb</pre>',
   ],
+  ['<p class="a">One\n\nTwo', '<p class="a">One</p>\n\n<p>Two</p>'],
+  ['<script>a("<b>")\n\nb()</script>\n\n1 < 2', '<script>a("<b>")\n\nb()</script>\n\n<p>1 < 2</p>'],
+  ['<img alt="a > b">\nText', '<p><img alt="a > b"><br>\nText</p>'],
   ['<blockquote>A\n\nB</blockquote>', '<blockquote><p>A</p>\n\n<p>B</p></blockquote>'],
   ['<p>A</p>\n\n<ul>\n<li>B</li>\n</ul>\n', '<p>A</p>\n\n<ul>\n<li>B</li>\n</ul>\n'],
   [

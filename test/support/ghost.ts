@@ -17,4 +17,5 @@ export const ghostPost = (number: number, more: Row = {}): Row => ({
 
 export const ghostExport = (data: Record<string, Row[]>) => ({ db: [{ meta: { version: '6.0.0' }, data }] });
 
-export const ghostFile = (data: Record<string, Row[]>) => scratchFile('ghost.json', JSON.stringify(ghostExport(data)));
+export const ghostFile = (data: Record<string, Row[]>) =>
+  scratchFile('ghost.json', JSON.stringify(ghostExport(data)));

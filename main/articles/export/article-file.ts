@@ -4,12 +4,13 @@ import { z } from 'zod';
 import { KINDS, STATUSES } from '../../../common/article';
 import type { Counts } from '../../../common/article-query';
 import { readDate } from '../import/dates';
+import { fieldsDigest } from '../import/digests';
 import { decodeText } from '../import/files';
 import { parseData } from '../import/front-matter';
 import { refuse } from '../import/item-faults';
 import type { SourceArticle } from '../import/source';
 import type { Original } from '../original';
-import { EXPORT_VERSION, fieldsDigest } from './layout';
+import { EXPORT_VERSION } from './layout';
 
 export type WholeArticle = SourceArticle & { original: Original; counts: Counts };
 

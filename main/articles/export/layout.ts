@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { fieldsOf, type ArticleFields, type ArticleHeader } from '../../../common/article';
+import type { ArticleHeader } from '../../../common/article';
 import { slugify } from '../../../common/slug';
 
 export const EXPORT_VERSION = 1;
@@ -9,13 +9,6 @@ export const MANIFEST = 'rubric-export.json';
 export const MEDIA_FOLDER = 'media';
 
 export const commentsFile = (articleFile: string) => articleFile.replace(/\.html$/, '.comments.json');
-
-export const digest = (value: unknown) =>
-  createHash('sha1').update(JSON.stringify(value)).digest('base64url').slice(0, 12);
-
-/** Tells whether two states of an article are the same. That the scheduler has published one makes no difference. */
-export const fieldsDigest = (fields: ArticleFields) =>
-  digest(fieldsOf({ ...fields, status: fields.status === 'scheduled' ? 'published' : fields.status }));
 
 /**
  * Letters, digits and dashes, in at most 200 bytes. The id's digest keeps two names apart where a disk ignores

@@ -26,6 +26,9 @@ export interface ImportReport {
 /** Long articles go in smaller batches, which bounds memory. */
 const BATCH_CHARACTERS = 2_000_000;
 
+/** A batch takes two round trips. With two under way, Redis writes while the next is being read. */
+const BATCHES_UNDER_WAY = 2;
+
 type Waiting = { article: SourceArticle; item: string }[];
 
 /** An exported article gets another address only if its own is taken here. */
@@ -42,10 +45,11 @@ async function noteMoves(database: Database, restored: Waiting, report: ImportRe
 }
 
 async function storeBatch(database: Database, batch: Waiting, report: ImportReport): Promise<void> {
-  const stored = await readArticles(
-    database,
-    batch.map(({ article }) => article.id),
-  );
+  if (batch.length === 0) return;
+  const ids = batch.map(({ article }) => article.id);
+  // In a first import, one command tells that there is nothing to read.
+  const present = await database.redis.exists(ids.map((id) => database.keys.articleHeader(id)));
+  const stored = present > 0 ? await readArticles(database, ids) : [];
   const restored: Waiting = [];
   await Promise.all(
     batch.map(async ({ article, item }, index) => {
@@ -93,13 +97,13 @@ export async function importSources(
   const waiting: Waiting = [];
   const [seen, images] = [new Set<string>(), new Set<string>()];
   let waitingCharacters = 0;
-  // One batch is with Redis while the next is being read.
-  let storing = Promise.resolve();
+  const storing: Promise<void>[] = [];
   async function flush() {
-    await storing;
+    const stored = storeBatch(database, waiting.splice(0), report);
+    // It is awaited in its turn, and until then its failure must not count as unhandled.
+    stored.catch(() => undefined);
     waitingCharacters = 0;
-    storing = storeBatch(database, waiting.splice(0), report);
-    storing.catch(() => undefined);
+    if (storing.push(stored) > BATCHES_UNDER_WAY) await storing.shift();
   }
 
   try {
@@ -133,7 +137,7 @@ export async function importSources(
     );
   } finally {
     await flush();
-    await storing;
+    await Promise.all(storing);
   }
   return report;
 }

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** An article id from whatever identifies the article at its source. */
-export const importedId = (...identity: string[]) =>
-  createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 20);
+export const importedId = (...identity: string[]) => hash('sha256', JSON.stringify(identity)).slice(0, 20);

@@ -1,8 +1,8 @@
 import type { Database } from '../../redis/database';
 import { checkFields } from '../check-fields';
-import { digest, fieldsDigest } from '../export/layout';
 import { readArticle, type StoredArticle } from '../read-articles';
 import { lastOperation } from '../write-article';
+import { digest, fieldsDigest } from './digests';
 import type { Outcome, SourceArticle } from './source';
 import { writeInSteps } from './write-in-steps';
 
@@ -23,7 +23,7 @@ export async function storeExported(
   const fields = checkFields(source.fields);
   const [text, extras] = [fieldsDigest(fields), digest([aliases, comments])];
   const operation = { device: DEVICE, id: `${text} ${extras}` };
-  const unfinished = { operation: { device: DEVICE, id: `${text} unfinished` } };
+  const unfinished = () => ({ operation: { device: DEVICE, id: `${text} unfinished` } });
 
   for (let before = read; ; before = await readArticle(database, id)) {
     if (!before) {

@@ -1,9 +1,9 @@
 import { fieldsOf, type ArticleFields } from '../../../common/article';
 import type { Database } from '../../redis/database';
 import { checkFields } from '../check-fields';
-import { digest, fieldsDigest } from '../export/layout';
 import { readArticle, type StoredArticle } from '../read-articles';
 import type { ArticleWrite } from '../write-article';
+import { digest, fieldsDigest } from './digests';
 import type { Outcome, SourceArticle } from './source';
 import { writeInSteps } from './write-in-steps';
 
@@ -20,28 +20,29 @@ export async function storeImported(
   read: StoredArticle | undefined,
 ): Promise<Outcome> {
   const fields = checkFields(source.fields);
-  const { id, aliases, comments = [] } = source;
+  const { id, aliases, counts, comments = [] } = source;
   const brought = {
     text: editorsDigest(fields),
     slug: fields.slug,
     date: fields.date,
     extras: digest([aliases, comments]),
   };
-  const imported = JSON.stringify(brought);
 
-  const write = (article: ArticleWrite, note: Partial<typeof brought>) =>
+  const write = (article: Omit<ArticleWrite, 'id'>, note: Partial<typeof brought>) =>
     writeInSteps(
       database,
-      { ...article, editor: 'Import', imported: JSON.stringify(note) },
-      { imported: JSON.stringify({ ...note, extras: '' }) },
+      { id, aliases, comments, editor: 'Import', imported: JSON.stringify(note), ...article },
+      () => ({
+        imported: JSON.stringify({ ...note, extras: '' }),
+      }),
     );
 
   for (let before = read; ; before = await readArticle(database, id)) {
     if (!before) {
-      if (await write({ ...source, before, fields }, brought)) return 'created';
+      if (await write({ before, fields, counts }, brought)) return 'created';
       continue;
     }
-    if (before.raw.imported === imported) return 'unchanged';
+    if (before.raw.imported === JSON.stringify(brought)) return 'unchanged';
 
     const last = JSON.parse(before.raw.imported ?? '{}') as Partial<typeof brought>;
     const textIsNew = brought.text !== (last.text ?? editorsDigest(before));
@@ -61,7 +62,7 @@ export async function storeImported(
     // An edited article stays marked as edited, whatever its source becomes.
     const note = edited ? { ...brought, text: last.text } : brought;
     if (JSON.stringify(note) === before.raw.imported) return 'kept';
-    if (await write({ id, before, fields: next, aliases, comments }, note)) {
+    if (await write({ before, fields: next }, note)) {
       return edited && textIsNew ? 'kept' : 'updated';
     }
   }

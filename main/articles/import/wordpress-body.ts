@@ -113,7 +113,7 @@ function wrapText(html: string, tags: Tag[], after: number, before: number, dept
  */
 export function renderWordPressBody(stored: string): string {
   if (stored.includes('<!-- wp:')) return stored;
-  const html = captionsToFigures(stored);
+  const html = stored.includes('[/caption]') ? captionsToFigures(stored) : stored;
   const tags = findTags(html);
   return wrapText(html, tags, -1, tags.length, 0);
 }

@@ -51,12 +51,12 @@ export async function* readChannel(file: string): AsyncGenerator<{ elements: Ele
   parser.onclosetag = () => {
     const element = open.pop() as Element;
     // XML says that every line ends in a line feed, however the file was saved.
-    element.text = element.text.replace(/\r\n?/g, '\n');
+    if (element.text.includes('\r')) element.text = element.text.replace(/\r\n?/g, '\n');
     if (open.length >= 2) (open.length === 2 ? complete : open.at(-1)?.children)?.push(element);
   };
 
   const { size } = await stat(file);
-  const stream = createReadStream(file);
+  const stream = createReadStream(file, { highWaterMark: 1 << 18 });
   const decoder = new TextDecoder('utf-8', { fatal: true });
   try {
     for await (const chunk of stream as AsyncIterable<Buffer>) {

@@ -128,7 +128,12 @@ function* readItem(element: Element, site: Site): Generator<SourceEntry, undefin
         number || field(element, 'guid') || link || title,
       ),
       fields: {
-        ...{ kind: type, status: status ?? 'draft', title, slug, date, body },
+        kind: type,
+        status: status ?? 'draft',
+        title,
+        slug,
+        date,
+        body,
         author: site.authors.get(login) ?? login,
         excerpt: htmlToText(field(element, 'excerpt:encoded')),
         tags: terms.map(({ text }) => plainLine(text)),

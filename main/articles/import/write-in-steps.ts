@@ -13,14 +13,14 @@ const COMMENTS_AT_ONCE = 500;
 export async function writeInSteps(
   database: Database,
   write: ArticleWrite,
-  unfinished: Pick<ArticleWrite, 'imported' | 'operation'>,
+  unfinished: () => Pick<ArticleWrite, 'imported' | 'operation'>,
 ): Promise<boolean> {
   const [first, ...rest] = batches(write.comments ?? [], COMMENTS_AT_ONCE);
   if (rest.length === 0) return writeArticle(database, write);
-  if (!(await writeArticle(database, { ...write, ...unfinished, comments: first }))) return false;
+  if (!(await writeArticle(database, { ...write, ...unfinished(), comments: first }))) return false;
   for (const comments of rest) {
     const before = await readArticle(database, write.id);
-    const step = { ...write, ...(comments !== rest.at(-1) && unfinished), comments };
+    const step = { ...write, ...(comments !== rest.at(-1) && unfinished()), comments };
     if (!before || !(await writeArticle(database, { ...step, before, fields: before }))) return false;
   }
   return true;
