@@ -6,7 +6,9 @@ import type { Random } from '../../common/seeded-random';
 import { ghostExport, ghostPost } from '../../test/support/ghost';
 import { scratchFile, scratchFolder } from '../../test/support/scratch';
 import { wxr, wxrItem } from '../../test/support/wxr';
-import { TAGS, vocabulary } from '../articles/generate';
+import { vocabulary } from '../articles/generate';
+
+const TAGS = Array.from({ length: 200 }, (_, rank) => `Topic ${rank + 1}`);
 
 /** Plain words, then words in italics, plain words again, and a link. */
 type Paragraph = [string, string, string, string];

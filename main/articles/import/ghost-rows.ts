@@ -14,20 +14,26 @@ export type Row = Partial<Record<string, unknown>>;
 
 /** A post holds its text three times over: as HTML, as plain text and as the editor's document. */
 const LARGEST_ROW = 100e6;
-const LARGEST_OUTLINE = 50e6;
+const LARGEST_OUTLINE = 100e6;
 const DEEPEST = 64;
 
 const [QUOTE, BACKSLASH, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\{}[]');
 const PLACEHOLDER = Buffer.from('0');
 
-export function parseRow(file: string, { bytes, offset }: Omit<RowText, 'table'>): Row {
+function parseJson(bytes: Buffer, place: string): unknown {
   try {
-    return JSON.parse(decodeText(bytes)) as Row;
+    return JSON.parse(decodeText(bytes));
   } catch (error) {
-    const problem = error instanceof SyntaxError ? `The JSON is broken (${error.message}).` : reasonOf(error);
-    return refuse(`${file}${offset > 0 ? `, in the record at byte ${offset}` : ''}: ${problem}`);
+    if (!(error instanceof SyntaxError)) refuse(`${place}: ${reasonOf(error)}`);
+    // The engine's position is one in this piece, not in the file.
+    return refuse(
+      `${place}: The JSON is broken (${error.message.replace(/ at position.*|\s*\n\s*/g, ' ').trim()}).`,
+    );
   }
 }
+
+export const parseRow = (file: string, { bytes, offset }: Omit<RowText, 'table'>) =>
+  parseJson(bytes, `${file}, in the record at byte ${offset}`) as Row;
 
 /** Gives a function that finds the next bracket outside a string, or -1, in a text that comes in chunks. */
 function bracketFinder() {
@@ -60,13 +66,13 @@ function bracketFinder() {
 export async function* cutIntoRows(file: string): AsyncGenerator<RowText[], Set<string>> {
   const nextBracket = bracketFinder();
   const [open, tables] = [[] as (string | undefined)[], new Set<string>()];
-  const outline: Buffer[] = [];
+  /** What stands around the records: one piece for each chunk so far, and the pieces of the present chunk. */
+  const [outline, kept]: [Buffer[], Buffer[]] = [[], []];
   let [position, outlineSize, recent] = [0, 0, ''];
   let row: { table: string; offset: number; depth: number; parts: Buffer[] } | undefined;
 
   function keep(bytes: Buffer) {
-    // A copy, since a view would keep its whole chunk alive.
-    outline.push(bytes === PLACEHOLDER ? bytes : Buffer.from(bytes));
+    kept.push(bytes);
     recent = (recent + bytes.toString('latin1')).slice(-200);
     if ((outlineSize += bytes.length) > LARGEST_OUTLINE) refuse(`${file} is not a Ghost export.`);
   }
@@ -100,11 +106,12 @@ export async function* cutIntoRows(file: string): AsyncGenerator<RowText[], Set<
     position += chunk.length;
     if (row) row.parts.push(take(chunk.length));
     else keep(take(chunk.length));
+    outline.push(Buffer.concat(kept.splice(0)));
     if (row && position - row.offset > LARGEST_ROW)
       refuse(`${file}: the record at byte ${row.offset} is larger than ${LARGEST_ROW / 1e6} MB.`);
     yield rows;
   }
   if (open.length > 0) refuse(`${file}: the JSON ends in the middle. Export it again.`);
-  parseRow(file, { bytes: Buffer.concat(outline), offset: 0 });
+  parseJson(Buffer.concat(outline), file);
   return tables;
 }

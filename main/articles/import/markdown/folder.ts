@@ -1,4 +1,4 @@
-import path from 'node:path';
+import { basename, dirname, join } from 'node:path/posix';
 import { escapeAttribute } from 'entities';
 import { decodeOrKeep } from '../../../../common/link-address';
 import { MANIFEST } from '../../export/layout';
@@ -13,8 +13,6 @@ import { renderMarkdown } from './render';
 import { findSite, isArticleFile, isWithin, listSite, type Site } from './site';
 import { expandTemplates } from './templates';
 import { visibilityOf } from './visibility';
-
-const { basename, dirname, join } = path.posix;
 
 const isSectionIndex = (file: string) => /^_index\./.test(basename(file));
 const isHtml = (file: string) => /\.html?$/i.test(file);
@@ -107,6 +105,7 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
   if (isSectionIndex(file)) refuse('It is the index of a section, not an article.');
   const page = readPage(site, reading.defaults, file);
   const { matter, kind, name, date } = page;
+  if (!page.hasMatter && !page.text.trim()) refuse('The file is empty.');
   if (matter.has('rubric'))
     refuse(`It is part of a Rubric export. Import the folder that holds ${MANIFEST}.`);
   if (
@@ -157,7 +156,7 @@ export function* readMarkdown(given: string): Generator<SourceEntry> {
       defaults.push(...cascadeOf(dirname(file), readText(site, file).matter));
     } catch (error) {
       // It may say that its whole section is private, so the import cannot do without it.
-      refuse(`${path.join(site.root, file)}: ${reasonOf(error)}`);
+      refuse(`${site.root}/${file}: ${reasonOf(error)}`);
     }
   }
   for (const item of listed.collections.filter(isChosen))

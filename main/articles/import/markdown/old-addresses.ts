@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { slugify } from '../../../../common/slug';
+import { articlePath, slugify, slugStem } from '../../../../common/slug';
 import { firstText, listOf, toSettings } from '../front-matter';
 import { termsOf, type Page } from './page';
 import type { Site } from './site';
@@ -10,9 +10,12 @@ const JEKYLL_STYLES = new Map([
   ['none', '/:categories/:title.html'],
 ]);
 
-function patternOf({ generator, config }: Site, { matter, kind, folders }: Page): string {
+function patternOf({ generator, config }: Site, { matter, kind, folders, name }: Page): string {
   const own = firstText(matter, 'permalink', 'url');
   if (own && !own.includes('//')) return own;
+  // A plain folder was never a site, so links between its files lead to where they will be.
+  if (generator === 'none')
+    return articlePath(kind, slugStem({ slug: firstText(matter, 'slug') || name, title: '' }));
   if (generator === 'jekyll') {
     const style = firstText(config, 'permalink') || 'date';
     const pattern = JEKYLL_STYLES.get(style) ?? style;

@@ -82,7 +82,7 @@ export function expandTemplates(text: string, context: TemplateContext): string 
   function expand({ 0: mark, groups }: RegExpExecArray): string {
     if (groups?.span) return unshield(mark, context);
     if (groups?.fence) {
-      const block = takeUntil(`^ {0,3}${groups.fence}+[ \\t]*$|(?![^])`);
+      const block = takeUntil(`^ {0,3}${groups.fence.charAt(0)}{${groups.fence.length},}[ \\t]*$|(?![^])`);
       return unshield(mark + (block?.inside ?? '') + (block?.end ?? ''), context);
     }
     const isShortcode = /^\{\{[<%]/.test(mark);
