@@ -1,5 +1,6 @@
 import { accounts } from './accounts';
 import { articles } from './articles';
+import { comments } from './comments';
 import { connections } from './connections';
 import { drafts } from './drafts';
 import { keyspace } from './keyspace';
@@ -13,6 +14,7 @@ import { transfer } from './transfer';
 export const router = {
   accounts,
   articles,
+  comments,
   connections,
   drafts,
   keyspace,

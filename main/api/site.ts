@@ -1,17 +1,48 @@
 import { z } from 'zod';
+import { hrefOf } from '../articles/public-articles';
+import { readEngagement } from '../articles/engagement/read-engagement';
+import { fieldsSchema } from '../articles/schemas';
 import { DEFAULT_PORT, readSiteSettings, saveSiteSettings } from '../site-settings';
 import { hostedServer, shownBaseUrl } from '../site/hosted';
-import { online } from './procedure';
+import { atDesk, online } from './procedure';
 
 export const site = {
   settings: online.handler(({ context }) => readSiteSettings(context.database)),
 
   saveSettings: online
-    .input(z.object({ title: z.string(), description: z.string(), baseUrl: z.string() }).partial())
+    .input(
+      z
+        .object({
+          title: z.string(),
+          description: z.string(),
+          baseUrl: z.string(),
+          language: z.string(),
+          trafficSite: z.string(),
+        })
+        .partial(),
+    )
     .handler(({ context, input }) => saveSiteSettings(context.database, input)),
 
   /** The base URL, or until one is set the address of the server on this machine. */
   baseUrl: online.handler(({ context }) => shownBaseUrl(context.database)),
+
+  /** Where a browser finds an article. Until a base URL is set, the window's server shows it, and starts for that. */
+  visit: online
+    .input(z.object({ id: z.string(), url: z.string() }))
+    .handler(async ({ context: { database }, input }) => {
+      if (!(await readSiteSettings(database)).baseUrl)
+        await hostedServer(database).start({ host: '127.0.0.1', port: 0 });
+      return (await shownBaseUrl(database)) + hrefOf(input);
+    }),
+
+  preview: atDesk.input(fieldsSchema).handler(async ({ context, input }) => {
+    const { renderPreview } = await import('../site/preview');
+    return renderPreview(context.desk, input);
+  }),
+
+  engagement: online
+    .input(z.object({ id: z.string() }))
+    .handler(({ context, input }) => readEngagement(context.database, input.id)),
 
   server: online.handler(async ({ context }) => ({
     ...(await hostedServer(context.database).status()),

@@ -14,7 +14,11 @@ import versionSource from './version.lua?raw';
 
 const deleteScript = defineScript<0 | 1>([expectTypesSource, versionSource, deleteSource]);
 
-const ownKeys = (keys: Keys, id: string) => [keys.articleRevisions(id), keys.articleOperations(id)];
+const ownKeys = (keys: Keys, id: string) => [
+  keys.articleRevisions(id),
+  keys.articleOperations(id),
+  keys.articleLikers(id),
+];
 
 async function deleteOne(database: Database, article: StoredArticle): Promise<number> {
   const { redis, keys } = database;

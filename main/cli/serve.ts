@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { Database } from '../redis/database';
 import { DEFAULT_PORT, saveSiteSettings, type SiteSettings } from '../site-settings';
 import type { Task } from '../task';
+import { addCommentCommands } from './comments';
 import { wholeNumber } from './options';
 import { run } from './run';
 import { printable } from './text';
@@ -21,6 +22,7 @@ async function serve(_: unknown, command: Command) {
   const { host, port, syslog, site, trustProxy, logRequests, json } = command.optsWithGlobals<ServeOptions>();
   if (syslog !== undefined && site === undefined) command.error('error: --syslog needs --site NAME');
   const { startServer } = await import('../site/server');
+  const { startScheduler } = await import('../articles/scheduler');
 
   async function work(database: Database, { signal }: Task) {
     const proxies = trustProxy?.split(',').map((range) => range.trim());
@@ -30,7 +32,10 @@ async function serve(_: unknown, command: Command) {
       trustProxy: proxies,
       logRequests,
       log: process.stderr,
+      site,
+      proxyIsLogged: syslog !== undefined,
     });
+    startScheduler(database, { unattended: true });
     let listener;
     if (syslog !== undefined && site !== undefined) {
       const { startSyslogListener } = await import('../traffic/syslog/listener');
@@ -52,7 +57,9 @@ async function serve(_: unknown, command: Command) {
 export function addServeCommand(program: Command): void {
   program
     .command('serve')
-    .description('serve the site, its short links and the link API until interrupted')
+    .description(
+      'serve the blog, short links and the link API, and publish scheduled articles, until interrupted',
+    )
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option(
       '--port <number>',
@@ -69,7 +76,7 @@ export function addServeCommand(program: Command): void {
       'also take access logs by syslog on this port, UDP and TCP',
       wholeNumber(0, 65_535),
     )
-    .option('--site <name>', 'the site whose traffic that is')
+    .option('--site <name>', "the name under which traffic is counted, instead of the site's setting")
     .option('--log-requests', 'log a line for each request')
     .action(serve);
 
@@ -79,14 +86,24 @@ export function addServeCommand(program: Command): void {
     .option('--title <text>')
     .option('--description <text>')
     .option('--base-url <url>', 'where the public reaches the site, such as https://example.com')
+    .option('--language <code>', 'the language of the articles, such as en or pt-BR')
+    .option('--traffic-site <name>', "the name under which the site's requests are counted as traffic")
     .action(async (changes: Partial<SiteSettings>, command: Command) => {
       await run(
         command,
         (database) => saveSiteSettings(database, changes),
-        ({ title, description, baseUrl }) =>
-          [`Title: ${title}`, `Description: ${description}`, `Base URL: ${baseUrl}`]
+        ({ title, description, baseUrl, language, trafficSite }) =>
+          [
+            `Title: ${title}`,
+            `Description: ${description}`,
+            `Base URL: ${baseUrl}`,
+            `Language: ${language}`,
+            `Traffic site: ${trafficSite}`,
+          ]
             .map(printable)
             .join('\n'),
       );
     });
+
+  addCommentCommands(program);
 }

@@ -15,7 +15,7 @@ const STATUSES: Record<ErrorCode, number> = {
   cancelled: 503,
 };
 
-function describe(thrown: FastifyError, request: FastifyRequest) {
+export function describeFailure(thrown: FastifyError, request: FastifyRequest) {
   // Fastify's own refusals: a body that is malformed, too large or of another type.
   if (thrown.statusCode !== undefined && thrown.statusCode < 500)
     return { status: thrown.statusCode, code: 'bad-input', message: thrown.message };
@@ -29,7 +29,7 @@ function describe(thrown: FastifyError, request: FastifyRequest) {
 
 /** Turns any failure into a status, with JSON under /api and plain text elsewhere. */
 export function sendFailure(thrown: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
-  const { status, code, message } = describe(thrown, request);
+  const { status, code, message } = describeFailure(thrown, request);
   reply.code(status).headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
   if (code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
   if (code === 'rate-limited') reply.header('retry-after', ATTEMPT_WINDOW_SECONDS);

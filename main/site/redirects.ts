@@ -17,11 +17,15 @@ function leadsToItself(location: string, code: string, request: FastifyRequest):
  * Answers `/<code>`. It is a hook and not a route, so a request that names no link goes on to whatever routes the
  * server has, such as a page at the same depth.
  */
-export function addRedirects(app: FastifyInstance, database: Database, cache: LinkCache) {
+export function addRedirects(
+  app: FastifyInstance,
+  database: Database,
+  cache: LinkCache,
+  tally: { redirected: number; uncounted: number },
+): void {
   const recorder = startClickRecorder(database, {
     onError: ({ code, message }) => app.log.warn({ code }, `Clicks are not being saved. ${message}`),
   });
-  const tally = { redirected: 0, uncounted: 0 };
 
   function answer({ link, location }: Target, request: FastifyRequest, reply: FastifyReply): void {
     // A client that left while its link was being read has no address any more, and needs no answer.
@@ -52,5 +56,4 @@ export function addRedirects(app: FastifyInstance, database: Database, cache: Li
   });
   // Fastify runs this after the last request has been answered.
   app.addHook('onClose', recorder.close);
-  return tally;
 }

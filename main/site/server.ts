@@ -3,13 +3,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fastify, LogController, type FastifyInstance } from 'fastify';
 import { RubricError } from '../../common/errors';
 import type { Database } from '../redis/database';
+import { siteFrom } from '../traffic/sites';
 import { countryOf } from '../visitors/country';
+import { addBlog } from './blog';
 import { sendFailure } from './http-errors';
 import { linkApi } from './link-api';
 import { createLinkCache } from './link-cache';
 import { addRedirects } from './redirects';
+import type { CountingOptions } from './request-counter';
 
-export interface ServerOptions {
+export interface ServerOptions extends CountingOptions {
   host: string;
   /** With 0 the system picks one. */
   port: number;
@@ -22,8 +25,8 @@ export interface ServerOptions {
 
 export interface Server {
   url: string;
-  /** Since it started: the redirects sent, and those of them that a full buffer kept from being counted. */
-  tally: { redirected: number; uncounted: number };
+  /** Since it started: the redirects and articles sent, and the requests that could not be counted. */
+  tally: { redirected: number; articles: number; uncounted: number };
   /** Puts the trouble of something that runs beside the server in its log. */
   warn: (error: RubricError) => void;
   /** Answers the requests under way, then saves their counts. */
@@ -102,12 +105,15 @@ export async function startServer(database: Database, options: ServerOptions): P
   const { host, port } = options;
   // Opens the country database now, so that a faulty one stops the start and not a click.
   countryOf('');
+  if (options.site !== undefined) siteFrom(options.site, undefined);
 
   const app = createApp(options);
   const cache = createLinkCache(database);
-  const tally = addRedirects(app, database, cache);
+  const tally = { redirected: 0, articles: 0, uncounted: 0 };
+  addRedirects(app, database, cache, tally);
   addHealth(app, database, tally);
   await app.register(linkApi, { prefix: '/api', database, cache });
+  await addBlog(app, database, options, tally);
 
   try {
     await app.listen({ host, port });

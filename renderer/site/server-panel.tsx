@@ -14,14 +14,15 @@ const HOSTS = [
   { value: '0.0.0.0', label: 'The whole network' },
 ] as const;
 
-function Running({ url, redirected, uncounted }: NonNullable<Status['running']>) {
+function Running({ url, articles, redirected, uncounted }: NonNullable<Status['running']>) {
   return (
     <>
       Serving at{' '}
       <Anchor href={url} target="_blank" inherit c="var(--accent)" underline="always">
         {url}
       </Anchor>
-      . {counted(redirected, 'redirect')} so far
+      {'. '}
+      {counted(articles, 'article')} and {counted(redirected, 'redirect')} so far
       {uncounted > 0 && `, ${uncounted.toLocaleString()} of them not counted`}.
     </>
   );
@@ -71,7 +72,7 @@ export function ServerPanel({ status: { running, events, defaultPort } }: { stat
       >
         <Stack gap="sm">
           <Text c="dimmed">
-            It serves the site and its short links while this window is open. On a server, run{' '}
+            It serves the blog and its short links while this window is open. On a server, run{' '}
             <Code>rubric serve</Code> instead.
           </Text>
           <Group grow align="flex-start">

@@ -39,11 +39,25 @@ export function SettingsPanel({ settings }: { settings: Settings }) {
           <TextInput label="Description" {...field('description')} />
           <TextInput
             label="Base URL"
-            description="Where the public reaches the site. Short links and QR codes start with it."
+            description="Where the public reaches the site. Feeds, short links and QR codes start with it."
             placeholder="https://example.com"
             spellCheck={false}
             {...field('baseUrl')}
           />
+          <Group grow align="flex-start">
+            <TextInput
+              label="Language"
+              description="Of the articles, such as en, ja or pt-BR."
+              spellCheck={false}
+              {...field('language')}
+            />
+            <TextInput
+              label="Traffic site"
+              description="The name under which its visits are counted."
+              spellCheck={false}
+              {...field('trafficSite')}
+            />
+          </Group>
           <Group justify="space-between" wrap="nowrap">
             <Text c="var(--accent)" role="alert">
               {saving.error?.message}

@@ -59,6 +59,7 @@ describe('the redirect', () => {
   });
 
   test('is not sent for what is no link, or for a stored destination that is unsafe', async () => {
+    fixture.allowFindings();
     const { redis, keys } = fixture.database;
     const { site } = await serveLink();
     const typed = {

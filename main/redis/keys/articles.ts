@@ -93,6 +93,22 @@ export const articleKeys = declareKeys({
     type: 'zset',
     holds: 'The comments that wait for approval, as JSON `[article id, comment id]`, scored by date.',
   },
+  articleCommentAttempts: {
+    template: '{article}:comment_attempts:<visitor>',
+    type: 'string',
+    expires: true,
+    holds: 'How many comments one visitor, named by a keyed digest, has sent in the last minutes.',
+  },
+  articleLikers: {
+    template: '{article}:likers:<id>',
+    type: 'set',
+    holds: 'A keyed digest for each visitor who has liked an article. It differs from article to article.',
+  },
+  articleNewViews: {
+    template: '{article}:new_views',
+    type: 'zset',
+    holds: 'Article id → views on their way into the index that holds the article, for a moment.',
+  },
   media: {
     template: 'media:<name>',
     type: 'string',

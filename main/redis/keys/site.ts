@@ -4,7 +4,13 @@ export const siteKeys = declareKeys({
   siteSettings: {
     template: 'site:settings',
     type: 'hash',
-    holds: "The site's `title`, `description` and `baseUrl`, and the `version` of this format.",
+    holds:
+      "The site's `title`, `description`, `baseUrl`, `language` and `trafficSite`; the name that it was last `countedAs`; and the `version` of this format.",
+  },
+  siteSecret: {
+    template: 'site:secret',
+    type: 'string',
+    holds: 'The random key of the digests by which likes and comments know a visitor again.',
   },
   countedBatches: {
     template: 'counted:{<slot>}:<writer>',

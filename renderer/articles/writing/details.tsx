@@ -6,6 +6,7 @@ import { distinctTags } from '../../../common/tags';
 import { SchedulerNotice } from '../scheduler-notice';
 import { useTagNames } from '../use-tags';
 import { DateField } from './date-field';
+import { Engagement } from './engagement';
 import classes from './writing.module.css';
 
 interface DetailsProps {
@@ -73,6 +74,7 @@ export function Details({ fields, url, set }: DetailsProps) {
           value={fields.kind}
           onChange={({ target }) => set({ kind: target.value as Kind })}
         />
+        {url && <Engagement published={fields.status === 'published'} />}
       </Stack>
     </aside>
   );

@@ -1,9 +1,17 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ArticleFields } from '../../../common/article';
+import { queries } from '../../api';
+import { Loaded } from '../../ui/states';
 import classes from './writing.module.css';
 
-/** An empty `sandbox` lets the article's markup run no script, send no form and open nothing. */
+/** The site's own page. An empty `sandbox` lets it run no script, send no form and open nothing. */
 export function Preview({ fields }: { fields: ArticleFields }) {
-  const style =
-    '<style>body{font:19px/1.6 Georgia,serif;max-width:40em;margin:3em auto;color-scheme:light dark}img{max-width:100%}</style>';
-  return <iframe className={classes.preview} title="Preview" sandbox="" srcDoc={style + fields.body} />;
+  const page = useQuery(
+    queries.site.preview.queryOptions({ input: fields, gcTime: 0, placeholderData: keepPreviousData }),
+  );
+  return (
+    <Loaded query={page}>
+      {(html) => <iframe className={classes.preview} title="Preview" sandbox="" srcDoc={html} />}
+    </Loaded>
+  );
 }

@@ -91,6 +91,15 @@ export function PublishControls({ id, editing, edited, url, reload }: PublishCon
             </Menu.Item>
           )}
           {status === 'published' && url && (
+            <Menu.Item
+              onClick={() =>
+                void api.site.visit({ id, url }).then((address) => window.open(address), notifyFailure)
+              }
+            >
+              View on site
+            </Menu.Item>
+          )}
+          {status === 'published' && url && (
             <Menu.Item onClick={() => navigate('links', { create: url, title: fields.title })}>
               Shorten the address…
             </Menu.Item>

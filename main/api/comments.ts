@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { listComments, listDiscussed, moderateComments, VERDICTS } from '../articles/engagement/moderation';
+import { online } from './procedure';
+
+const limit = z.int().min(1).max(1000);
+
+export const comments = {
+  /** Without an article: how many comments wait for approval, and a page of them. */
+  list: online
+    .input(z.object({ articleId: z.string().optional(), offset: z.int().min(0).default(0), limit }))
+    .handler(({ context, input }) => listComments(context.database, input)),
+
+  discussed: online
+    .input(z.object({ limit }))
+    .handler(({ context, input }) => listDiscussed(context.database, input.limit)),
+
+  moderate: online
+    .input(
+      z.object({
+        comments: z.array(z.object({ articleId: z.string(), id: z.string() })),
+        verdict: z.enum(VERDICTS),
+      }),
+    )
+    .handler(({ context, input }) => moderateComments(context.database, input.comments, input.verdict)),
+};

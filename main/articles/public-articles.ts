@@ -1,0 +1,70 @@
+// The one place that decides what readers may see.
+import { LRUCache } from 'lru-cache';
+import type { ArticleHeader } from '../../common/article';
+import { batches } from '../../common/batches';
+import { htmlToText } from '../../common/html-text';
+import type { Database } from '../redis/database';
+import { STEP } from '../redis/scores';
+import { contentKeyOf, HEADER_FIELDS, toHeader, toRawHeader, type RawHeader } from './header';
+import { unlessWrongType } from './read-articles';
+
+export interface PublicHeader extends ArticleHeader {
+  href: string;
+  contentKey: string;
+}
+
+/** Stricter than the console: a status that Rubric does not know may be another program's word for a draft. */
+export const isPublic = (raw: RawHeader) => (raw.status ?? 'published') === 'published';
+
+/** An article's address on this site, as a browser spells it. Whatever the header says, it never leads elsewhere. */
+export function hrefOf({ id, url }: Pick<ArticleHeader, 'id' | 'url'>): string {
+  const local = url.trim().replace(/^(?:[a-z]+:)?\/\/[^/?#]*/i, '');
+  const { pathname, search } = new URL(`http://site/${local}`);
+  const href = pathname.replace(/^\/+/, '/') + search;
+  return href === '/' ? `/posts/${encodeURIComponent(id)}` : href;
+}
+
+/** Those of the articles that are published, whatever index the ids came from. Tags are as the headers list them. */
+export async function readPublicHeaders({ redis, keys }: Database, ids: string[]): Promise<PublicHeader[]> {
+  const headers: PublicHeader[] = [];
+  for (const batch of batches(ids, STEP)) {
+    const replies = await Promise.all(
+      batch.map((id) => redis.hmget(keys.articleHeader(id), ...HEADER_FIELDS).catch(unlessWrongType)),
+    );
+    batch.forEach((id, row) => {
+      const raw = toRawHeader(replies[row] ?? []);
+      if (!raw || !isPublic(raw)) return;
+      const header = toHeader(id, raw);
+      headers.push({ ...header, href: hrefOf(header), contentKey: contentKeyOf(keys, id, raw.content) });
+    });
+  }
+  return headers;
+}
+
+const OPENING_BYTES = 2000;
+const EXCERPT_LENGTH = 200;
+
+const openings = new LRUCache<string, string>({ max: 5000 });
+
+/** The first words of a body, for an article that has no excerpt. */
+export function openingOf(body: string): string {
+  const html = body.slice(0, OPENING_BYTES);
+  const known = openings.get(html);
+  if (known !== undefined) return known;
+  const text = htmlToText(html)
+    .replace(/\s+/g, ' ')
+    .replace(/\uFFFD+$/, '');
+  const cut = () => text.slice(0, EXCERPT_LENGTH).replace(/ \S{0,30}$|[\uD800-\uDBFF]$/, '');
+  const opening = text.length > EXCERPT_LENGTH ? `${cut()}…` : text;
+  openings.set(html, opening);
+  return opening;
+}
+
+export const withExcerpts = ({ redis }: Database, headers: PublicHeader[]) =>
+  Promise.all(
+    headers.map(async (header) => {
+      if (header.excerpt) return header;
+      const start = await redis.getrange(header.contentKey, 0, OPENING_BYTES - 1).catch(unlessWrongType);
+      return { ...header, excerpt: openingOf(start ?? '') };
+    }),
+  );

@@ -1,0 +1,79 @@
+import { hash } from 'node:crypto';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Markup } from './theme/markup';
+
+/** A response that is ready to be sent any number of times. */
+export interface Answer {
+  status: number;
+  /** Names and values in turn. */
+  headers: string[];
+  body: Buffer;
+  etag?: string;
+  /** For an article: whose view this is, and the one spelling of its address under which it is counted. */
+  article?: { id: string; href: string };
+}
+
+/** No script runs, whatever got past the sanitiser. Bodies may show other sites' images, media and embeds. */
+const CONTENT_POLICY = [
+  "default-src 'none'",
+  "style-src 'self'",
+  "style-src-attr 'unsafe-inline'",
+  'img-src * data:',
+  'media-src *',
+  'frame-src *',
+  "form-action 'self'",
+  "base-uri 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+const GUARDS = ['Content-Security-Policy', CONTENT_POLICY, 'X-Content-Type-Options', 'nosniff'];
+
+export const FOR_GOOD = 'public, max-age=31536000, immutable';
+
+/** By default a browser asks again each time, so an edit shows at once and every view is seen. */
+export function answer(
+  type: string,
+  content: string | Buffer,
+  { status = 200, cache = 'no-cache' } = {},
+): Answer {
+  const body = typeof content === 'string' ? Buffer.from(content) : content;
+  const headers = [
+    'Content-Type',
+    type,
+    'Content-Length',
+    String(body.length),
+    'Cache-Control',
+    cache,
+    ...GUARDS,
+  ];
+  if (status !== 200) return { status, headers, body };
+  const etag = `"${hash('sha1', body, 'base64url')}"`;
+  return { status, headers: [...headers, 'ETag', etag], body, etag };
+}
+
+export const htmlAnswer = ({ text }: Markup, status = 200) =>
+  answer('text/html; charset=utf-8', text, { status });
+
+/** Not to be kept, because an article may take its old slug back. */
+export const redirect = (location: string, status = 301): Answer => ({
+  status,
+  headers: ['Location', location, 'Cache-Control', 'no-cache', 'Content-Length', '0'],
+  body: Buffer.alloc(0),
+});
+
+/** Returns the status that was sent. */
+export function send(
+  request: FastifyRequest,
+  reply: FastifyReply,
+  { status, headers, body, etag }: Answer,
+): number {
+  const known = request.headers['if-none-match'];
+  // A proxy that compresses marks the tag as weak, which makes no difference here.
+  const unchanged = etag !== undefined && known !== undefined && (known === '*' || known.includes(etag));
+  const sent = unchanged ? 304 : status;
+  reply
+    .hijack()
+    .raw.writeHead(sent, headers)
+    .end(unchanged ? undefined : body);
+  return sent;
+}

@@ -1,0 +1,119 @@
+import formBody from '@fastify/formbody';
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { decodeOrKeep } from '../../common/link-address';
+import { canonicalPath } from '../../common/slug';
+import type { Database } from '../redis/database';
+import { pathOf } from '../traffic/request';
+import { htmlAnswer, send, type Answer } from './answer';
+import { createArticleAnswers } from './article-answers';
+import { createFileAnswers } from './files';
+import { answerForm } from './forms';
+import { watchSite } from './frame';
+import { createFreshCache } from './fresh-cache';
+import { createHeaderAddresses } from './header-addresses';
+import { describeFailure } from './http-errors';
+import { createListRoutes } from './list-answers';
+import { startRequestCounter, type CountingOptions } from './request-counter';
+import { messagePage, type Site } from './theme/layout';
+
+const MOST_LIST_BYTES = 64_000_000;
+
+/** Until a base URL is set, the site is where the visitor found it. */
+function originOf({ protocol, host }: FastifyRequest): string {
+  const isHost = /^[\w.:[\]-]{1,260}$/.test(host);
+  return `${protocol === 'https' ? 'https' : 'http'}://${isHost ? host : 'localhost'}`;
+}
+
+const notFound = (site: Site) =>
+  htmlAnswer(messagePage(site, 'Not found', 'There is nothing at this address.'), 404);
+
+/** Adds the blog, which answers every address that nothing else has. */
+export async function addBlog(
+  app: FastifyInstance,
+  database: Database,
+  options: CountingOptions,
+  tally: { articles: number; uncounted: number },
+): Promise<void> {
+  const readState = watchSite(database, options.site);
+  const addresses = createHeaderAddresses(database);
+  const articles = createArticleAnswers(database, addresses);
+  const routes = createListRoutes(database, addresses);
+  const lists = createFreshCache<Answer>(MOST_LIST_BYTES, ({ body }) => body.length);
+  const fileAt = createFileAnswers(database);
+  const counter = database.settings.readOnly
+    ? undefined
+    : startRequestCounter(database, options, tally, ({ code, message }) =>
+        app.log.warn({ code }, `Views are not being saved. ${message}`),
+      );
+
+  function listAt(site: Site, epoch: number, path: string, query: string) {
+    for (const [pattern, route] of routes) {
+      const match = pattern.exec(path);
+      if (!match) continue;
+      // Only a search has many parameters. Elsewhere a campaign's, or made-up ones, must not get past the cache.
+      const used = path.startsWith('/search') ? query : (/(?<=^|&)page=\d+/.exec(query)?.[0] ?? '');
+      const name = decodeOrKeep(match[1] ?? '');
+      return lists.get(`${site.origin}${path}?${used}`, epoch, () =>
+        route(site, name, new URLSearchParams(used)),
+      );
+    }
+    return undefined;
+  }
+
+  async function answerAt(site: Site, epoch: number, url: string): Promise<Answer | undefined> {
+    const path = pathOf(url);
+    const query = url.includes('?') ? url.slice(url.indexOf('?') + 1) : '';
+    const articleAt = (address: string) => articles.get(site, epoch, canonicalPath(address));
+    // An address such as /?p=12 may come with a campaign's parameters.
+    const own =
+      query &&
+      query
+        .split('&')
+        .filter((parameter) => !/^(utm_\w+|fbclid|gclid)=/.test(parameter))
+        .join('&');
+    return (
+      (own && path === '/' ? await articleAt(`/?${own}`) : undefined) ??
+      (await (fileAt(site, path) ?? listAt(site, epoch, path, query))) ??
+      (own ? await articleAt(`${path}?${own}`) : undefined) ??
+      articleAt(path)
+    );
+  }
+
+  async function respond(
+    site: Site,
+    epoch: number,
+    request: FastifyRequest,
+    client: string,
+  ): Promise<Answer> {
+    const found = await answerAt(site, epoch, request.url);
+    if (request.method !== 'POST') return found ?? notFound(site);
+    // The form of a page that was opened before its slug changed goes on to the new address.
+    if (found?.status === 301) return { ...found, status: 308 };
+    if (!found?.article) return notFound(site);
+    const answer = await answerForm(database, site, request, client, found.article);
+    if (answer.status === 303) articles.forget(site, found.article.href);
+    return answer;
+  }
+
+  async function handler(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    if (request.url.startsWith('/api/')) return reply.callNotFound();
+    // A client that has left has no address any more, and needs no answer.
+    if (request.socket.destroyed) return void reply.hijack();
+    const client = request.ip;
+    const { frame, epoch } = await readState();
+    const site = { frame, origin: frame.baseUrl || originOf(request) };
+    const answer = await respond(site, epoch, request, client).catch((thrown: unknown) => {
+      const { status, message } = describeFailure(thrown as FastifyError, request);
+      return htmlAnswer(messagePage(site, 'That did not work', message), status);
+    });
+    const status = send(request, reply, answer);
+    if (answer.article) tally.articles++;
+    counter?.count(frame.trafficSite, request, client, status, answer.article);
+  }
+
+  await app.register(async (blog) => {
+    await blog.register(formBody);
+    blog.route({ method: ['GET', 'HEAD', 'POST'], url: '/*', handler });
+  });
+  if (counter) app.addHook('onClose', () => counter.close());
+}

@@ -1,0 +1,49 @@
+import type { FastifyError, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { RubricError } from '../../common/errors';
+import { likeArticle } from '../articles/engagement/likes';
+import { COMMENT_WINDOW_SECONDS, submitComment } from '../articles/engagement/submit-comment';
+import type { Database } from '../redis/database';
+import { htmlAnswer, redirect, type Answer } from './answer';
+import { describeFailure } from './http-errors';
+import { commentAgainPage, NOTICES } from './theme/article-page';
+import { messagePage, type Site } from './theme/layout';
+
+const field = z.string().default('');
+const formSchema = z.object({
+  action: z.enum(['like', 'comment']),
+  author: field,
+  email: field,
+  text: field,
+});
+
+/** Answers the like and comment forms, which are posted to their article's own address. */
+export async function answerForm(
+  database: Database,
+  site: Site,
+  request: FastifyRequest,
+  client: string,
+  { id, href }: NonNullable<Answer['article']>,
+): Promise<Answer> {
+  // Otherwise any page could make its own visitors like and comment here.
+  if (request.headers['sec-fetch-site'] === 'cross-site')
+    return htmlAnswer(
+      messagePage(site, 'That was not sent', 'Likes and comments are taken only from this site’s own pages.'),
+      403,
+    );
+  const { data: form } = formSchema.safeParse(request.body);
+  if (!form) throw new RubricError('bad-input', 'That is neither a like nor a comment.');
+
+  const backTo = (notice: string) => redirect(`${href}#${notice}`, 303);
+  if (form.action === 'like')
+    return backTo((await likeArticle(database, id, client)) ? NOTICES.liked : NOTICES.likedBefore);
+  try {
+    await submitComment(database, id, form, client);
+    return backTo(NOTICES.commented);
+  } catch (thrown) {
+    const { status, message } = describeFailure(thrown as FastifyError, request);
+    const page = htmlAnswer(commentAgainPage(site, href, form, message), status);
+    if (status === 429) page.headers.push('Retry-After', String(COMMENT_WINDOW_SECONDS));
+    return page;
+  }
+}

@@ -1,0 +1,171 @@
+import { DEFAULT_QUERY, type ArticleQuery } from '../../common/article-query';
+import { RubricError } from '../../common/errors';
+import { decodeOrKeep } from '../../common/link-address';
+import { quoteTag } from '../../common/tag-expression';
+import { foldTag } from '../../common/tags';
+import { isPublic, readPublicHeaders, withExcerpts } from '../articles/public-articles';
+import { findIds } from '../articles/query/find-articles';
+import { readArticles } from '../articles/read-articles';
+import { indexKey, PUBLISHED_POSTS } from '../articles/shelves';
+import { tagCatalogue } from '../articles/tag-catalogue';
+import { listTags } from '../articles/tags';
+import type { Database } from '../redis/database';
+import { readMembers } from '../redis/scores';
+import { answer, htmlAnswer, redirect, type Answer } from './answer';
+import type { HeaderAddresses } from './header-addresses';
+import { LAST_SEARCH_PAGE, parseSearch, POPULAR } from './search';
+import { createSlowLane } from './slow-lane';
+import { atomFeed, lastChangeOf, sitemap, sitemapIndex } from './theme/feeds';
+import { FEED_HREF, tagHref, type Site } from './theme/layout';
+import { indexPage, popularPage, searchPage, tagPage, tagsPage, type Listing } from './theme/list-pages';
+
+const PAGE_SIZE = 10;
+const FEED_SIZE = 20;
+const SITEMAP_SIZE = 10_000;
+/** Deeper pages of a tag cost enough for the slow lane. */
+const LAST_QUICK_PAGE = 20;
+const LONGEST_TAG = 1000;
+
+/** `name` is what the route's pattern captured, decoded. */
+type Route = (site: Site, name: string, parameters: URLSearchParams) => Promise<Answer | undefined>;
+
+const pageNumber = (text: string | null) => (/^[1-9]\d{0,6}$/.test(text ?? '') ? Number(text) : 1);
+
+/** The site's own addresses: everything that lists posts. A route that has nothing gives `undefined`. */
+export function createListRoutes(database: Database, addresses: HeaderAddresses): [RegExp, Route][] {
+  const { redis, keys } = database;
+  const slowly = createSlowLane();
+
+  async function find(query: Partial<ArticleQuery>, page = 1, size = PAGE_SIZE): Promise<Listing> {
+    const range = { offset: (page - 1) * size, limit: size + 1 };
+    const ids = (await findIds(database, { ...DEFAULT_QUERY, ...query }, range)).page.map(
+      ({ member }) => member,
+    );
+    const posts = await readPublicHeaders(database, ids.slice(0, size));
+    for (const { href, id } of posts) addresses.learn(href, id);
+    return { posts, page, hasMore: ids.length > size };
+  }
+  async function list(query: Partial<ArticleQuery>, page = 1): Promise<Listing> {
+    const listing = await find(query, page);
+    return { ...listing, posts: await withExcerpts(database, listing.posts) };
+  }
+  const isEmpty = ({ posts, hasMore }: Listing) => posts.length === 0 && !hasMore;
+
+  async function tagNamed(segment: string) {
+    const typed = /^(%2E){1,2}$/.test(segment) ? decodeOrKeep(segment) : segment;
+    if (!foldTag(typed) || typed.length > LONGEST_TAG) return undefined;
+    const name =
+      (await redis.hget(keys.articleTagNames(), foldTag(typed))) ??
+      (await tagCatalogue(database)).names.get(foldTag(typed)) ??
+      typed;
+    return { name, query: { expression: quoteTag(typed) } };
+  }
+  const publicTags = async () =>
+    (await listTags(database))
+      .filter(({ published }) => published > 0)
+      .sort((left, right) => right.published - left.published || left.name.localeCompare(right.name));
+
+  async function feed(site: Site, about: Parameters<typeof atomFeed>[1], { posts }: Listing) {
+    const articles = await readArticles(
+      database,
+      posts.map(({ id }) => id),
+    );
+    const shown = articles.flatMap((article) => (article && isPublic(article.raw) ? article : []));
+    return answer('application/atom+xml; charset=utf-8', atomFeed(site, about, shown).text);
+  }
+
+  const index: Route = async (site, number) => {
+    const listing = await list({}, pageNumber(number));
+    return listing.page > 1 && isEmpty(listing) ? undefined : htmlAnswer(indexPage(site, listing));
+  };
+
+  /** A tag that only drafts have is answered exactly as one that does not exist. */
+  const tagged: Route = async (site, segment, parameters) => {
+    const [tag, page] = [await tagNamed(segment), pageNumber(parameters.get('page'))];
+    if (!tag) return undefined;
+    const listing = await (page > LAST_QUICK_PAGE
+      ? slowly(() => list(tag.query, page))
+      : list(tag.query, page));
+    return isEmpty(listing) ? undefined : htmlAnswer(tagPage(site, tag.name, listing));
+  };
+
+  const tagFeed: Route = async (site, segment) => {
+    const tag = await tagNamed(segment);
+    const listing = tag && (await find(tag.query, 1, FEED_SIZE));
+    if (!tag || !listing || isEmpty(listing)) return undefined;
+    const href = tagHref(tag.name);
+    return slowly(() =>
+      feed(site, { title: `${tag.name} · ${site.frame.title}`, href, self: `${href}/feed.xml` }, listing),
+    );
+  };
+
+  const search: Route = async (site, _, parameters) => {
+    const form = { tags: parameters.get('tags') ?? '', sort: parameters.get('sort') ?? '' };
+    const page = pageNumber(parameters.get('page'));
+    const hrefOfPage = (number: number) =>
+      `/search?${new URLSearchParams({ ...Object.fromEntries(parameters), page: String(number) }).toString()}`;
+    try {
+      const query = parseSearch(parameters, page);
+      const listing = await slowly(() => list(query, page));
+      listing.hasMore &&= page < LAST_SEARCH_PAGE;
+      return htmlAnswer(searchPage(site, form, listing, hrefOfPage));
+    } catch (error) {
+      if (!(error instanceof RubricError && error.code === 'bad-input')) throw error;
+      return htmlAnswer(searchPage(site, form, error.message, hrefOfPage), 400);
+    }
+  };
+
+  /** The first part also lists the pages and tags. Parts run from the oldest post, so that they seldom change. */
+  const sitemapPart: Route = async (site, _, parameters) => {
+    const xml = ({ text }: { text: string }) => answer('application/xml; charset=utf-8', text);
+    const posts = indexKey(keys, PUBLISHED_POSTS, 'date');
+    const [parts, part] = [
+      Math.ceil((await redis.zcard(posts)) / SITEMAP_SIZE),
+      pageNumber(parameters.get('page')),
+    ];
+    if (parts > 1 && !parameters.has('page'))
+      return xml(
+        sitemapIndex(
+          site,
+          Array.from({ length: parts }, (_, at) => `/sitemap.xml?page=${at + 1}`),
+        ),
+      );
+    if (part > Math.max(parts, 1)) return undefined;
+
+    const ids = await redis.zrange(posts, (part - 1) * SITEMAP_SIZE, String(part * SITEMAP_SIZE - 1));
+    const pages =
+      part === 1
+        ? await readMembers(redis, indexKey(keys, { kind: 'page', status: 'published' }, 'date'))
+        : [];
+    const lists = part === 1 ? ['/', ...(await publicTags()).map(({ name }) => tagHref(name))] : [];
+    const articles = await readPublicHeaders(database, [...pages, ...ids]);
+    return xml(
+      sitemap(site, [
+        ...lists.map((href) => ({ href })),
+        ...articles.map((article) => ({ href: article.href, changed: lastChangeOf(article) })),
+      ]),
+    );
+  };
+
+  return [
+    [/^\/(?:page\/([1-9]\d{0,6})\/?)?$/, index],
+    [/^\/tags\/([^/]+)\/?$/, tagged],
+    [/^\/tags\/([^/]+)\/feed\.xml$/, tagFeed],
+    [/^\/tags\/?$/, async (site) => htmlAnswer(tagsPage(site, await publicTags()))],
+    [/^\/popular\/?$/, async (site) => htmlAnswer(popularPage(site, await list({ order: POPULAR })))],
+    [/^\/search\/?$/, search],
+    [
+      /^\/feed\.xml$/,
+      async (site) =>
+        feed(site, { title: site.frame.title, href: '/', self: FEED_HREF }, await find({}, 1, FEED_SIZE)),
+    ],
+    [/^\/sitemap\.xml$/, (...asked) => slowly(() => sitemapPart(...asked))],
+    // Where WordPress, Ghost and Hugo have their feeds and tags, so that subscribers and links move with a blog.
+    [/^\/(?:feed(?:\/atom)?|rss|(?:rss|atom|index)\.xml)\/?$/, () => Promise.resolve(redirect(FEED_HREF))],
+    [
+      /^\/(?:tag|category|categories)\/([^/]+)\/?$/,
+      async (site, segment, parameters) =>
+        (await tagged(site, segment, parameters)) && redirect(tagHref(segment)),
+    ],
+  ];
+}

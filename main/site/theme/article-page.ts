@@ -1,0 +1,95 @@
+import { decodeHTMLAttribute } from 'entities';
+import type { ArticleFields } from '../../../common/article';
+import { counted } from '../../../common/counted';
+import type { Comment } from '../../articles/comments';
+import { COMMENT_LIMITS, type Submission } from '../../articles/engagement/submit-comment';
+import { openingOf } from '../../articles/public-articles';
+import { byline, isoTime, layout, tagLinks, titleOf, type Site } from './layout';
+import { markup, type Markup } from './markup';
+import { safeBody } from './safe-body';
+
+interface ShownArticle extends ArticleFields {
+  href: string;
+  likes: number;
+  /** Only approved ones. */
+  comments: Pick<Comment, 'author' | 'date' | 'text'>[];
+}
+
+/** The server answers a form by sending the reader back to one of these, which shows only as the page's target. */
+export const NOTICES = { liked: 'liked', likedBefore: 'liked-before', commented: 'comment-sent' };
+
+const notice = (id: string, text: string) => markup`<p class="notice" id="${id}" tabindex="-1">${text}</p>`;
+
+function commentForm({ preview }: Site, href: string, { author, email, text }: Partial<Submission> = {}) {
+  return markup`<form class="comment-form" method="post" action="${href}">
+<input type="hidden" name="action" value="comment">
+<label>Name <input name="author" value="${author}" required maxlength="${COMMENT_LIMITS.author}" autocomplete="name" dir="auto"></label>
+<label>E-mail (optional, never shown) <input name="email" value="${email}" type="email" maxlength="${COMMENT_LIMITS.email}" autocomplete="email"></label>
+<label class="wide">Comment <textarea name="text" rows="5" required maxlength="${COMMENT_LIMITS.text}" dir="auto">${text}</textarea></label>
+<p class="wide"><button${preview && markup` type="button"`}>Send comment</button> <small>Plain text. It appears once it is approved.</small></p>
+</form>`;
+}
+
+function responses(site: Site, { href, likes, comments }: ShownArticle) {
+  return markup`<form class="likes" method="post" action="${href}">
+<input type="hidden" name="action" value="like">
+<button${site.preview && markup` type="button"`}>Like</button> <span>${counted(likes, 'like')}</span>
+</form>
+${notice(NOTICES.liked, 'Thank you for the like.')}
+${notice(NOTICES.likedBefore, 'You have liked this before.')}
+<section class="comments" id="comments" aria-labelledby="comments-heading">
+<h2 id="comments-heading">${comments.length > 0 ? counted(comments.length, 'comment') : 'Comments'}</h2>
+${comments.map(
+  (comment) => markup`<div class="comment">${byline(site, comment)}<p dir="auto">${comment.text}</p></div>\n`,
+)}
+${notice(NOTICES.commented, 'Thank you. Your comment is waiting for approval.')}
+${commentForm(site, href)}
+</section>`;
+}
+
+function sharingTags({ origin }: Site, { href, date, tags, kind }: ShownArticle, body: Markup) {
+  const source = /<img [^>]*?\bsrc="(?!data:)([^"]+)"/.exec(body.text)?.[1];
+  const image = source && URL.parse(decodeHTMLAttribute(source), origin + href)?.href;
+  const property = (name: string, content: string) =>
+    markup`<meta property="${name}" content="${content}">\n`;
+  return markup`${[
+    image && property('og:image', image),
+    markup`<meta name="twitter:card" content="${image ? 'summary_large_image' : 'summary'}">\n`,
+    kind === 'post' && [
+      property('article:published_time', isoTime(date)),
+      tags.map((tag) => property('article:tag', tag)),
+    ],
+  ]}`;
+}
+
+export function articlePage(site: Site, article: ShownArticle): Markup {
+  const [title, body, isPost] = [titleOf(article), safeBody(article.body), article.kind === 'post'];
+  return layout(
+    site,
+    {
+      title,
+      href: article.href,
+      description: article.excerpt || openingOf(article.body),
+      type: isPost ? 'article' : undefined,
+      more: sharingTags(site, article, body),
+    },
+    markup`<article>
+<h1 dir="auto">${title}</h1>
+${isPost && byline(site, article)}
+<div class="prose" dir="auto">${body}</div>
+${isPost && tagLinks(article.tags)}
+</article>
+${responses(site, article)}`,
+  );
+}
+
+/** Gives a refused comment back with the reason, so that nothing typed is lost. */
+export const commentAgainPage = (site: Site, href: string, typed: Submission, reason: string) =>
+  layout(
+    site,
+    { title: 'Your comment was not sent' },
+    markup`<h1>Your comment was not sent</h1>
+<p class="problem" role="alert">${reason}</p>
+${commentForm(site, href, typed)}
+<p><a href="${href}">Back to the article</a></p>`,
+  );

@@ -1,0 +1,58 @@
+import type { Article } from '../../../common/article';
+import { hrefOf } from '../../articles/public-articles';
+import { isoTime, titleOf, type Site } from './layout';
+import { markup, type Markup } from './markup';
+import { safeBody } from './safe-body';
+
+const DECLARATION = markup`<?xml version="1.0" encoding="utf-8"?>`;
+const SITEMAPS = 'http://www.sitemaps.org/schemas/sitemap/0.9';
+
+export const lastChangeOf = ({ date, updated }: Pick<Article, 'date' | 'updated'>) => Math.max(date, updated);
+
+/** An entry's id is not its address, so a new slug does not bring the post to subscribers a second time. */
+function entry({ origin }: Site, post: Article) {
+  const address = origin + hrefOf(post);
+  return markup`<entry>
+<id>${origin}/#${encodeURIComponent(post.id)}</id>
+<title>${titleOf(post)}</title>
+<link rel="alternate" type="text/html" href="${address}"/>
+<published>${isoTime(post.date)}</published>
+<updated>${isoTime(lastChangeOf(post))}</updated>
+${post.author && markup`<author><name>${post.author}</name></author>`}
+${post.tags.map((tag) => markup`<category term="${tag}"/>`)}
+${post.excerpt && markup`<summary>${post.excerpt}</summary>`}
+<content type="html">${safeBody(post.body, address).text}</content>
+</entry>\n`;
+}
+
+export function atomFeed(
+  site: Site,
+  about: { title: string; href: string; self: string },
+  posts: Article[],
+): Markup {
+  const { origin, frame } = site;
+  return markup`${DECLARATION}
+<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="${frame.language}">
+<id>${origin + about.self}</id>
+<title>${about.title}</title>
+${frame.description && markup`<subtitle>${frame.description}</subtitle>`}
+<link rel="self" type="application/atom+xml" href="${origin + about.self}"/>
+<link rel="alternate" type="text/html" href="${origin + about.href}"/>
+<updated>${isoTime(Math.max(0, ...posts.map(lastChangeOf)))}</updated>
+<author><name>${frame.title}</name></author>
+${posts.map((post) => entry(site, post))}</feed>
+`;
+}
+
+export const sitemap = (
+  { origin }: Site,
+  pages: { href: string; changed?: number }[],
+) => markup`${DECLARATION}
+<urlset xmlns="${SITEMAPS}">
+${pages.map(({ href, changed }) => markup`<url><loc>${origin + href}</loc>${!!changed && markup`<lastmod>${isoTime(changed)}</lastmod>`}</url>\n`)}</urlset>
+`;
+
+export const sitemapIndex = ({ origin }: Site, hrefs: string[]) => markup`${DECLARATION}
+<sitemapindex xmlns="${SITEMAPS}">
+${hrefs.map((href) => markup`<sitemap><loc>${origin + href}</loc></sitemap>\n`)}</sitemapindex>
+`;

@@ -1,0 +1,28 @@
+import { useQuery } from '@tanstack/react-query';
+import { counted } from '../../common/counted';
+import { queries } from '../api';
+import { Line, Quiet, Summary } from '../home/summary';
+import { navigate } from '../navigation';
+
+const moderate = () => navigate('comments');
+
+export function CommentsPanel() {
+  const waiting = useQuery(
+    queries.comments.list.queryOptions({ input: { limit: 5 }, refetchInterval: 5000 }),
+  );
+  return (
+    <Summary title="Comments" more={['Moderate', moderate]} query={waiting}>
+      {({ total, items }) => (
+        <>
+          {items.map(({ articleId, id, text, author }) => (
+            <Line key={`${articleId} ${id}`} text={text} note={author.slice(0, 24)} onOpen={moderate} />
+          ))}
+          <Quiet>
+            {total === 0 ? 'No comment is' : counted(total, 'comment is', 'comments are')} waiting for
+            approval.
+          </Quiet>
+        </>
+      )}
+    </Summary>
+  );
+}
