@@ -161,6 +161,7 @@ it.each([
   ['+++\ntitle = a\n+++\n', 'TOML is broken'],
   ['---\ntitle: a\n', 'does not end'],
   ['', 'is empty'],
+  ['---\ntitle: a\ndraft:true\n---\n', 'YAML is broken'],
   ['---js\n{title: process.exit()}\n---\n', 'code is never run'],
   ['---\ndate: 01/02/2024\n---\n', 'either number could be the month'],
   ['---\ndate: 2024-02-30\n---\n', 'cannot be read'],

@@ -1,28 +1,13 @@
 import { hash } from 'node:crypto';
-import type { ArticleFields } from '../../../common/article';
+import { fieldsOf, type ArticleFields } from '../../../common/article';
 
 export const digest = (value: unknown) => hash('sha1', JSON.stringify(value), 'base64url').slice(0, 12);
 
 /** Tells whether two states of an article are the same. That the scheduler has published one makes no difference. */
-export const fieldsDigest = ({
-  kind,
-  status,
-  title,
-  slug,
-  date,
-  author,
-  excerpt,
-  tags,
-  body,
-}: ArticleFields) =>
-  digest([
-    kind,
-    status.replace('scheduled', 'published'),
-    title,
-    slug,
-    date,
-    author,
-    excerpt,
-    tags,
-    hash('sha1', body),
-  ]);
+export function fieldsDigest(article: ArticleFields): string {
+  const fields = fieldsOf(article);
+  if (fields.status === 'scheduled') fields.status = 'published';
+  // Digesting a long text costs less than escaping it.
+  fields.body = hash('sha1', fields.body);
+  return digest(fields);
+}

@@ -63,11 +63,7 @@ async function storeBatch(database: Database, batch: Waiting, report: ImportRepo
         report.comments += article.comments?.length ?? 0;
         if (outcome === 'created' && article.original) restored.push({ article, item });
         if (outcome !== 'kept') report[outcome]++;
-        else
-          report.skipped.push({
-            item,
-            reason: 'It has been edited here since, so that text stays.',
-          });
+        else report.skipped.push({ item, reason: 'It has been edited here since, so that text stays.' });
       } catch (error) {
         if (!(error instanceof RubricError && error.code === 'bad-input')) throw error;
         report.skipped.push({ item, reason: error.message });
@@ -110,8 +106,9 @@ export async function importSources(
     for (const [done, source] of sources.entries()) {
       for await (const entry of source) {
         task.signal.throwIfAborted();
-        if ('skipped' in entry) report.skipped.push(entry.skipped);
-        else if ('notice' in entry) report.notices.push(entry.notice);
+        // Copies, because a piece of a string keeps all of it alive, and so in the end the whole file.
+        if ('skipped' in entry) report.skipped.push(structuredClone(entry.skipped));
+        else if ('notice' in entry) report.notices.push(structuredClone(entry.notice));
         else if ('image' in entry) {
           await ensureImage(database, entry.image.name, () => Promise.resolve(entry.image.bytes));
           report.images = images.add(entry.image.name).size;

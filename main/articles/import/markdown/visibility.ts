@@ -22,9 +22,6 @@ function restriction({ matter, hasMatter, date }: Page): string | undefined {
   if (/^(never|link|false)$/.test(firstText(build, 'render'))) return 'It was never rendered as a page';
   if (expiry && readDate(expiry).time <= nowInSeconds()) return 'It had expired';
   if (!hasMatter && !date) return 'It has no front matter';
-  // `draft:true`, without its space, is a name and no setting.
-  if ([...matter.keys()].some((name) => /^(draft|published)\W/.test(name)))
-    return 'Its front matter is unclear';
   return undefined;
 }
 
