@@ -1,4 +1,4 @@
-import { batches } from '../../common/batches';
+import { createHash } from 'node:crypto';
 import { counted } from '../../common/counted';
 import { RubricError } from '../../common/errors';
 import { decodeOrKeep, UTM_FIELDS, withScheme, withUtm, type Utm } from '../../common/link-address';
@@ -18,16 +18,31 @@ export interface LinkImport {
   dates?: DateOrder;
 }
 
+const BATCH_ROWS = 500;
+
+/** For each order that a date shows, or `either`, the first such date. */
+type DateEvidence = Map<ReturnType<typeof orderShownBy>, { row: number; text: string }>;
+
+/** Reads every row, so that a file which cannot be read fails before anything is imported. */
+async function survey(rows: AsyncIterable<Row>, { signal }: Task) {
+  const dates: DateEvidence = new Map();
+  let count = 0;
+  for await (const { row, cells } of rows) {
+    signal.throwIfAborted();
+    count++;
+    for (const text of [cells.created ?? '', cells.expires ?? '']) {
+      const shown = orderShownBy(text);
+      if (!dates.has(shown)) dates.set(shown, { row, text });
+    }
+  }
+  return { count, dates };
+}
+
 /** One date such as 31/01/2025 settles the order for the file. With none, guessing could swap day and month. */
-function findDateOrder(rows: Row[]): DateOrder | undefined {
-  const dates = rows.flatMap(({ row, cells }) =>
-    [cells.created ?? '', cells.expires ?? ''].map((text) => ({ row, text, shown: orderShownBy(text) })),
-  );
-  const unclear = dates.find(({ shown }) => shown === 'either');
+function findDateOrder(dates: DateEvidence): DateOrder | undefined {
+  const unclear = dates.get('either');
   if (!unclear) return undefined;
-  const proven = (['day-first', 'month-first'] as const).filter((order) =>
-    dates.some(({ shown }) => shown === order),
-  );
+  const proven = (['day-first', 'month-first'] as const).filter((order) => dates.has(order));
   if (proven.length === 1) return proven[0];
   throw new RubricError(
     'bad-input',
@@ -69,7 +84,8 @@ function toNewLink({ cells, overlong }: Row, users: Map<string, User>, order?: D
 export async function importLinks(database: Database, input: LinkImport, task: Task) {
   const { campaign } = checkDetails({ campaign: input.campaign });
   const rows = await readLinkTable(input.file);
-  const order = input.dates ?? findDateOrder(rows);
+  const { count, dates } = await survey(rows(), task);
+  const order = input.dates ?? findDateOrder(dates);
   const owner = input.owner ? await findUser(database, input.owner) : undefined;
   const users = new Map((await listUsers(database)).map((user) => [foldEmail(user.email), user]));
 
@@ -88,8 +104,10 @@ export async function importLinks(database: Database, input: LinkImport, task: T
         link.campaign,
         link.owner?.id,
       ]);
-      repeats.set(identity, (repeats.get(identity) ?? 0) + 1);
-      return { row: row.row, link: { ...link, seed: `${identity} ${repeats.get(identity) ?? 0}` } };
+      const digest = createHash('sha1').update(identity).digest('base64');
+      const repeat = (repeats.get(digest) ?? 0) + 1;
+      repeats.set(digest, repeat);
+      return { row: row.row, link: { ...link, seed: `${identity} ${repeat}` } };
     } catch (error) {
       if (!(error instanceof RubricError)) throw error;
       result.skipped.push({ row: row.row, reason: error.message });
@@ -98,7 +116,7 @@ export async function importLinks(database: Database, input: LinkImport, task: T
   }
 
   let done = 0;
-  for (const batch of batches(rows, 500)) {
+  async function store(batch: Row[]) {
     task.signal.throwIfAborted();
     const drafts = batch.flatMap(draft);
     const creations = await createLinks(
@@ -111,8 +129,11 @@ export async function importLinks(database: Database, input: LinkImport, task: T
       else result[creation.existed ? 'unchanged' : 'created']++;
     });
     done += batch.length;
-    task.report({ message: `${counted(done, 'row')} read`, fraction: done / rows.length });
+    task.report({ message: `${counted(done, 'row')} read`, fraction: done / count });
   }
+  const waiting: Row[] = [];
+  for await (const row of rows()) if (waiting.push(row) === BATCH_ROWS) await store(waiting.splice(0));
+  if (waiting.length > 0) await store(waiting);
   result.skipped.sort((left, right) => left.row - right.row);
   return result;
 }

@@ -1,9 +1,12 @@
 import { readFile, stat } from 'node:fs/promises';
-import { CsvError, parse } from 'csv-parse/sync';
+import { Readable } from 'node:stream';
+import { CsvError, parse } from 'csv-parse';
 import { RubricError } from '../../common/errors';
 import { withScheme } from '../../common/link-address';
 
 const LARGEST_FILE_MB = 200;
+const MOST_ROWS = 1_000_000;
+const CHUNK_BYTES = 65_536;
 const DELIMITERS = [',', ';', '\t', '|'];
 /** A title and notes may stand above the heading. */
 const HEADING_WITHIN = 30;
@@ -53,7 +56,8 @@ export interface Row {
   overlong: boolean;
 }
 
-function parseRecords(bytes: Buffer, delimiter: string, most?: number) {
+/** One at a time, because rows take many times the memory of their bytes. */
+async function* parseRecords(bytes: Buffer, delimiter: string, most?: number) {
   const options = {
     bom: true,
     delimiter,
@@ -63,10 +67,22 @@ function parseRecords(bytes: Buffer, delimiter: string, most?: number) {
     ltrim: true,
     to: most,
   };
-  // Empty rows are dropped only now, so that the others are numbered as a spreadsheet shows them.
-  return parse(bytes, options)
-    .map((cells, at) => ({ row: at + 1, cells: cells.map((cell) => cell.trim()) }))
-    .filter(({ cells }) => cells.some(Boolean));
+  const chunks = Array.from({ length: Math.ceil(bytes.length / CHUNK_BYTES) }, (_, at) =>
+    bytes.subarray(at * CHUNK_BYTES, (at + 1) * CHUNK_BYTES),
+  );
+  let row = 0;
+  for await (const record of Readable.from(chunks).pipe(parse(options)) as AsyncIterable<string[]>) {
+    const cells = record.map((cell) => cell.trim());
+    // Empty rows are counted, so that the others are numbered as a spreadsheet shows them.
+    row++;
+    if (cells.some(Boolean)) yield { row, cells };
+  }
+}
+
+async function firstRecords(bytes: Buffer, delimiter: string) {
+  const records = [];
+  for await (const record of parseRecords(bytes, delimiter, HEADING_WITHIN)) records.push(record);
+  return records;
 }
 
 function namedColumns(cells: string[]): Columns {
@@ -93,16 +109,16 @@ function unnamedColumns(cells: string[]): Columns {
 }
 
 /** The delimiter is the one under which the first rows show the most columns that Rubric knows. */
-function findLayout(bytes: Buffer) {
-  const starts = DELIMITERS.flatMap((delimiter) => {
+async function findLayout(bytes: Buffer) {
+  const starts = [];
+  for (const delimiter of DELIMITERS) {
     try {
-      return { delimiter, records: parseRecords(bytes, delimiter, HEADING_WITHIN) };
+      starts.push({ delimiter, records: await firstRecords(bytes, delimiter) });
     } catch (error) {
       // Under the wrong delimiter quotes can stay open. Under the right one, the full read reports it.
-      if (error instanceof CsvError) return [];
-      throw error;
+      if (!(error instanceof CsvError)) throw error;
     }
-  });
+  }
   const named = starts.flatMap(({ delimiter, records }) =>
     records.map(({ cells }, at) => ({
       delimiter,
@@ -122,33 +138,43 @@ function findLayout(bytes: Buffer) {
   );
 }
 
-/** The whole file, or an error before anything is imported. */
-export async function readLinkTable(file: string): Promise<Row[]> {
-  const refuse = (reason: string) => new RubricError('bad-input', `${reason} Nothing was imported.`);
+const refuse = (reason: string) => new RubricError('bad-input', `${reason} Nothing was imported.`);
+
+function refuseUnsound(error: unknown): never {
+  throw error instanceof CsvError ? refuse(`The file is not sound CSV. ${error.message}.`) : error;
+}
+
+/** Returns a function that goes through the rows. Go through all of them once before importing any. */
+export async function readLinkTable(file: string): Promise<() => AsyncGenerator<Row>> {
   if ((await stat(file)).size > LARGEST_FILE_MB * 2 ** 20)
     throw refuse(`The file is larger than ${LARGEST_FILE_MB} MB. Split it.`);
   const bytes = await readFile(file);
-  const layout = findLayout(bytes);
-
-  let records;
-  try {
-    records = parseRecords(bytes, layout?.delimiter ?? ',', layout ? undefined : HEADING_WITHIN);
-  } catch (error) {
-    throw error instanceof CsvError ? refuse(`The file is not sound CSV. ${error.message}.`) : error;
-  }
-  if (!layout)
+  const layout = await findLayout(bytes);
+  if (!layout) {
+    await firstRecords(bytes, ',').catch(refuseUnsound);
     throw refuse(
       'No column of destinations was found. Save the sheet as CSV, with the heading “URL” above them.',
     );
-  const garbled = records.find(({ cells }) => cells.some((cell) => cell.includes('\ufffd')));
-  if (garbled) throw refuse(`Row ${garbled.row} is not UTF-8. Save the sheet as “CSV UTF-8”.`);
+  }
 
-  return records.slice(layout.skip).map(({ row, cells }) => {
-    const read: Row = { row, cells: {}, overlong: cells.slice(layout.width).some(Boolean) };
-    for (const [column, at] of layout.columns) {
-      // Exports put an apostrophe before text that a spreadsheet would run.
-      if (cells[at]) read.cells[column] = cells[at].replace(/^'(?=[=+@＝＋－＠-])/, '');
+  return async function* () {
+    let seen = 0;
+    try {
+      for await (const { row, cells } of parseRecords(bytes, layout.delimiter)) {
+        if (cells.some((cell) => cell.includes('\ufffd')))
+          throw refuse(`Row ${row} is not UTF-8. Save the sheet as “CSV UTF-8”.`);
+        if (++seen <= layout.skip) continue;
+        if (seen - layout.skip > MOST_ROWS)
+          throw refuse(`The file has more than ${MOST_ROWS.toLocaleString('en')} rows. Split it.`);
+        const read: Row = { row, cells: {}, overlong: cells.slice(layout.width).some(Boolean) };
+        for (const [column, at] of layout.columns) {
+          // Exports put an apostrophe before text that a spreadsheet would run.
+          if (cells[at]) read.cells[column] = cells[at].replace(/^'(?=[=+@＝＋－＠-])/, '');
+        }
+        yield read;
+      }
+    } catch (error) {
+      refuseUnsound(error);
     }
-    return read;
-  });
+  };
 }
