@@ -11,7 +11,7 @@ export interface PickedFile {
 }
 
 export interface FileRequest {
-  mode: 'open' | 'open-many' | 'folder' | 'save';
+  mode: 'open' | 'open-hidden' | 'open-many' | 'folder' | 'save';
   title: string;
   /** The suggested name of a file to save. */
   name?: string;

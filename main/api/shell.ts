@@ -13,7 +13,7 @@ export const shell = {
   pickFiles: procedure
     .input(
       z.object({
-        mode: z.enum(['open', 'open-many', 'folder', 'save']),
+        mode: z.enum(['open', 'open-hidden', 'open-many', 'folder', 'save']),
         title: z.string(),
         name: z.string().optional(),
         extensions: z.array(z.string()).optional(),

@@ -7,6 +7,7 @@ import type { Context, FileRequest, PickedFile } from '../api/context';
 
 const OPEN_MODES = {
   open: ['openFile'],
+  'open-hidden': ['openFile', 'showHiddenFiles'],
   'open-many': ['openFile', 'multiSelections'],
   folder: ['openDirectory', 'createDirectory'],
 } as const;

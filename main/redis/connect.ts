@@ -55,11 +55,18 @@ async function openServer(plan: Plan, locate: () => Place | Promise<Place>): Pro
 
 async function openBehindSentinels(plan: Plan<'sentinel'>): Promise<Redis> {
   let redis: Redis | undefined;
-  const sentinels = watchSentinels(plan.address, plan.settings.sentinelPassword, plan.route, () =>
-    redis?.disconnect(true),
-  );
+  let moves = 0;
+  const sentinels = watchSentinels(plan.address, plan.settings.sentinelPassword, plan.route, () => {
+    moves++;
+    redis?.disconnect(true);
+  });
   try {
-    redis = await openServer(plan, () => sentinels.primary());
+    while (!redis) {
+      const before = moves;
+      const opened = await openServer(plan, () => sentinels.primary());
+      if (moves === before) redis = opened;
+      else opened.disconnect();
+    }
     return redis.once('end', sentinels.stop);
   } catch (error) {
     sentinels.stop();

@@ -11,6 +11,8 @@ import { pairs } from './scan';
 
 const POLL_MS = 250;
 const RETRY_MS = 1000;
+/** The first sentinel to answer may be behind, so the others get this long. */
+const GRACE_MS = 100;
 
 /** What one sentinel says. Each failover raises the epoch. */
 interface View {
@@ -71,8 +73,9 @@ export function watchSentinels(
     const [latest] = heard
       .filter((view) => !!view && 'epoch' in view)
       .sort((left, right) => right.epoch - left.epoch);
-    if (latest ?? !heard.includes(undefined)) settle();
+    if (!heard.includes(undefined)) settle();
     if (!latest) return;
+    if (!primary) setTimeout(settle, GRACE_MS).unref();
     const moved = primary && nameOf(primary) !== nameOf(latest.primary);
     primary = latest.primary;
     if (moved) onMove();

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { RubricError } from '../../common/errors';
 import { toRubricError } from '../failures';
 import type { Database } from './database';
@@ -73,8 +74,9 @@ export function startSession(
     async close() {
       closed = true;
       clearTimeout(retry);
-      await attempting;
-      await database?.close();
+      const closing = attempting.then(() => database?.close());
+      // An attempt at a silent address must not hold up a switch to another connection.
+      await (database ? closing : Promise.race([closing.catch(() => undefined), sleep(RETRY_MS)]));
     },
   };
 }

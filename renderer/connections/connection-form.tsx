@@ -15,6 +15,7 @@ import { useMutation } from '@tanstack/react-query';
 import { counted } from '../../common/counted';
 import type { ConnectionSummary } from '../../main/api/context';
 import { queries } from '../api';
+import classes from './connections.module.css';
 import { AddressParts, bindCheck, bindText, SshFields, TlsFields, type Form } from './fields';
 import { initialValues, toInput, usesSentinel, usesTls } from './form-values';
 
@@ -81,6 +82,7 @@ export function ConnectionForm({ saved, hasKeyring, onSaved }: ConnectionFormPro
 
   return (
     <form
+      className={classes.form}
       onSubmit={(event) => {
         event.preventDefault();
         void submit();
@@ -125,8 +127,10 @@ export function ConnectionForm({ saved, hasKeyring, onSaved }: ConnectionFormPro
         <Checkbox label="Connect through SSH" {...bindCheck(form, 'tunnel')} />
         {values.tunnel && <SshFields form={form} />}
         <Checkbox label="Read-only: Rubric changes nothing on this server" {...bindCheck(form, 'readOnly')} />
+      </Stack>
+      <Stack gap="xs" className={classes.outcome}>
         {unknownHostKey && <UnknownHost fingerprint={unknownHostKey} onTrust={() => trust(unknownHostKey)} />}
-        <Text role="status" c={error ? 'var(--accent)' : 'var(--good)'} style={{ overflowWrap: 'anywhere' }}>
+        <Text role="status" c={error ? 'var(--accent)' : 'var(--good)'}>
           {error?.message ??
             (keys !== undefined &&
               `It works. The database has ${counted(keys, 'key')}${shards && shards > 1 ? ` on ${shards} shards` : ''}.`)}

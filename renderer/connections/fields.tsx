@@ -54,7 +54,7 @@ function FileField({
   const set = (file: FormValues['files'][ConnectionFile]) =>
     form.change({ files: { ...form.values.files, [use]: file } });
   async function pick() {
-    const [file] = await api.shell.pickFiles({ mode: 'open', title: label });
+    const [file] = await api.shell.pickFiles({ mode: 'open-hidden', title: label });
     if (file) set(file);
   }
   return (
@@ -126,7 +126,12 @@ export function TlsFields({ form }: { form: Form }) {
       {(fileName(form, 'tlsCert') ?? fileName(form, 'tlsKey')) && (
         <Group gap="xs" wrap="nowrap">
           <FileField form={form} use="tlsKey" label="Client key" empty="In the certificate's file" />
-          <PasswordInput flex={1} label="Client key's passphrase" {...bindText(form, 'tlsPassphrase')} />
+          <PasswordInput
+            flex={1}
+            label="Client key's passphrase"
+            placeholder={form.saved && 'Unchanged'}
+            {...bindText(form, 'tlsPassphrase')}
+          />
         </Group>
       )}
     </>
@@ -148,7 +153,12 @@ export function SshFields({ form }: { form: Form }) {
       <Group gap="xs" wrap="nowrap">
         <FileField form={form} use="sshKey" label="SSH key" empty="Ask the SSH agent" />
         {fileName(form, 'sshKey') && (
-          <PasswordInput flex={1} label="SSH key's passphrase" {...bindText(form, 'sshPassphrase')} />
+          <PasswordInput
+            flex={1}
+            label="SSH key's passphrase"
+            placeholder={form.saved && 'Unchanged'}
+            {...bindText(form, 'sshPassphrase')}
+          />
         )}
       </Group>
       {sshFingerprint && (
