@@ -71,8 +71,8 @@ async function cluster(random) {
   }
 
   /** As `redis-cli --cluster reshard` does, for the slots that the workload writes to. */
-  async function reshard(hotKeys) {
-    for (const key of hotKeys) {
+  async function reshard(workloads) {
+    for (const key of workloads.flatMap(({ hotKeys }) => hotKeys)) {
       const slot = await replica.call('cluster', 'keyslot', key);
       const source = await ownerOf(slot, primaries[0]);
       const target = random.pick(primaries.filter((node) => node !== source));

@@ -42,7 +42,7 @@ it.each(runs)(
     async function inflict() {
       for (const { fault } of schedule) {
         await sleep(random.integer(200, 700));
-        await fault(workloads.flatMap(({ hotKeys }) => hotKeys));
+        await fault(workloads);
       }
       await sleep(500);
     }

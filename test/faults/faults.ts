@@ -24,12 +24,15 @@ export function commonFaults(nodes, random) {
       );
     },
 
-    async dropReplies() {
+    /** Each workload loses the replies to two of its writes, which Redis has carried out, and one write itself. */
+    async dropReplies(workloads) {
       const cuts = () => sum(nodes.map(({ proxy }) => proxy.cuts()));
-      for (let round = 0; round < 10; round++) {
-        const [before, after, losing] = [cuts(), random.integer(0, 4), round % 5 === 4 ? 'request' : 'reply'];
-        for (const { proxy } of nodes) proxy.cut(after, losing, 'evalsha');
-        await until(() => cuts() > before, 'a script to lose its reply');
+      for (const losing of ['reply', 'request', 'reply']) {
+        for (const { writes } of workloads) {
+          const before = cuts();
+          for (const { proxy } of nodes) proxy.cut(0, losing, ['evalsha', writes]);
+          await until(() => cuts() > before, `a script that writes ${writes}`);
+        }
       }
       for (const { proxy } of nodes) proxy.mend();
     },

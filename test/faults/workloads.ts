@@ -22,6 +22,7 @@ import { scratchFile } from '../support/scratch';
 import { serveRubric, visit } from '../support/site';
 
 // Each workload sets itself up, and returns `step`, which is repeated while the faults go on, and `verify`.
+// For the faults to aim at, `writes` is text in the script calls that it writes with, and `hotKeys` are its keys.
 
 /** An outage or a refusal is an answer. Any other failure is a bug. */
 function unlessUnavailable(thrown) {
@@ -43,6 +44,7 @@ async function editors({ url, database, random }) {
   const published = [];
 
   return {
+    writes: 'revisions:shared',
     hotKeys: [database.keys.articleHeader('shared')],
     async step() {
       const name = random.pick(names);
@@ -84,6 +86,7 @@ async function clicks({ url, database, random }) {
     if (status === 302) visits.set(code, visits.get(code) + 1);
   }
   return {
+    writes: 'counted:',
     hotKeys: [database.keys.link([...visits.keys()][0]), groupScope(database.keys).days],
     async step() {
       const pick = random.zipf([...visits.keys()]);
@@ -141,6 +144,7 @@ async function followedLog(setting) {
     'the follower',
   );
   return {
+    writes: 'followed',
     hotKeys: [log.key],
     step: log.grow,
     async verify() {
@@ -157,6 +161,7 @@ async function importedLog(setting) {
   const log = growingLog(setting, 'imported');
   const ingest = () => ingestLogs(setting.database, { files: [log.file], site: 'imported' }, unattended);
   return {
+    writes: 'imported',
     hotKeys: [log.key],
     async step() {
       log.grow();
@@ -179,6 +184,7 @@ async function window({ url, database }) {
   await page.keyboard.press('End');
   let [typed, count] = ['Start', 0];
   return {
+    writes: 'revisions:typed',
     hotKeys: [],
     async step() {
       const word = ` w${count++}`;

@@ -7,9 +7,9 @@ export interface LossyProxy {
   transferred: () => number;
   /**
    * Lets `after` more packets of requests pass, then cuts the connection: at the next request, or at its reply.
-   * With `holding`, only packets that hold this text count.
+   * With `holding`, only packets that hold all these texts count.
    */
-  cut: (after: number, losing: 'request' | 'reply', holding?: string) => void;
+  cut: (after: number, losing: 'request' | 'reply', holding?: string[]) => void;
   /** How many planned cuts have happened. */
   cuts: () => number;
   /** Calls off a cut that has not happened yet. */
@@ -22,7 +22,7 @@ export interface LossyProxy {
 /** Stands between a client and a Redis on a loopback port, as a bad network does. */
 export async function startLossyProxy(port: number, ownPort = 0): Promise<LossyProxy> {
   const clients = new Set<Socket>();
-  let planned: { after: number; losing: 'request' | 'reply'; holding: string } | undefined;
+  let planned: { after: number; losing: 'request' | 'reply'; holding: string[] } | undefined;
   let [transferred, cuts, down] = [0, 0, false];
 
   const proxy = createServer({ noDelay: true }, (client) => {
@@ -32,7 +32,9 @@ export async function startLossyProxy(port: number, ownPort = 0): Promise<LossyP
     clients.add(client);
     client.on('data', (data) => {
       const fault =
-        planned && data.includes(planned.holding) && planned.after-- === 0 ? planned.losing : undefined;
+        planned?.holding.every((text) => data.includes(text)) && planned.after-- === 0
+          ? planned.losing
+          : undefined;
       if (fault) [planned, cuts] = [undefined, cuts + 1];
       if (fault === 'request') return void client.destroy();
       losingReply ||= fault === 'reply';
@@ -56,7 +58,7 @@ export async function startLossyProxy(port: number, ownPort = 0): Promise<LossyP
   return {
     url: `redis://127.0.0.1:${(proxy.address() as AddressInfo).port}`,
     transferred: () => transferred,
-    cut: (after, losing, holding = '') => (planned = { after, losing, holding }),
+    cut: (after, losing, holding = []) => (planned = { after, losing, holding }),
     cuts: () => cuts,
     mend: () => (planned = undefined),
     setDown,

@@ -1,0 +1,56 @@
+import { closeSync, openSync, readFileSync, writeSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { expect } from 'vitest';
+import { rubric } from '../support/cli';
+import { scratchFile } from '../support/scratch';
+
+const HEAP_MB = 384;
+/** Buffers are outside the heap, so the peak of the whole process is checked too. */
+const PROCESS_MB = 768;
+/** Processor time, which a busy machine does not stretch. The test's timeout stops a process that only waits. */
+const SECONDS = 60;
+
+/** The environment of a command that runs under the caps, and the check to make after it has ended. */
+export function caps() {
+  const report = scratchFile('usage.json', '');
+  const reporter = scratchFile(
+    'report.mjs',
+    `import { writeFileSync } from 'node:fs';
+     process.on('exit', () => writeFileSync(${JSON.stringify(report)}, JSON.stringify(process.resourceUsage())));`,
+  );
+  return {
+    env: { NODE_OPTIONS: `--max-old-space-size=${HEAP_MB} --import=${pathToFileURL(reporter)}` },
+    check(stderr = '') {
+      const usage = readFileSync(report, 'utf8');
+      expect(usage, `It crashed: ${stderr}`).not.toBe('');
+      const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(usage);
+      expect(maxRSS / 1024, 'megabytes').toBeLessThan(PROCESS_MB);
+      expect((userCPUTime + systemCPUTime) / 1e6, 'seconds').toBeLessThan(SECONDS);
+    },
+  };
+}
+
+/** Runs a command under the caps. It may refuse, but not crash. */
+export async function runCapped(args: string[], { url, input }) {
+  const { env, check } = caps();
+  const { status, stdout, stderr } = await rubric([...args, '--json'], { url, env, input });
+  check(stderr);
+  expect(stderr).not.toMatch(/\n\s+at /);
+  return { status, stderr, ...(stdout && JSON.parse(stdout)) };
+}
+
+/** A file too large to build in memory: a start, `count` pieces, and an end. */
+export function largeFile(
+  name: string,
+  start: string,
+  count: number,
+  piece: (at: number) => string,
+  end = '',
+) {
+  const file = scratchFile(name, start);
+  const descriptor = openSync(file, 'a');
+  for (let at = 0; at < count; at++) writeSync(descriptor, piece(at));
+  writeSync(descriptor, end);
+  closeSync(descriptor);
+  return file;
+}

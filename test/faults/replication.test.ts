@@ -1,0 +1,31 @@
+import { expect, it } from 'vitest';
+import { opened, stopping } from '../redis/connecting';
+import { putArticle, titlesOf } from '../support/articles';
+import { rubricJson } from '../support/cli';
+import { asLog, logLine } from '../support/log-lines';
+import { startRedis } from '../support/redis-server';
+import { scratchFile } from '../support/scratch';
+import { untilReplicating } from '../support/sentinels';
+
+it('a replica that was behind lacks whole writes only, and importing a log again makes up for its part', async () => {
+  const [primary, replica] = [await startRedis(['--repl-diskless-sync-delay', '0']), await startRedis()].map(
+    stopping,
+  );
+  const database = await opened(primary);
+  const lines = Array.from({ length: 500 }, (_, at) => logLine('/', { client: `192.0.2.${at % 250}` }));
+  const ingest = (count, server) =>
+    rubricJson(['ingest', scratchFile('access.log', asLog(lines.slice(0, count))), '--site', 'site'], server);
+  await putArticle(database, { title: 'Copied', tags: ['news'] });
+  await ingest(200, primary);
+  await replica.call('replicaof', '127.0.0.1', primary.port);
+  await untilReplicating(replica);
+
+  await replica.call('replicaof', 'no', 'one');
+  await putArticle(database, { title: 'Lost', tags: ['news'] });
+  await ingest(500, primary);
+
+  expect(await titlesOf(await opened(replica), { expression: 'news' })).toEqual(['Copied']);
+  expect(await ingest(500, replica)).toMatchObject({ accepted: 300 });
+  expect(await replica.call('zscore', 'site:daily:2015:05:17', '/')).toBe('500');
+  expect(await rubricJson(['check'], replica)).toMatchObject({ findings: [] });
+});
