@@ -1,12 +1,12 @@
-import type { Page } from 'playwright-core';
+import type { Locator } from 'playwright-core';
 import type { TestWindow } from '../test/support/window';
 import { withinLimit, type Row } from './suite';
 
 const LONGEST_TASK_MS = 50;
 
-/** Scrolls the table on show from top to bottom in jumps, with a stretch of wheel-sized steps after each. */
-export const scrollThrough = (page: Page) =>
-  page.getByRole('grid').evaluate(async (grid) => {
+/** Scrolls a table from top to bottom in jumps, with a stretch of wheel-sized steps after each. */
+export const scrollThrough = (table: Locator) =>
+  table.evaluate(async (grid) => {
     for (let jump = 0; jump < 20; jump++) {
       grid.scrollTop = (grid.scrollHeight * jump) / 20;
       for (let step = 0; step < 15; step++) {

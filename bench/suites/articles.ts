@@ -135,7 +135,7 @@ export const suite: Suite = async function* ({ scale, random }) {
     const window = await openWindow(server);
     await window.page.getByText(/^[\d,]+ posts$/).waitFor();
     yield await longestTask(window, 'Window: scrolling the articles', () =>
-      scrollThrough(window.page),
+      scrollThrough(window.page.getByRole('grid')),
     ).finally(window.close);
   } finally {
     await database.close();

@@ -6,12 +6,14 @@ import { batches } from '../../common/batches';
 import type { Random } from '../../common/seeded-random';
 import { readKey } from '../../main/keyspace/browser/read-key';
 import { openDatabase, type Database } from '../../main/redis/database';
-import { CLI, rubricJson } from '../../test/support/cli';
+import { rubricJson } from '../../test/support/cli';
 import { startRedis, type TestServer } from '../../test/support/redis-server';
-import { scratchFile, scratchFolder } from '../../test/support/scratch';
+import { scratchFolder } from '../../test/support/scratch';
 import { openWindow } from '../../test/support/window';
+import { measureCommand } from '../measure-command';
+import { longestTask, scrollThrough } from '../responsiveness';
 import { slowestCommand } from '../slowlog';
-import { elapsedMs, median, milliseconds, race, withinLimit, type Row, type Suite } from '../suite';
+import { elapsedMs, milliseconds, race, type Row, type Suite } from '../suite';
 
 const execute = promisify(execFile);
 const KEYS_OF_A_CUSTOMER = 5;
@@ -33,16 +35,6 @@ async function addCustomers({ redis }: Database, from: number, to: number, rando
       ]),
     );
   }
-}
-
-/** The most memory that one command takes, in megabytes. */
-async function peakMemory(url: string, ...args: string[]): Promise<number> {
-  const reporter = scratchFile(
-    'peak.mjs',
-    "process.on('exit', () => console.error(process.resourceUsage().maxRSS));",
-  );
-  const { stderr } = await execute(process.execPath, ['--import', reporter, CLI, ...args, '--redis', url]);
-  return Number(stderr) / 1024;
 }
 
 const against = (name: string, time: number, peer: string, peerTime: number, target?: number): Row => ({
@@ -75,7 +67,8 @@ async function addArticles({ redis, keys }: Database, count: number, random: Ran
 }
 
 async function* inWindow(url: string, memkeys: number): AsyncGenerator<Row> {
-  const { page, goTo, close } = await openWindow({ url });
+  const window = await openWindow({ url });
+  const { page, goTo, close } = window;
   try {
     await goTo('Keyspace');
     await page.getByRole('button', { name: 'Scan' }).waitFor();
@@ -88,17 +81,7 @@ async function* inWindow(url: string, memkeys: number): AsyncGenerator<Row> {
     const list = page.getByRole('grid', { name: 'Keys' });
     await page.getByRole('radiogroup', { name: 'View' }).getByText('Keys').click();
     await list.waitFor();
-    const frames = await list.evaluate(async (scroller) => {
-      const times: number[] = [];
-      for (let before = await new Promise(requestAnimationFrame); times.length < 200;) {
-        scroller.scrollTop += 200;
-        const now = await new Promise(requestAnimationFrame);
-        times.push(now - before);
-        before = now;
-      }
-      return times;
-    });
-    yield withinLimit('Scrolling 100,000 keys, window: median frame', median(frames), 20, 'ms');
+    yield await longestTask(window, 'Window: scrolling the keys', () => scrollThrough(list));
   } finally {
     await close();
   }
@@ -134,9 +117,9 @@ export const suite: Suite = async function* ({ scale, random }) {
   const customers = (1_000_000 * scale) / KEYS_OF_A_CUSTOMER;
   try {
     await addCustomers(database, 0, customers / 2, random);
-    const memoryAtHalf = await peakMemory(server.url, 'schema');
+    const memoryAtHalf = (await measureCommand(server, 'schema')).megabytes;
     await addCustomers(database, customers / 2, customers, random);
-    const memory = await peakMemory(server.url, 'schema');
+    const memory = (await measureCommand(server, 'schema')).megabytes;
     yield {
       name: 'Schema scan, CLI: peak memory',
       measured: `${Math.round(memory)} MB`,
@@ -146,7 +129,7 @@ export const suite: Suite = async function* ({ scale, random }) {
     };
 
     const schema = () => rubricJson(['schema'], server);
-    const times = await race(1, {
+    const times = await race(scale > 1 ? 1 : 3, {
       schema,
       memkeys: () => execute('redis-cli', ['-u', server.url, '--memkeys']),
     });

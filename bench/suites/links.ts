@@ -13,8 +13,9 @@ import { scratchFile } from '../../test/support/scratch';
 import { BROWSER, serveRubric } from '../../test/support/site';
 import { openWindow } from '../../test/support/window';
 import { measureRedirects, sameVisitor, variedVisitors } from '../links/redirects';
+import { longestTask, scrollThrough } from '../responsiveness';
 import { slowestCommand } from '../slowlog';
-import { elapsedMs, median, milliseconds, race, withinLimit, type Row, type Run, type Suite } from '../suite';
+import { elapsedMs, milliseconds, race, withinLimit, type Row, type Run, type Suite } from '../suite';
 
 const PASSWORD = 'for the benchmark';
 
@@ -147,17 +148,7 @@ async function* longList(_: Database, run: Run, server: TestServer): AsyncGenera
       () => page.getByLabel('Order').selectOption('clicks'),
       mostClicks.toLocaleString('en'),
     );
-    const frames = await page.getByRole('grid').evaluate(async (grid) => {
-      const gaps: number[] = [];
-      for (let frame = 0, last = await new Promise(requestAnimationFrame); frame < 200; frame++) {
-        grid.scrollTop += 150;
-        const now = await new Promise(requestAnimationFrame);
-        gaps.push(now - last);
-        last = now;
-      }
-      return gaps;
-    });
-    yield withinLimit(`${name} in the window: median frame while scrolling`, median(frames), 20, 'ms');
+    yield await longestTask(window, `Window: scrolling ${name}`, () => scrollThrough(page.getByRole('grid')));
     const wanted = `number ${count / 2}.`;
     yield await step('search', 600, () => page.getByLabel('Search links').fill(wanted), wanted);
   } finally {

@@ -11,35 +11,25 @@ import { trafficReport } from '../../main/traffic/report';
 import { startSyslogListener } from '../../main/traffic/syslog/listener';
 import { topPages } from '../../main/traffic/top-pages';
 import { windowOfDay } from '../../main/traffic/windows';
-import { CLI } from '../../test/support/cli';
 import { ALL_OF_MAY, writeVariedLog } from '../../test/support/log-lines';
 import { startLogSenders } from '../../test/support/log-senders';
 import { startRedis, type TestServer } from '../../test/support/redis-server';
 import { scratchFile } from '../../test/support/scratch';
 import { listenFromWindow, submitForSite, topPagesTable } from '../../test/support/traffic-screen';
 import { openWindow } from '../../test/support/window';
+import { measureCommand } from '../measure-command';
 import { slowestCommand } from '../slowlog';
 import { elapsedMs, milliseconds, race, withinLimit, type Row, type Run, type Suite } from '../suite';
 
 const execute = promisify(execFile);
 const whole = (count: number) => Math.round(count).toLocaleString('en');
 
-const REPORT_PEAK_MEMORY =
-  'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-
 async function* importing(server: TestServer, log: string, lines: number): AsyncGenerator<Row> {
-  let [round, peakKilobytes] = [0, 0];
+  let [round, peak] = [0, 0];
   async function ingest() {
-    const args = ['ingest', log, '--site', `import${round++}`, '--redis', server.url, '--json'];
-    const { stdout, stderr } = await execute(process.execPath, [
-      '--import',
-      REPORT_PEAK_MEMORY,
-      CLI,
-      ...args,
-    ]);
-    if ((JSON.parse(stdout) as { accepted: number }).accepted !== lines)
-      throw new Error(`Miscounted: ${stdout}`);
-    peakKilobytes = Math.max(peakKilobytes, Number(stderr));
+    const { result, megabytes } = await measureCommand(server, 'ingest', log, '--site', `import${round++}`);
+    if (result.accepted !== lines) throw new Error(`Miscounted: ${JSON.stringify(result)}`);
+    peak = Math.max(peak, megabytes);
   }
   const report = path.join(path.dirname(log), 'report.html');
   const goAccess = () => execute('goaccess', [log, '--log-format=COMBINED', '--no-progress', '-o', report]);
@@ -54,7 +44,7 @@ async function* importing(server: TestServer, log: string, lines: number): Async
     target: 4,
   };
   yield await slowestCommand(server, name, ingest);
-  yield withinLimit(`${name}: peak memory`, (peakKilobytes * 1024) / 1e6, 400, 'MB');
+  yield withinLimit(`${name}: peak memory`, peak, 400, 'MB');
 }
 
 async function* ranking(database: Database, { scale, random }: Run): AsyncGenerator<Row> {

@@ -4,10 +4,10 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { byteSize } from '../../common/byte-size';
 import { counted } from '../../common/counted';
-import { CLI } from '../../test/support/cli';
 import { startRedis, type TestServer } from '../../test/support/redis-server';
 import { scratchFolder } from '../../test/support/scratch';
 import { openWindow } from '../../test/support/window';
+import { measureCommand } from '../measure-command';
 import { longestTask } from '../responsiveness';
 import { slowestCommand } from '../slowlog';
 import { elapsedMs, median, milliseconds, withinLimit, type Row, type Suite } from '../suite';
@@ -35,13 +35,9 @@ const node = (...args: string[]) => promisify(execFile)(process.execPath, args, 
 
 /** The time and peak memory of a whole command, which must have handled every post. */
 async function timeRubric(server: TestServer, posts: number, ...args: string[]) {
-  const hook = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-  const running = node('--import', hook, CLI, ...args, '--redis', server.url, '--json');
-  const time = await elapsedMs(() => running);
-  const { stdout, stderr } = await running;
-  if ((JSON.parse(stdout) as { posts: number }).posts !== posts)
-    throw new Error(`Miscounted: ${stdout.slice(0, 500)}`);
-  return { time, megabytes: (Number(stderr) * 1024) / 1e6 };
+  const { result, time, megabytes } = await measureCommand(server, ...args);
+  if (result.posts !== posts) throw new Error(`Miscounted: ${JSON.stringify(result).slice(0, 500)}`);
+  return { time, megabytes };
 }
 
 interface Input {

@@ -13,7 +13,7 @@ import type { Entry, Mirror } from './mirror';
 const MOST_MIRRORED = 100_000;
 
 /** Small enough that turning a batch into entries does not hold up the window's calls. */
-const FETCH_BATCH = 50;
+const FETCH_BATCH = 20;
 const COMPARE_BATCH = 200;
 /** Redis digests about this much text in five milliseconds. */
 const COMPARE_CHARACTERS = 1_000_000;

@@ -6,8 +6,9 @@ import { RubricError } from '../../common/errors';
 import type { Choice } from '../../common/merge/merge-article';
 import { readArticle } from '../articles/read-articles';
 import { readVersions } from '../articles/version';
-import { toRubricError, unlessRefused } from '../failures';
+import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
+import { asking } from './ask';
 import { afterChange, afterChoices, afterEdit, type Edit } from './draft-steps';
 import { openDrafts, type Draft } from './drafts';
 import { localImages } from './local-images';
@@ -39,16 +40,7 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
   const images = localImages(path.join(folder, 'images'));
   const sync = startSync({ folder, drafts, mirror, loadImage: images.load, database, onChange });
 
-  /** Asks the server while there is one, and the local copy when there is none or it goes away meanwhile. */
-  async function ask<Answer>(remote: (database: Database) => Promise<Answer>, local: () => Promise<Answer>) {
-    const connected = database();
-    try {
-      if (connected) return await remote(connected);
-    } catch (thrown) {
-      if (toRubricError(thrown).code !== 'offline') throw thrown;
-    }
-    return local();
-  }
+  const ask = asking(database);
 
   const readSynced = (id: string) =>
     ask(

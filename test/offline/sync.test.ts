@@ -256,3 +256,18 @@ it('searches titles, bodies and unsent drafts by the beginnings of words, in any
     [],
   ]);
 });
+
+it('opens and lists articles from the mirror when the server falls silent', async () => {
+  const desk = await deskWith({ status: 'published' });
+  await put({ title: 'Not mirrored yet' });
+  await Promise.all(fixture.database.shards().map((shard) => shard.client('PAUSE', 4000)));
+  desk.online = true;
+  expect((await desk.workspace.open('x')).fields.title).toBe('Title');
+  const { items } = await browsePage(
+    desk.workspace,
+    { query: DEFAULT_QUERY, search: '' },
+    { offset: 0, limit: 9 },
+  );
+  expect(items).toMatchObject([{ title: 'Title' }]);
+  await expect.poll(async () => (await desk.workspace.open('x')).fields.title).toBe('Not mirrored yet');
+});
