@@ -17,7 +17,11 @@ import type { Row, Suite } from '../suite';
 const DAY_SECONDS = 86_400;
 
 /** The keys that `fill` writes, weighed whole by Redis and shared among `count` things. */
-async function weigh(name: string, count: number, fill: (database: Database) => Promise<void>): Promise<Row> {
+async function weigh(
+  name: string,
+  count: number,
+  fill: (database: Database) => Promise<unknown>,
+): Promise<Row> {
   const server = await startRedis();
   const database = await openDatabase(server);
   const names = Object.keys(keyShapes) as (keyof typeof keyShapes)[];
@@ -68,7 +72,7 @@ export const suite: Suite = async function* ({ scale, random }) {
       made.push(...(await createLinks(database, batch.map(draft))));
     return made.flatMap((creation) => ('link' in creation ? creation.link : []));
   }
-  yield weigh('a link', 20_000 * scale, async (database) => void (await addLinks(database, 20_000 * scale)));
+  yield weigh('a link', 20_000 * scale, (database) => addLinks(database, 20_000 * scale));
 
   const [links, days, headers] = [100 * scale, 30, sampleHeaders(random)];
   yield weigh("a link's day of 20 clicks", links * days, async (database) => {

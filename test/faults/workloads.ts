@@ -110,6 +110,41 @@ async function clicks({ url, database, random }) {
   };
 }
 
+/** Readers of the blog, on a server of their own. Every page is one view, and a like is given until it is taken. */
+async function readers({ url, database }) {
+  await putArticle(database, { id: 'read', title: 'Read', slug: 'read' });
+  const server = await serveRubric(url, ['--trust-proxy', '127.0.0.1']);
+  onTestFinished(() => server.stop('SIGKILL').then(() => undefined));
+  const page = `${server.url}/posts/read`;
+  const counts = { views: 0, no_of_likes: 0 };
+
+  async function like() {
+    const headers = { 'x-forwarded-for': `10.0.${counts.no_of_likes >> 8}.${counts.no_of_likes & 255}` };
+    const body = new URLSearchParams({ action: 'like' });
+    const { status } = await fetch(page, { method: 'POST', headers, body, redirect: 'manual' });
+    expect([303, 503]).toContain(status);
+    if (status === 303) counts.no_of_likes++;
+    return status === 303;
+  }
+  return {
+    writes: 'likers:read',
+    hotKeys: [],
+    async step() {
+      const [{ status }] = await Promise.all([visit(page), like(), sleep(100)]);
+      expect([200, 503]).toContain(status);
+      if (status === 200) counts.views++;
+    },
+    async verify() {
+      await until(like, 'the last like');
+      expect((await server.stop()).status).toBe(0);
+      for (const [index, count] of Object.entries(counts))
+        expect(Number(await database.redis.zscore(database.keys.articleIndex(index), 'read')), index).toBe(
+          count,
+        );
+    },
+  };
+}
+
 /** A log that grows, and the views that its site must end up with. */
 function growingLog({ database, random }, site) {
   const file = scratchFile('access.log', '');
@@ -202,4 +237,4 @@ async function window({ url, database }) {
   };
 }
 
-export const WORKLOADS = [editors, clicks, followedLog, importedLog, window];
+export const WORKLOADS = [editors, clicks, readers, followedLog, importedLog, window];

@@ -44,11 +44,13 @@ it('reaches shards that announce numbers, by the name on their certificate', asy
 
 it('reaches a sentinel and its primary, each with a password of its own', async () => {
   const primary = stopping(await certificates.startRedis(['--requirepass', 'data']));
-  const config = `sentinel monitor site 127.0.0.1 ${primary.port} 1\nsentinel auth-pass site data\nrequirepass watch\ntls-replication yes\n`;
+  const config = `sentinel monitor site 127.0.0.1 ${primary.port} 1\nsentinel auth-pass site data\nuser default on >watch +@all\nuser asker on >ask +sentinel|get-master-addr-by-name +sentinel|master +sentinel|sentinels\ntls-replication yes\n`;
   const sentinel = stopping(
     await certificates.startRedis(['--sentinel'], scratchFile('sentinel.conf', config)),
   );
   const given = { url: `rediss+sentinel://:data@localhost:${sentinel.port}/site/1`, ...settings };
   expect((await failureOf(given)).message).toMatch(/Give the sentinel password/);
   await expectWorking(await opened({ ...given, sentinelPassword: 'watch' }));
+  const asUser = await opened({ ...given, url: `${given.url}?sentinel_user=asker`, sentinelPassword: 'ask' });
+  expect(await asUser.redis.ping()).toBe('PONG');
 });

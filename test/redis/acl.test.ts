@@ -1,0 +1,147 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { deleteArticles } from '../../main/articles/delete-articles';
+import { readHealth, readSlowLog } from '../../main/keyspace/server';
+import { saveSiteSettings } from '../../main/site-settings';
+import { openDesk } from '../offline/desk';
+import { putArticle } from '../support/articles';
+import { rubric, rubricJson } from '../support/cli';
+import { asLog, logLine } from '../support/log-lines';
+import { startCluster, startRedis } from '../support/redis-server';
+import { scratchFile, scratchFolder } from '../support/scratch';
+import { serveRubric, visit } from '../support/site';
+import { wxrFile } from '../support/wxr';
+import { opened } from './connecting';
+
+const blocks = [...readFileSync('docs/connections.md', 'utf8').matchAll(/```acl\n([^`]+)```/g)];
+const rules = blocks.map(([, text]) => text.trim().split(/\s+/));
+const [users, forCluster] = [rules.slice(0, -1), rules.at(-1)];
+
+describe.each(['one server', 'a cluster'])('the documented rules on %s', (topology) => {
+  let deployment, nodes;
+  const as = (user) => ({ url: deployment.url.replace('//', `//${user}:secret@`) });
+
+  /** Also what Rubric passed over in silence, or what was refused inside a script. */
+  async function denied() {
+    const entries = (await Promise.all(nodes.map((node) => node.call('acl', 'log', 100)))).flat();
+    await Promise.all(nodes.map((node) => node.call('acl', 'log', 'reset')));
+    const objects = entries.map((entry) => entry[entry.indexOf('object') + 1]);
+    return [...new Set(objects)].filter((object) => !/^(client|config)\b/.test(object));
+  }
+
+  beforeAll(async () => {
+    deployment = await (topology === 'a cluster' ? startCluster() : startRedis());
+    nodes = deployment.nodes ?? [deployment];
+    for (const node of nodes)
+      for (const [, name, ...rule] of users)
+        await node.call('acl', 'setuser', name, '>secret', ...rule, ...(deployment.nodes ? forCluster : []));
+  });
+  afterAll(() => deployment.stop());
+
+  it('let an editor write, and touch no link or account', async () => {
+    const editor = as('editor');
+    await rubricJson(['import', wxrFile([1, 2, 3].map((id) => ({ id, tags: ['old'] })))], editor);
+    await rubricJson(['export', `${scratchFolder()}/site`], editor);
+    await rubricJson(['tags', 'rename', 'old', 'new'], editor);
+    expect(await rubricJson(['articles', 'new', '--rank', 'views=50,likes=50'], editor)).toMatchObject({
+      total: 3,
+    });
+    const desk = await openDesk(editor.url);
+    await desk.fillMirror();
+    for (const status of ['draft', 'published', 'trash']) {
+      await desk.edit(
+        'mine',
+        { title: status, body: `<p>${status.repeat(30)}</p>`, tags: [status], status },
+        true,
+      );
+      await desk.sync();
+    }
+    expect(await desk.workspace.outbox()).toEqual([]);
+    await deleteArticles(desk.database, ['mine']);
+    expect(await denied()).toEqual([]);
+
+    await expect(desk.database.redis.get(desk.database.keys.user('1'))).rejects.toThrow('NOPERM');
+    expect(await rubric(['links', 'add', 'https://example.org/'], editor)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('lacks a permission'),
+    });
+    await denied();
+  });
+
+  it('let a site server serve, count and publish on time', async () => {
+    const database = await opened(deployment);
+    await putArticle(database, { id: 'due', title: 'Due', status: 'scheduled', date: 1 });
+    await rubricJson(['users', 'add', 'a@example.org'], { ...deployment, input: 'a password' });
+    await saveSiteSettings(database, { trafficSite: 'example.org' });
+    const server = await serveRubric(as('server').url);
+    onTestFinished(() => server.stop().then(() => undefined));
+
+    let token = '';
+    async function call(method, path, body?) {
+      const headers = {
+        authorization: `Bearer ${token}`,
+        ...(body && { 'content-type': 'application/json' }),
+      };
+      const response = await fetch(`${server.url}/api${path}`, {
+        method,
+        headers,
+        body: JSON.stringify(body),
+      });
+      expect(response.ok, `${method} ${path}`).toBe(true);
+      return response.json().catch(() => undefined);
+    }
+    ({ token } = await call('POST', '/tokens', { email: 'a@example.org', password: 'a password' }));
+    for (const code of ['kept', 'gone']) await call('POST', '/links', { code, url: 'https://example.org/' });
+    await call('PATCH', '/links/kept', { title: 'Kept' });
+    await visit(`${server.url}/kept`, { headers: { referer: 'https://example.net/' } });
+    await expect.poll(() => call('GET', '/links/kept/stats')).toMatchObject({ visits: 1 });
+    await call('DELETE', '/links/gone');
+    await call('GET', '/links');
+    await call('DELETE', '/tokens/current');
+    await expect
+      .poll(() => database.redis.hget(database.keys.articleHeader('due'), 'status'))
+      .toBe('published');
+    const page = `${server.url}/posts/due`;
+    await expect.poll(async () => (await visit(page)).status).toBe(200);
+    for (const path of ['/', '/search?tags=new']) expect((await visit(server.url + path)).status).toBe(200);
+    for (const form of [{ action: 'like' }, { action: 'comment', author: 'Reader', text: 'Hello' }])
+      expect(
+        (await fetch(page, { method: 'POST', body: new URLSearchParams(form), redirect: 'manual' })).status,
+      ).toBe(303);
+    const { items } = await rubricJson(['comments'], as('editor'));
+    await rubricJson(['comments', 'approve', 'due', items[0].id], as('editor'));
+
+    for (const count of [100, 300]) {
+      const log = scratchFile(
+        'access.log',
+        asLog(Array.from({ length: count }, (_, at) => logLine(`/${at}`))),
+      );
+      await rubricJson(['ingest', log, '--site', 'example.org'], as('server'));
+    }
+    expect((await server.stop()).status).toBe(0);
+    expect(await denied()).toEqual([]);
+  });
+
+  it('let an operator see everything, and change nothing', async () => {
+    const operator = as('operator');
+    const top = ['top', '--site', 'example.org', '--from', '2015-05-01', '--to', '2015-05-31'];
+    const backup = ['backup', `${scratchFolder()}/site.jsonl.gz`];
+    for (const args of [
+      ['articles', 'new OR NOT old'],
+      ['links', 'list', '--owner', 'a@example.org'],
+      ['links', 'stats', 'kept'],
+      top,
+      ['schema'],
+      backup,
+    ])
+      await rubricJson(args, operator);
+    expect(await rubricJson(['check'], operator)).toMatchObject({ findings: [] });
+    const database = await opened(operator);
+    await Promise.all([readHealth(database), readSlowLog(database)]);
+    expect(await denied()).toEqual([]);
+
+    const { redis } = database;
+    await expect(redis.del('key')).rejects.toThrow('NOPERM');
+    await expect(redis.eval("return redis.call('SET', KEYS[1], 1)", 1, 'key')).rejects.toThrow();
+  });
+});
