@@ -55,8 +55,11 @@ function checkBaseUrl(text: string): string {
 }
 
 function checkLanguage(text: string): string {
-  if (/^[a-z]{2,3}(-[a-z\d]{2,8})*$/i.test(text)) return text;
-  throw new RubricError('bad-input', 'The language is a code such as en, ja or pt-BR.');
+  try {
+    return new Intl.Locale(text).baseName;
+  } catch (cause) {
+    throw new RubricError('bad-input', 'The language is a code such as en, ja or pt-BR.', { cause });
+  }
 }
 
 const CHECKS: Partial<Record<string, (text: string) => string>> = {

@@ -63,7 +63,10 @@ async function check(database: Database, pages: Rendered[]): Promise<boolean[]> 
     const group = groups.at(-1);
     bytes += page.bodyLength;
     if (group && group.length < MOST_CHECKED.articles && bytes < MOST_CHECKED.bytes) group.push(page);
-    else [bytes, groups[groups.length]] = [page.bodyLength, [page]];
+    else {
+      groups.push([page]);
+      bytes = page.bodyLength;
+    }
   }
   const versionsOf = async (group: Rendered[]) =>
     (await readVersions(database, group).catch(unlessRefused)) ?? group.map(() => '');
@@ -79,7 +82,10 @@ async function check(database: Database, pages: Rendered[]): Promise<boolean[]> 
 const readApproved = (database: Database, id: string) =>
   readComments(database, id).then(
     (comments) => comments.filter(({ approved }) => approved),
-    (error: unknown) => (error instanceof SyntaxError ? [] : (unlessWrongType(error) ?? [])),
+    (error: unknown) => {
+      if (!(error instanceof SyntaxError)) unlessWrongType(error);
+      return [];
+    },
   );
 
 /** Finds the published article at a path, and keeps its page for as long as checks find nothing changed. */

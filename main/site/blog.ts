@@ -96,7 +96,10 @@ export async function addBlog(
   }
 
   async function handler(request: FastifyRequest, reply: FastifyReply): Promise<void> {
-    if (request.url.startsWith('/api/')) return reply.callNotFound();
+    if (request.url.startsWith('/api/')) {
+      reply.callNotFound();
+      return;
+    }
     // A client that has left has no address any more, and needs no answer.
     if (request.socket.destroyed) return void reply.hijack();
     const client = request.ip;

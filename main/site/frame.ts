@@ -1,5 +1,6 @@
 import { readPublicHeaders } from '../articles/public-articles';
 import { indexKey } from '../articles/shelves';
+import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { readTop } from '../redis/scores';
 import { DEFAULT_SETTINGS, readSiteSettings, type SiteSettings } from '../site-settings';
@@ -34,11 +35,11 @@ export async function readFrameParts(database: Database, trafficSite?: string) {
     database.redis.zrange(shelf, 0, String(MOST_PAGES_LINKED - 1)),
   ]);
   settings.trafficSite = trafficSite ?? settings.trafficSite;
-  const [pages, { timeZone }] = await Promise.all([
+  const [pages, site] = await Promise.all([
     readPublicHeaders(database, ids),
-    readSite(database, settings.trafficSite),
+    readSite(database, settings.trafficSite).catch(unlessRefused),
   ]);
-  return [settings, pages.map(({ title, href }) => ({ title, href })), timeZone] as const;
+  return [settings, pages.map(({ title, href }) => ({ title, href })), site?.timeZone] as const;
 }
 
 export interface SiteState {
@@ -55,13 +56,13 @@ export function watchSite(database: Database, trafficSite?: string): () => Promi
   let staleAt = 0;
 
   async function read() {
-    const [read, [newest]] = await Promise.all([
+    const [given, [newest]] = await Promise.all([
       readFrameParts(database, trafficSite),
       readTop(database.redis, database.keys.articleChanges(), 0, 1),
     ]);
-    const [parts, change] = [JSON.stringify(read), newest?.score];
+    const [parts, change] = [JSON.stringify(given), newest?.score];
     if (last?.parts === parts && last.change === change) return last;
-    const frame = last?.parts === parts ? last.frame : toFrame(...read);
+    const frame = last?.parts === parts ? last.frame : toFrame(...given);
     return (last = { frame, parts, change, epoch: (last?.epoch ?? 0) + 1 });
   }
 

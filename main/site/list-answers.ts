@@ -4,11 +4,11 @@ import { decodeOrKeep } from '../../common/link-address';
 import { quoteTag } from '../../common/tag-expression';
 import { foldTag } from '../../common/tags';
 import { isPublic, readPublicHeaders, withExcerpts } from '../articles/public-articles';
+import { listPublicTags } from '../articles/public-tags';
 import { findIds } from '../articles/query/find-articles';
 import { readArticles } from '../articles/read-articles';
 import { indexKey, PUBLISHED_POSTS } from '../articles/shelves';
 import { tagCatalogue } from '../articles/tag-catalogue';
-import { listTags } from '../articles/tags';
 import type { Database } from '../redis/database';
 import { readMembers } from '../redis/scores';
 import { answer, htmlAnswer, redirect, type Answer } from './answer';
@@ -34,7 +34,8 @@ const pageNumber = (text: string | null) => (/^[1-9]\d{0,6}$/.test(text ?? '') ?
 /** The site's own addresses: everything that lists posts. A route that has nothing gives `undefined`. */
 export function createListRoutes(database: Database, addresses: HeaderAddresses): [RegExp, Route][] {
   const { redis, keys } = database;
-  const slowly = createSlowLane();
+  // Searches have a lane of their own, so a flood of them does not keep feeds waiting.
+  const [slowly, searching] = [createSlowLane(), createSlowLane()];
 
   async function find(query: Partial<ArticleQuery>, page = 1, size = PAGE_SIZE): Promise<Listing> {
     const range = { offset: (page - 1) * size, limit: size + 1 };
@@ -60,11 +61,6 @@ export function createListRoutes(database: Database, addresses: HeaderAddresses)
       typed;
     return { name, query: { expression: quoteTag(typed) } };
   }
-  const publicTags = async () =>
-    (await listTags(database))
-      .filter(({ published }) => published > 0)
-      .sort((left, right) => right.published - left.published || left.name.localeCompare(right.name));
-
   async function feed(site: Site, about: Parameters<typeof atomFeed>[1], { posts }: Listing) {
     const articles = await readArticles(
       database,
@@ -84,7 +80,7 @@ export function createListRoutes(database: Database, addresses: HeaderAddresses)
     const [tag, page] = [await tagNamed(segment), pageNumber(parameters.get('page'))];
     if (!tag) return undefined;
     const listing = await (page > LAST_QUICK_PAGE
-      ? slowly(() => list(tag.query, page))
+      ? searching(() => list(tag.query, page))
       : list(tag.query, page));
     return isEmpty(listing) ? undefined : htmlAnswer(tagPage(site, tag.name, listing));
   };
@@ -106,7 +102,7 @@ export function createListRoutes(database: Database, addresses: HeaderAddresses)
       `/search?${new URLSearchParams({ ...Object.fromEntries(parameters), page: String(number) }).toString()}`;
     try {
       const query = parseSearch(parameters, page);
-      const listing = await slowly(() => list(query, page));
+      const listing = await searching(() => list(query, page));
       listing.hasMore &&= page < LAST_SEARCH_PAGE;
       return htmlAnswer(searchPage(site, form, listing, hrefOfPage));
     } catch (error) {
@@ -137,7 +133,8 @@ export function createListRoutes(database: Database, addresses: HeaderAddresses)
       part === 1
         ? await readMembers(redis, indexKey(keys, { kind: 'page', status: 'published' }, 'date'))
         : [];
-    const lists = part === 1 ? ['/', ...(await publicTags()).map(({ name }) => tagHref(name))] : [];
+    const lists =
+      part === 1 ? ['/', ...(await listPublicTags(database)).map(({ name }) => tagHref(name))] : [];
     const articles = await readPublicHeaders(database, [...pages, ...ids]);
     return xml(
       sitemap(site, [
@@ -151,13 +148,18 @@ export function createListRoutes(database: Database, addresses: HeaderAddresses)
     [/^\/(?:page\/([1-9]\d{0,6})\/?)?$/, index],
     [/^\/tags\/([^/]+)\/?$/, tagged],
     [/^\/tags\/([^/]+)\/feed\.xml$/, tagFeed],
-    [/^\/tags\/?$/, async (site) => htmlAnswer(tagsPage(site, await publicTags()))],
-    [/^\/popular\/?$/, async (site) => htmlAnswer(popularPage(site, await list({ order: POPULAR })))],
+    [/^\/tags\/?$/, async (site) => htmlAnswer(tagsPage(site, await slowly(() => listPublicTags(database))))],
+    [
+      /^\/popular\/?$/,
+      async (site) => htmlAnswer(popularPage(site, await slowly(() => list({ order: POPULAR })))),
+    ],
     [/^\/search\/?$/, search],
     [
       /^\/feed\.xml$/,
-      async (site) =>
-        feed(site, { title: site.frame.title, href: '/', self: FEED_HREF }, await find({}, 1, FEED_SIZE)),
+      (site) =>
+        slowly(async () =>
+          feed(site, { title: site.frame.title, href: '/', self: FEED_HREF }, await find({}, 1, FEED_SIZE)),
+        ),
     ],
     [/^\/sitemap\.xml$/, (...asked) => slowly(() => sitemapPart(...asked))],
     // Where WordPress, Ghost and Hugo have their feeds and tags, so that subscribers and links move with a blog.

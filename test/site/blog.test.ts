@@ -1,6 +1,8 @@
 import { parseAtomFeed } from 'feedsmith';
 import sax from 'sax';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { generateArticles } from '../../bench/articles/generate';
+import { seededRandom } from '../../common/seeded-random';
 import { ensureImage, nameImage } from '../../main/articles/media';
 import { createLink } from '../../main/links/create';
 import { openDatabase } from '../../main/redis/database';
@@ -116,7 +118,7 @@ describe('what is not published', () => {
 
   test.each(['draft', 'private'])('stays hidden when only its header says %s', async (status) => {
     fixture.allowFindings();
-    const { id } = await put({ title: 'Secret', tags: ['open'] });
+    const { id } = await put({ title: 'Secret', tags: ['open', 'secrets'] });
     await fixture.database.redis.hset(fixture.database.keys.articleHeader(id), { status });
     const { text } = await serve();
     for (const path of ['/posts/secret', ...LISTS]) expect(await text(path), path).not.toMatch(/secret/i);
@@ -260,4 +262,25 @@ test('rubric serve publishes what is scheduled, and says so to the windows', asy
   onTestFinished(async () => void (await server.stop()));
   await soon(async () => (await visit(`${server.url}/posts/soon`)).status).toBe(200);
   await soon(() => redis.exists(keys.articleScheduler())).toBe(1);
+});
+
+test('a sitemap of many posts comes in parts that hold each post once', async () => {
+  fixture.allowFindings();
+  await generateArticles(fixture.database, seededRandom(1), 10_001, 0);
+  const { text } = await serve();
+  const addressesIn = async (path: string) =>
+    [...(await text(path)).matchAll(/<loc>http:..[^/]+(.*?)</g)].map(([, address]) => address!);
+  const parts = await addressesIn('/sitemap.xml');
+  expect(parts).toHaveLength(2);
+  const posts = (await Promise.all(parts.map(addressesIn)))
+    .flat()
+    .filter((path) => path.startsWith('/posts/'));
+  expect([posts.length, new Set(posts).size]).toEqual([10_001, 10_001]);
+});
+
+test('settings that would break the pages are refused', async () => {
+  await expect(saveSiteSettings(fixture.database, { language: 'en-12' })).rejects.toThrow('such as en');
+  await expect(saveSiteSettings(fixture.database, { trafficSite: 'article' })).rejects.toThrow(
+    'cannot name a site',
+  );
 });

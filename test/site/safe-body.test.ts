@@ -24,6 +24,7 @@ test.each([
     '<pre tabindex="0">&lt;a href="javascript:x()"&gt;a&lt;/a&gt;</pre>',
   ],
   ['</div></main><b>open', '<b>open</b>'],
+  ['<dl><dt>a</dt></dl>', '<div><div>a</div></div>'],
   ['<h4>a</h4>', '<h4 aria-level="2">a</h4>'],
 ])('%s becomes %s', (html, safe) => expect(safeBody(html).text).toBe(safe));
 

@@ -18,7 +18,8 @@ interface ShownArticle extends ArticleFields {
 /** The server answers a form by sending the reader back to one of these, which shows only as the page's target. */
 export const NOTICES = { liked: 'liked', likedBefore: 'liked-before', commented: 'comment-sent' };
 
-const notice = (id: string, text: string) => markup`<p class="notice" id="${id}" tabindex="-1">${text}</p>`;
+const notice = (id: string, text: string) =>
+  markup`<p class="notice" id="${id}" tabindex="-1" hidden>${text}</p>`;
 
 function commentForm({ preview }: Site, href: string, { author, email, text }: Partial<Submission> = {}) {
   return markup`<form class="comment-form" method="post" action="${href}">

@@ -90,6 +90,11 @@ function makeAccessible(element: Element, outline: { level: number }) {
   if (tagName === 'iframe' && !valueOf(element, 'title'))
     set(element, 'title', `Embedded: ${valueOf(element, 'src') ?? ''}`);
   if (tagName === 'pre' || tagName === 'table') set(element, 'tabindex', '0');
+  // The corner of a table heads nothing, and WordPress wraps pictures in a list that defines nothing.
+  if (tagName === 'th' && element.childNodes.length === 0) element.tagName = 'td';
+  if (tagName === 'dl' && element.childNodes.every(({ nodeName }) => nodeName !== 'dd' && nodeName !== 'div'))
+    for (const node of [element, ...element.childNodes])
+      if (tree.isElementNode(node) && /^d[lt]$/.test(node.tagName)) node.tagName = 'div';
   if (/^h[1-6]$/.test(tagName)) {
     const level = Number(tagName[1]);
     outline.level = Math.min(level, outline.level + 1);

@@ -1,0 +1,144 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { saveSiteSettings } from '../../main/site-settings';
+import { expectAccessible, tabTo, violationsOn } from '../support/accessibility';
+import { putArticle, titlesOf } from '../support/articles';
+import { soon } from '../support/blog';
+import { openBrowser } from '../support/browser';
+import { serveRubric, visit } from '../support/site';
+import { button, testServer, testWindow } from './fixtures';
+
+const MARKUP = '<img src=x onerror="document.title=1"> & <b>bold</b>';
+
+/** The built command, because Vitest empties the style sheets that it imports. */
+async function testSite(redisUrl: string) {
+  const { url, stop } = await serveRubric(redisUrl);
+  onTestFinished(async () => void (await stop()));
+  return url;
+}
+
+async function testBrowser() {
+  const { page, close } = await openBrowser();
+  onTestFinished(close);
+  return page;
+}
+
+test('a reader reads, likes and comments; an editor approves; the comment shows and the article rises', async () => {
+  const { url, database } = await testServer();
+  await putArticle(database, { id: 'old', title: 'Old', body: '<p>Worth reading.</p>', date: 1000 });
+  await putArticle(database, { title: 'New', date: 2000 }, { counts: { views: 1 } });
+  const site = await testSite(url);
+  const reader = await testBrowser();
+  const listed = () => reader.locator('.entry h2').allTextContents();
+
+  await reader.goto(`${site}/popular`);
+  expect(await listed()).toEqual(['New', 'Old']);
+  await reader.getByRole('link', { name: 'Old' }).click();
+  expect(await reader.getByText('Thank you for the like.').isVisible()).toBe(false);
+  await button(reader, 'Like').click();
+  await reader.getByText('Thank you for the like.').waitFor();
+  await reader.getByText('1 like').waitFor();
+  await reader.getByLabel('Name').fill('Reader');
+  await reader.getByRole('textbox', { name: 'Comment' }).fill(MARKUP);
+  await button(reader, 'Send comment').click();
+  await reader.getByText('Your comment is waiting for approval.').waitFor();
+  expect(await reader.locator('.comment').count()).toBe(0);
+
+  const { page, goTo } = await testWindow({ url });
+  await goTo('Comments');
+  await page.getByText(MARKUP).waitFor();
+  await expectAccessible(page);
+  await tabTo(button(page, 'Approve the comment by Reader'));
+  await page.keyboard.press('Enter');
+  await page.getByText('No comment is waiting').waitFor();
+
+  await soon(() => reader.reload().then(() => reader.locator('.comment p + p').allTextContents())).toEqual([
+    MARKUP,
+  ]);
+  await reader.getByRole('link', { name: 'Popular' }).click();
+  await soon(listed).toEqual(['Old', 'New']);
+  expect(await titlesOf(database, { order: { sort: 'comments' } })).toEqual(['Old', 'New']);
+
+  await page.getByLabel('Which comments').selectOption('old');
+  await button(page, 'Unapprove the comment by Reader').waitFor();
+  await button(page, 'Old').click();
+  const readers = page.getByRole('region', { name: 'Readers' });
+  await soon(() => readers.innerText()).toMatch(/\d views\s+1 like\s+1 comment/);
+  await readers.getByRole('img', { name: /Views of this article/ }).waitFor();
+  await expectAccessible(page);
+  await button(page, '1 comment').click();
+  await button(page, 'Delete the comment by Reader').click();
+  await button(page, 'Delete 1 comment').click();
+  await page.getByText('This article has no comments').waitFor();
+});
+
+test('every page passes axe, fits a phone, shows markup as text and runs no script', async () => {
+  const { database, url: redisUrl } = await testServer();
+  await saveSiteSettings(database, { title: MARKUP, description: MARKUP });
+  const body = `<h3>Part</h3><pre>${'wide '.repeat(80)}</pre><img src="/none.png" onerror="document.title=1">
+    <script>document.title=1</script><table><tr><th>${'wide'.repeat(80)}</th></tr><tr><td>1</td></tr></table>`;
+  const comments = [{ id: '1', author: MARKUP, email: '', date: 1, text: MARKUP, approved: true }];
+  for (let number = 0; number < 11; number++) await putArticle(database, { title: '', tags: ['plain'] });
+  await putArticle(
+    database,
+    { title: MARKUP, slug: 'a', author: MARKUP, excerpt: MARKUP, tags: [MARKUP], body },
+    { comments },
+  );
+  await putArticle(database, { title: MARKUP, slug: 'about', kind: 'page' });
+  const url = await testSite(redisUrl);
+  const reader = await testBrowser();
+  const query = encodeURIComponent(MARKUP);
+
+  const paths = [
+    '/',
+    '/page/2',
+    '/posts/a#liked',
+    '/about',
+    '/tags',
+    `/tags/${query}`,
+    '/popular',
+    '/search?tags=plain',
+    `/search?tags=${query}`,
+    '/none',
+  ];
+  for (const [colorScheme, width] of [
+    ['light', 1100],
+    ['dark', 360],
+  ] as const) {
+    await reader.emulateMedia({ colorScheme });
+    await reader.setViewportSize({ width, height: 700 });
+    for (const path of paths) {
+      await reader.goto(url + path);
+      expect(await violationsOn(reader), path).toEqual([]);
+      expect(await reader.title(), path).toContain(MARKUP);
+      expect(await reader.locator('b, script, [onerror]').count(), path).toBe(0);
+      expect(await reader.evaluate(() => document.documentElement.scrollWidth), path).toBeLessThanOrEqual(
+        width,
+      );
+    }
+  }
+});
+
+test("the editor opens an article on the site, and previews it in the site's template, also offline", async () => {
+  const server = await testServer();
+  await saveSiteSettings(server.database, { title: 'Notes' });
+  await putArticle(server.database, { title: 'Shown', body: '<p>Text</p>' });
+  const { app, page } = await testWindow({ url: server.url });
+  await page.getByText('Shown').dblclick();
+
+  const opened = app.evaluate(
+    ({ shell }) =>
+      new Promise<string>((resolve) => (shell.openExternal = async (address) => resolve(address))),
+  );
+  await button(page, 'More actions').click();
+  await page.getByRole('menuitem', { name: 'View on site' }).click();
+  expect((await visit(await opened)).body).toContain('<p>Text</p>');
+  expect(await server.database.redis.exists(server.database.keys.articleScheduler())).toBe(0);
+
+  const preview = page.frameLocator('[title=Preview]');
+  await page.getByText('Preview', { exact: true }).click();
+  await preview.getByRole('link', { name: 'Notes' }).waitFor();
+  await server.stop();
+  await page.getByLabel('Author').fill('Offline author');
+  await preview.getByText('Offline author').waitFor();
+  await preview.getByRole('heading', { name: 'Shown' }).waitFor();
+});
