@@ -2,12 +2,13 @@ import { KINDS, type Kind } from '../../common/article';
 import { canonicalPath } from '../../common/slug';
 import { readComments } from '../articles/comments';
 import { hrefOf, isPublic } from '../articles/public-articles';
-import { readArticles, unlessWrongType } from '../articles/read-articles';
+import { unlessWrongType } from '../articles/read-articles';
 import { indexKey } from '../articles/shelves';
 import { readVersions } from '../articles/version';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { htmlAnswer, redirect, type Answer } from './answer';
+import { createArticleReader } from './article-reader';
 import type { Frame } from './frame';
 import { createFreshCache } from './fresh-cache';
 import { gathered } from './gather';
@@ -17,7 +18,7 @@ import type { Site } from './theme/layout';
 
 const MOST_BYTES = 256_000_000;
 /** What no check covers, such as a tag set that another program changed, shows within this time. */
-const LONGEST_LIFE_MS = 60_000;
+const LONGEST_LIFE_MS = 600_000;
 /** Redis digests the bodies that it checks, so one script takes no more of them. */
 const MOST_CHECKED = { articles: 200, bytes: 2_000_000 };
 
@@ -93,12 +94,7 @@ export function createArticleAnswers(database: Database, addresses: HeaderAddres
   const { redis, keys } = database;
   const cache = createFreshCache<Rendered>(MOST_BYTES, ({ answer }) => answer.body.length);
   const registeredAt = gathered((paths: string[]) => redis.hmget(keys.articlePaths(), ...paths));
-  const readOne = gathered((ids: string[]) =>
-    // One key of the wrong type fails the whole batch, and must not fail the other requests in it.
-    readArticles(database, ids).catch(() =>
-      Promise.all(ids.map(async (id) => (await readArticles(database, [id]).catch(unlessWrongType))?.[0])),
-    ),
-  );
+  const readOne = createArticleReader(database);
   const standingOf = gathered((articles: { id: string; kind: Kind }[]) => readStandings(database, articles));
   const isCurrent = gathered((pages: Rendered[]) => check(database, pages));
 

@@ -226,7 +226,7 @@ test.each([false, true])(
     const database = await openDatabase({ url: fixture.url, readOnly });
     onTestFinished(database.close);
     const { text, titles, get } = await serveBlog(database);
-    expect(await text('/blog/3.html')).toContain('<p>Text 3</p>');
+    expect(await text('/blog/3.html')).toMatch(/<p>Text 3<.p>.*href="\/tags\/movie"/s);
     expect(await titles('/tags/movie')).toEqual(['Article 3', 'Article 1']);
 
     await redis.hset(keys.articleHeader('5'), {

@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { Frame } from '../frame';
 import { Markup, markup } from './markup';
-import styleSheet from './site.css?raw';
+import proseStyles from './prose.css?raw';
+import siteStyles from './site.css?raw';
+
+const styleSheet = siteStyles + proseStyles;
 
 export const STYLE_SHEET = {
   text: styleSheet,
@@ -45,7 +48,7 @@ export const tagHref = (name: string) =>
 
 export const isoTime = (seconds: number) => new Date(seconds * 1000).toISOString();
 
-export const dateOf = ({ frame }: Site, seconds: number) =>
+const dateOf = ({ frame }: Site, seconds: number) =>
   markup`<time datetime="${isoTime(seconds)}">${frame.dates.format(seconds * 1000)}</time>`;
 
 export const byline = (site: Site, { date, author }: { date: number; author: string }) =>

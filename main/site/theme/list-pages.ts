@@ -9,7 +9,7 @@ export interface Listing {
   hasMore: boolean;
 }
 
-export const SORTS = {
+const SORTS = {
   date: 'Newest',
   views: 'Most viewed',
   likes: 'Most liked',
