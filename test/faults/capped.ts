@@ -1,8 +1,9 @@
 import { closeSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { expect } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { rubric } from '../support/cli';
 import { scratchFile } from '../support/scratch';
+import { serveRubric } from '../support/site';
 
 const HEAP_MB = 384;
 /** Buffers are outside the heap, so the peak of the whole process is checked too. */
@@ -11,7 +12,7 @@ const PROCESS_MB = 768;
 const SECONDS = 60;
 
 /** The environment of a command that runs under the caps, and the check to make after it has ended. */
-export function caps() {
+function caps() {
   const report = scratchFile('usage.json', '');
   const reporter = scratchFile(
     'report.mjs',
@@ -37,6 +38,19 @@ export async function runCapped(args: string[], { url, input }) {
   check(stderr);
   expect(stderr).not.toMatch(/\n\s+at /);
   return { status, stderr, ...(stdout && JSON.parse(stdout)) };
+}
+
+/** A server under the caps, which `stop` checks. */
+export async function serveCapped({ url }, args: string[] = []) {
+  const { env, check } = caps();
+  vi.stubEnv('NODE_OPTIONS', env.NODE_OPTIONS);
+  const server = await serveRubric(url, args).finally(vi.unstubAllEnvs);
+  onTestFinished(() => server.stop('SIGKILL').then(() => undefined));
+  async function stop() {
+    expect((await server.stop()).status).toBe(0);
+    check();
+  }
+  return { ...server, stop };
 }
 
 /** A file too large to build in memory: a start, `count` pieces, and an end. */

@@ -2,13 +2,14 @@ import { once } from 'node:events';
 import { rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { putArticle } from '../support/articles';
 import { useDatabase } from '../support/database';
 import { asLog, logLine } from '../support/log-lines';
 import { scratchFile, scratchFolder } from '../support/scratch';
-import { serveRubric, visit } from '../support/site';
+import { visit } from '../support/site';
 import { wxr, wxrFile } from '../support/wxr';
-import { caps, largeFile, runCapped } from './capped';
+import { largeFile, runCapped, serveCapped } from './capped';
 
 // Each limit that the docs state is tried at its value and past it, by the built command under the caps.
 
@@ -231,12 +232,7 @@ it('serves on after oversized requests, an endless syslog message and too many s
   expect(await runCapped(['users', 'add', 'b@example.org'], { ...fixture, input: x(1025) })).toMatchObject(
     refused(/1,?024/),
   );
-  const { env, check } = caps();
-  vi.stubEnv('NODE_OPTIONS', env.NODE_OPTIONS);
-  const server = await serveRubric(fixture.url, ['--syslog', '0', '--site', 'site']).finally(
-    vi.unstubAllEnvs,
-  );
-  onTestFinished(() => server.stop('SIGKILL').then(() => undefined));
+  const server = await serveCapped(fixture, ['--syslog', '0', '--site', 'site']);
 
   const signIn = (length) =>
     fetch(`${server.url}/api/tokens`, {
@@ -263,6 +259,32 @@ it('serves on after oversized requests, an endless syslog message and too many s
   );
 
   expect((await visit(`${server.url}/health`)).status).toBe(200);
-  expect((await server.stop()).status).toBe(0);
-  check();
+  await server.stop();
+});
+
+it('serves more text than it may keep, and holds comments and searches', async () => {
+  const bodies = ['<div>'.repeat(790_000), ...Array(99).fill(`<p>${x(3_900_000)}</p>`)];
+  for (const [at, body] of bodies.entries())
+    await putArticle(fixture.database, { title: 'Long', slug: `${at}`, body });
+  const server = await serveCapped(fixture);
+  const statusOf = async (path) => (await visit(server.url + path)).status;
+  for (const at of bodies.keys()) expect(await statusOf(`/posts/${at}`)).toBe(200);
+
+  const searches = (over) => [
+    `a${' '.repeat(495 + over)}OR b`,
+    many(10 + over, (at) => `t${at}`).join(' OR '),
+    `${'('.repeat(8 + over)}a${')'.repeat(8 + over)}`,
+  ];
+  const search = (tags) => statusOf(`/search?${new URLSearchParams({ tags })}`);
+  expect(await Promise.all([0, 1].flatMap(searches).map(search))).toEqual([200, 200, 200, 400, 400, 400]);
+
+  const statuses = [];
+  for (const [author, text] of [[101, 1], [1, 5001], ...many(6, (at) => [100, 5000 - at])]) {
+    const form = new URLSearchParams({ action: 'comment', author: x(author), text: x(text) });
+    statuses.push(
+      (await fetch(`${server.url}/posts/0`, { method: 'POST', body: form, redirect: 'manual' })).status,
+    );
+  }
+  expect(statuses).toEqual([400, 400, 303, 303, 303, 303, 303, 429]);
+  await server.stop();
 });

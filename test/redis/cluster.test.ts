@@ -1,16 +1,20 @@
 import { expect, it } from 'vitest';
 import { countKeys } from '../../main/redis/scan';
 import { rubricJson } from '../support/cli';
+import { asLog, logLine } from '../support/log-lines';
 import { DURABLE, freePort, startCluster, startRedis, until } from '../support/redis-server';
-import { scratchFolder } from '../support/scratch';
+import { scratchFile, scratchFolder } from '../support/scratch';
 import { expectWorking, failureOf, opened, stopping } from './connecting';
 
 it('takes a site from one server by backup, and spreads its links over the shards', async () => {
   const [single, cluster] = [await startRedis(), await startCluster()].map(stopping);
   const file = `${scratchFolder()}/site.jsonl.gz`;
   await rubricJson(['sample'], single);
+  const ingest = ['ingest', scratchFile('access.log', asLog([logLine('/')])), '--site', 'site'];
+  await rubricJson(ingest, single);
   await rubricJson(['backup', file], single);
   await rubricJson(['restore', file], cluster);
+  expect(await rubricJson(ingest, cluster)).toMatchObject({ lines: 1, accepted: 0 });
   for (const args of [
     ['articles', '--sort', 'likes'],
     ['links', 'list'],
