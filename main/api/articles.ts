@@ -5,7 +5,7 @@ import { explainQuery } from '../articles/query/explain';
 import { hasUnattendedScheduler } from '../articles/scheduler';
 import { changeSchema, querySchema } from '../articles/schemas';
 import { browseIds, browsePage, browseTags, browseTotal } from '../offline/browse';
-import { countKeys } from '../redis/scan';
+import { isEmpty } from '../sample/is-empty';
 import { unattended } from '../task';
 import { runJob } from './jobs';
 import { atDesk, online } from './procedure';
@@ -70,7 +70,7 @@ export const articles = {
 
   hasUnattendedScheduler: online.handler(({ context }) => hasUnattendedScheduler(context.database)),
 
-  isDatabaseEmpty: online.handler(async ({ context }) => (await countKeys(context.database)) === 0),
+  isDatabaseEmpty: online.handler(({ context }) => isEmpty(context.database)),
 
   loadSample: online.handler(({ context, signal }) =>
     runJob(context.database, ['sample', 'loadSampleSite'], undefined, signal),

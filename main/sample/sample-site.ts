@@ -6,9 +6,11 @@ import { importSources } from '../articles/import/import-articles';
 import type { SourceArticle } from '../articles/import/source';
 import { addSampleLinks } from '../links/sample';
 import type { Database } from '../redis/database';
-import { countKeys } from '../redis/scan';
+
+import { readSiteSettings, saveSiteSettings } from '../site-settings';
 import type { Task } from '../task';
 import { addSampleTraffic } from '../traffic/sample';
+import { isEmpty } from './is-empty';
 import { articleBody, headline, sentence, TOPICS } from './prose';
 
 const POSTS = 120;
@@ -62,9 +64,15 @@ function sampleArticles(random: Random): { article: SourceArticle; item: string 
 
 /** Fills an empty database with articles, comments, short links and traffic. */
 export async function loadSampleSite(database: Database, _input: undefined, task: Task) {
-  if ((await countKeys(database)) > 0) {
+  if (!(await isEmpty(database))) {
     throw new RubricError('conflict', 'This database is not empty, so the example site was not added to it.');
   }
+  const settings = await readSiteSettings(database);
+  if (!settings.title)
+    await saveSiteSettings(database, {
+      title: 'Marginalia',
+      description: 'Notes on films, music, food and more',
+    });
   const random = seededRandom(1);
   const articles = sampleArticles(random);
   const { posts } = await importSources(database, [articles], task);
@@ -77,9 +85,11 @@ export async function loadSampleSite(database: Database, _input: undefined, task
   const mostReadFirst = published.sort(
     (left, right) => (right.counts?.views ?? 0) - (left.counts?.views ?? 0),
   );
-  await addSampleTraffic(database, random, [
-    '/',
-    ...mostReadFirst.map(({ fields }) => articlePath(fields.kind, slugStem(fields))),
-  ]);
+  await addSampleTraffic(
+    database,
+    random,
+    ['/', ...mostReadFirst.map(({ fields }) => articlePath(fields.kind, slugStem(fields)))],
+    settings.trafficSite,
+  );
   return { posts };
 }

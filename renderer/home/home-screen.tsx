@@ -1,6 +1,7 @@
 import { SimpleGrid } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { queries } from '../api';
+import { CommentsPanel } from '../comments/comments-panel';
 import { Screen } from '../ui/screen';
 import { HealthPanel, LinksPanel, OutboxPanel, PagesPanel, ScheduledPanel } from './panels';
 import { Welcome } from './welcome';
@@ -15,6 +16,7 @@ export function HomeScreen() {
         <SimpleGrid cols={{ base: 2, xl: 3 }} maw={1500}>
           <OutboxPanel />
           <ScheduledPanel />
+          <CommentsPanel />
           <PagesPanel />
           <LinksPanel />
           <HealthPanel />
