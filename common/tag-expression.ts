@@ -13,7 +13,7 @@ export interface Token {
   to: number;
 }
 
-export const EXPRESSION_LIMITS = { length: 4000, tags: 100, depth: 32 };
+const EXPRESSION_LIMITS = { length: 4000, tags: 100, depth: 32 };
 
 /** A mistake in an expression, with the characters to mark. */
 export class ExpressionError extends RubricError {

@@ -1,12 +1,13 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { promisify } from 'node:util';
+
 import { readLinks } from '../../main/links/link';
 import { sampleAddress, sampleHeaders } from '../../main/links/sample';
 import type { Database } from '../../main/redis/database';
-import { scratchFile } from '../../test/support/scratch';
+
 import { BROWSER, serveRubric } from '../../test/support/site';
 import { median, type Row, type Run } from '../suite';
+import { requestsPerSecond, wrkScript } from '../wrk';
 
 const ROUNDS = 3;
 const SECONDS = 2;
@@ -15,27 +16,6 @@ const BARE_SERVER = `
   const server = require('node:http').createServer((request, response) =>
     response.writeHead(302, { Location: 'https://example.com/a/page', 'Cache-Control': 'no-store', 'Content-Length': 0 }).end());
   server.listen(0, '127.0.0.1', () => console.log('http://127.0.0.1:' + server.address().port));`;
-
-/** A wrk script that sends these requests in turn. JSON's strings are also Lua's. */
-function wrkScript(requests: { path: string; headers: Record<string, string> }[]): string {
-  const raw = requests.map(({ path, headers }) => {
-    const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
-    return `GET ${path} HTTP/1.1\r\nHost: localhost\r\n${lines.join('')}`;
-  });
-  const file = scratchFile('requests', raw.map((request) => `${request}\r\n\0`).join(''));
-  return scratchFile(
-    'requests.lua',
-    `local requests, at = {}, 0
-     for one in io.open(${JSON.stringify(file)}):read('*a'):gmatch('%Z+') do requests[#requests + 1] = one end
-     function request() at = at % #requests + 1 return requests[at] end`,
-  );
-}
-
-async function requestsPerSecond(url: string, script: string, seconds: number): Promise<number> {
-  const { stdout } = await promisify(execFile)('wrk', ['-t1', '-c64', `-d${seconds}s`, '-s', script, url]);
-  if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(`Some requests failed:\n${stdout}`);
-  return Number(/Requests\/sec:\s+([\d.]+)/.exec(stdout)?.[1]);
-}
 
 export function sameVisitor(code: string): string {
   return wrkScript([{ path: `/${code}`, headers: { 'User-Agent': BROWSER } }]);

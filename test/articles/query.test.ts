@@ -18,6 +18,7 @@ const FIRST_PAGE = { offset: 0, limit: 20 };
 /** Only indexes and tag sets, with many ties, and ids whose order differs between UTF-8 and UTF-16. */
 async function fill(size, seed) {
   const { redis, keys } = fixture.database;
+  fixture.allowFindings();
   const random = seededRandom(seed);
   const ids = Array.from(
     { length: size },

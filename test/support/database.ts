@@ -4,9 +4,6 @@ import { openDatabase, type Database } from '../../main/redis/database';
 import { unattended } from '../../main/task';
 import { startCluster, startRedis } from './redis-server';
 
-/** Whether the integrity check must find nothing in what each test leaves behind. */
-const CHECK_AFTER_EACH_TEST = process.env.RUBRIC_TEST_INTEGRITY === '1';
-
 export interface Fixture {
   url: string;
   database: Database;
@@ -15,7 +12,7 @@ export interface Fixture {
 }
 
 /**
- * A real server for this test file, emptied and newly connected before each test. It is a three-shard cluster when
+ * A real server for this test file, emptied and newly connected before each test, and checked for integrity after it. It is a three-shard cluster when
  * asked, or when RUBRIC_TEST_TOPOLOGY is `cluster`, so tests name keys through `database.keys`.
  */
 export function useDatabase(topology = process.env.RUBRIC_TEST_TOPOLOGY): Fixture {
@@ -29,7 +26,7 @@ export function useDatabase(topology = process.env.RUBRIC_TEST_TOPOLOGY): Fixtur
     fixture.url = server.url;
   });
   beforeEach(async () => {
-    checked = CHECK_AFTER_EACH_TEST;
+    checked = true;
     fixture.database = await openDatabase({ url: server.url });
     await Promise.all(fixture.database.shards().map((shard) => shard.flushall()));
   });
