@@ -12,6 +12,8 @@ files:
   - '!out/main/cli.js'
   - '!**/*.{map,md,d.ts,d.mts,d.cts}'
   - '!node_modules/**/{test,tests,docs,example,examples,benchmark,benchmarks}/**'
+  # ssh2 works without its optional addons.
+  - '!node_modules/{cpu-features,nan,buildcheck,ssh2/lib/protocol/crypto/build}/**'
   # The combined file has both.
   - '!node_modules/@ip-location-db/*/*-ipv{4,6}.mmdb'
 extraFiles:

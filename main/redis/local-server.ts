@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdir, readFile, stat } from 'node:fs/promises';
@@ -12,6 +11,7 @@ import { socketUrl } from './address';
 import { connect, type Client } from './connect';
 import type { Database } from './database';
 import type { ConnectionSettings } from './settings';
+import { spawnApart } from './spawn-apart';
 
 /** Each process that uses the server holds one connection of this name. A crash releases it too. */
 const LEASE = 'rubric-lease';
@@ -70,10 +70,10 @@ async function spawnServer(folder: string, socket: string) {
   };
   const args = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]);
   for (const program of PROGRAMS) {
-    const server = spawn(program, args, { detached: true, stdio: 'ignore' });
+    const server = spawnApart(program, args);
     const started = await once(server, 'spawn').catch(() => undefined);
     if (!started) continue;
-    server.unref();
+
     return server;
   }
   throw new RubricError(

@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { SCREENS } from '../../common/commands';
 import { violationsOn } from '../support/accessibility';
 import { rubricJson } from '../support/cli';
-import { bodyOf, button, testServer, testWindow } from './fixtures';
+import { bodyOf, button, testServer, testWindow, untilMirrored } from './fixtures';
 
 const SMALL = [1024, 700];
 const LARGE = [1440, 900];
@@ -26,10 +26,9 @@ it.each([
     size,
   );
   if (state === 'offline') {
-    await page.getByLabel('Search the text').fill('e');
-    await page.getByRole('gridcell').first().waitFor();
+    await untilMirrored(page, 'editors', 120);
     await server.stop();
-    await page.getByLabel('Search the text').clear();
+
     await page.getByText(/on this computer/).waitFor();
   }
 

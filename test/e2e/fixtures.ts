@@ -28,3 +28,13 @@ export async function typeAfter(page, paragraph, text) {
   await page.keyboard.press('End');
   await page.keyboard.type(text);
 }
+
+/** Search is answered by the mirror, so once it finds this many posts they are on this computer. */
+export async function untilMirrored(page, word, posts) {
+  const search = page.getByLabel('Search the text');
+  await search.fill('no such word');
+  await page.getByText('Nothing matches').waitFor();
+  await search.fill(word);
+  await page.getByText(new RegExp(`^${posts} posts?$`)).waitFor();
+  await search.clear();
+}

@@ -3,7 +3,7 @@ import { readArticle } from '../../main/articles/read-articles';
 import { putArticle, titlesOf } from '../support/articles';
 import { startLossyProxy } from '../support/lossy-proxy';
 import { DURABLE } from '../support/redis-server';
-import { bodyOf, button, listedTitles, testServer, testWindow, typeAfter } from './fixtures';
+import { bodyOf, button, listedTitles, testServer, testWindow, typeAfter, untilMirrored } from './fixtures';
 
 const status = (page, name) => page.getByRole('contentinfo').getByText(name, { exact: true }).waitFor();
 
@@ -11,8 +11,7 @@ it('keeps what was written offline through a kill, and sends it exactly once', a
   const server = await testServer(DURABLE);
   await putArticle(server.database, { title: 'Mirrored', tags: ['old'], body: '<p>Needle</p>' });
   const first = await testWindow(server);
-  await first.page.getByLabel('Search the text').fill('needle');
-  await first.page.getByText('Mirrored').waitFor();
+  await untilMirrored(first.page, 'needle', 1);
   await server.stop();
   await status(first.page, 'Offline');
 
@@ -44,6 +43,7 @@ it('keeps what was written offline through a kill, and sends it exactly once', a
 it('saves the last keystrokes when the window is closed', async () => {
   const server = await testServer();
   const { page, close } = await testWindow(server);
+  await page.getByText('Welcome to Rubric').waitFor();
   await page.keyboard.press('Control+N');
   await page.getByLabel('Title').fill('At the last moment');
   await close();

@@ -15,6 +15,7 @@ it('starts its own Redis, shares it with the command line, and loads the sample 
 
 it('runs commands from the palette and the menu, and remembers size and theme', async () => {
   const first = await testWindow();
+  await first.page.getByText('Welcome to Rubric').waitFor();
   await first.page.keyboard.press('Control+P');
   await first.page.getByLabel('Command', { exact: true }).fill('dark');
   await first.page.keyboard.press('Enter');

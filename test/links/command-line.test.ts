@@ -14,6 +14,7 @@ const status = async (line: string) => (await rubric(line.split(' '), fixture)).
 
 test('links, users and counters typed by hand are listed, redirected and counted by two servers', async () => {
   const { redis, keys } = fixture.database;
+  fixture.allowFindings();
   await redis.hset(keys.user('7'), { email: 'Hand@example.com', password: 'a sha-256' });
   await redis.sadd(keys.userLinks('7'), 'hand');
   await redis.set(keys.link('hand'), 'https://example.com/typed');

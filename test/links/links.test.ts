@@ -11,6 +11,7 @@ import { openDatabase } from '../../main/redis/database';
 import { scanKeys } from '../../main/redis/scan';
 import { saveSiteSettings } from '../../main/site-settings';
 import { unattended } from '../../main/task';
+import { putArticle } from '../support/articles';
 import { useDatabase } from '../support/database';
 import { startRedis } from '../support/redis-server';
 import { BROWSER } from '../support/site';
@@ -66,7 +67,7 @@ describe('creating a link', () => {
   test.each(['a:visits', '{a}', 'a/b', '..', '', 'API', 'posts', 'robots.txt', 'about', 'x'.repeat(65)])(
     'refuses the code %j, which would shadow a key or a page, or is none',
     async (code) => {
-      await fixture.database.redis.hset(fixture.database.keys.articlePaths(), '/about', '1');
+      await putArticle(fixture.database, { kind: 'page', title: 'About' });
       await expect(createLink(fixture.database, { url, code })).rejects.toThrow(/code/);
     },
   );

@@ -21,6 +21,8 @@ export const electronProgram = () => createRequire(import.meta.url)('electron') 
 export const ELECTRON_FLAGS = [
   // Chromium would download spelling dictionaries; tests stay on this machine.
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  // Tests' windows cover each other on their one display, and a covered window would stop drawing.
+  '--disable-backgrounding-occluded-windows',
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
 

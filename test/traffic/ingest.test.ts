@@ -252,6 +252,7 @@ describe('bad input', () => {
   test('a key of the wrong type stops the import with nothing half written', async () => {
     const { redis, keys } = fixture.database;
     const hourly = keys.trafficHourly('blog', '2015:05:17:10');
+    fixture.allowFindings();
     await redis.set(hourly, 'mine');
     await expect(ingest(asLog(pages(2)))).rejects.toThrow(/WRONGTYPE/);
     expect(await allKeys()).toEqual([hourly]);

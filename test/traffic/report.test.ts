@@ -98,6 +98,7 @@ describe('the report', () => {
 });
 
 test('windows written by hand are listed, ranked and added up', async () => {
+  fixture.allowFindings();
   const { redis, keys } = fixture.database;
   const hour = windowAt('hour', now).stamp;
   const many = Array.from({ length: 2500 }, (_, n) => [1, `/${n}`]).flat();

@@ -1,0 +1,20 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync, readdirSync } from 'node:fs';
+import { devNull } from 'node:os';
+
+/** Other threads may open a few more descriptors before the process starts. */
+const MARGIN = 32;
+
+/**
+ * Starts a program that may outlive this one, and shares nothing with it. On Linux a child inherits Chromium's
+ * sockets, pipes and locks and would hold them open, so each descriptor is overlaid with the null device.
+ */
+export function spawnApart(program: string, args: string[]) {
+  const nothing = openSync(devNull, 'r+');
+  const count =
+    process.platform === 'linux' ? Math.max(...readdirSync('/proc/self/fd').map(Number)) + MARGIN : 3;
+  const child = spawn(program, args, { detached: true, stdio: new Array<number>(count).fill(nothing) });
+  closeSync(nothing);
+  child.unref();
+  return child;
+}
