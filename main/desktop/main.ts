@@ -59,6 +59,8 @@ async function start(folder: string) {
     if (window.isMinimized()) window.restore();
     window.focus();
   });
+  // A logout, or Ctrl+C in the terminal, closes the window as its button does.
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => window.close());
   window.on('close', (event) => {
     event.preventDefault();
     void (async () => {

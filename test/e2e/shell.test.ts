@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { expect, it } from 'vitest';
 import { rubricJson } from '../support/cli';
 import { ELECTRON_FLAGS, electronProgram } from '../support/window';
@@ -35,6 +37,15 @@ it('runs commands from the palette and the menu, and remembers size and theme', 
     1111, 666,
   ]);
   expect(await page.locator('html').getAttribute('data-mantine-color-scheme')).toBe('dark');
+});
+
+it('stops its own Redis when the system asks it to end', async () => {
+  const { app, page, dataFolder } = await testWindow();
+  await page.getByText('Welcome to Rubric').waitFor();
+  const child = app.process();
+  process.kill(await app.evaluate(() => process.pid), 'SIGTERM');
+  expect(await once(child, 'exit')).toEqual([0, null]);
+  await expect.poll(() => existsSync(path.join(dataFolder, 'redis/redis.sock'))).toBe(false);
 });
 
 it('has one instance', async () => {
