@@ -36,9 +36,9 @@ function networkOf(address: string): number {
 
 export function openCountries(file: string): (address: string) => string {
   const reader = openReader(file);
-  // An answer holds for a whole range, so it is noted for each /24 in it, as a place in `codes`. That is much
-  // faster than the database's tree, and helps also when no address comes twice.
-  const networks = new Uint8Array(2 ** 24);
+  // An answer holds for a whole range, so it is noted for each network in it, as a place in `codes`. That is much
+  // faster than the database's tree. Most ranges are wide, and the table of /16 networks fits the processor's cache.
+  const [wide, narrow] = [new Uint8Array(2 ** 16), new Uint8Array(2 ** 24)];
   const codes: (string | undefined)[] = [undefined];
   const indexOfCode = new Map<string, number>();
   const ofOther = remembered(1_000_000, (address) =>
@@ -48,15 +48,16 @@ export function openCountries(file: string): (address: string) => string {
   return (address) => {
     if (!isIPv4(address)) return ofOther(address);
     const network = networkOf(address);
-    const known = codes[networks[network] ?? 0];
+    const known = codes[wide[network >> 8] || (narrow[network] ?? 0)];
     if (known) return known;
 
     const [place, prefixLength] = reader.getWithPrefixLength(address);
     const code = codeOf(place);
     if (!indexOfCode.has(code) && codes.length < 256) indexOfCode.set(code, codes.push(code) - 1);
-    const size = 2 ** (24 - prefixLength);
-    const first = network - (network % size);
-    if (size >= 1) networks.fill(indexOfCode.get(code) ?? 0, first, first + size);
+    const [table, bits, at] = prefixLength <= 16 ? [wide, 16, network >> 8] : [narrow, 24, network];
+    const size = 2 ** (bits - prefixLength);
+    const first = at - (at % size);
+    if (size >= 1) table.fill(indexOfCode.get(code) ?? 0, first, first + size);
     return code;
   };
 }

@@ -30,16 +30,24 @@ export function remembered<Result extends object | string>(
   });
   // V8 hashes a whole text to look it up. A few of its characters mostly find it sooner, in this table.
   const recent = new Array<Remembered<Result> | undefined>(SLOTS).fill(undefined);
-  return (text: string): Result => {
+  function find(text: string): Remembered<Result> {
     const slot = slotOf(text);
     let known = recent[slot];
-    if (known?.text === text) return known.result;
+    if (known?.text === text) return known;
     known = cache.get(text);
     if (!known) {
       const kept = detached(text);
       cache.set(kept, (known = { text: kept, result: compute(kept) }));
     }
-    recent[slot] = known;
-    return known.result;
+    return (recent[slot] = known);
+  }
+
+  // The very same text is often asked about twice in a row.
+  let lastText: string | undefined;
+  let last: Remembered<Result> | undefined;
+  return (text: string): Result => {
+    if (!last || text !== lastText) last = find(text);
+    lastText = text;
+    return last.result;
   };
 }

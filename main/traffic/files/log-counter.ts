@@ -1,4 +1,3 @@
-/// <reference lib="es2024.string" />
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
@@ -26,10 +25,12 @@ import { addProblem, addSummary, addTime, emptySummary, type Summary } from './s
 
 const commitLines = defineScript<number>([packedArguments, expectTypes, incrementsSource, commitSource]);
 
-/** cjson refuses half a surrogate pair, which a JSON log can spell. */
-const pack = (args: (string | number)[]) => [
-  JSON.stringify(args.map((value) => String(value).toWellFormed())),
-];
+function pack(args: (string | number)[]): [string] {
+  const texts = args.map((value) => (typeof value === 'string' ? value : String(value)));
+  const json = JSON.stringify(texts);
+  // cjson refuses half a surrogate pair, which a JSON log can spell and JSON.stringify escapes.
+  return [json.includes('\\ud') ? JSON.stringify(texts.map((text) => text.toWellFormed())) : json];
+}
 
 /** Keeps one commit to a few milliseconds of Redis's time. */
 const BATCH_SIZE = 3000;
