@@ -1,4 +1,5 @@
-import { nowInSeconds, type ArticleFields } from './article';
+import type { ArticleFields } from './article';
+import { nowInSeconds } from './days';
 import { distinctTags, withoutTags } from './tags';
 
 /** A step that can be taken on one article or on many. */

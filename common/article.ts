@@ -70,8 +70,6 @@ export const isLive = ({ status }: Pick<ArticleFields, 'status'>) =>
 /** The date that lists show and sort by. */
 export const listedDate = ({ date, updated }: Pick<ArticleHeader, 'date' | 'updated'>) => date || updated;
 
-export const nowInSeconds = () => Math.floor(Date.now() / 1000);
-
 /** The four indexes: Rubric's name for each → its name in keys. */
 export const INDEXES = {
   date: 'date',

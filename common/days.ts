@@ -9,6 +9,8 @@ export interface Period {
 
 const DAY_MS = 86_400_000;
 
+export const nowInSeconds = () => Math.floor(Date.now() / 1000);
+
 /** The day of an instant in UTC. */
 export const utcDay = (epochMs: number): Day => new Date(epochMs).toISOString().slice(0, 10);
 

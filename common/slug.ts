@@ -1,4 +1,5 @@
 import { ARTICLE_LIMITS, type ArticleFields, type Kind } from './article';
+import { decodeOrKeep } from './link-address';
 
 const SLUG_LENGTH = 80;
 /** Room for the longest suffix that makes a slug unique. */
@@ -33,12 +34,6 @@ export const articlePath = (kind: Kind, slug: string) => (kind === 'post' ? `/po
 export function canonicalPath(address: string): string {
   const [, path = '', query = ''] =
     /^(?:(?:[a-z]+:)?\/\/[^/?#]*)?([^?#]*)(\?[^#]+)?/i.exec(address.trim()) ?? [];
-  const decoded = path.replace(/(%[\da-f]{2})+/gi, (escapes) => {
-    try {
-      return decodeURIComponent(escapes);
-    } catch {
-      return escapes;
-    }
-  });
+  const decoded = path.replace(/(%[\da-f]{2})+/gi, (escapes) => decodeOrKeep(escapes));
   return `/${decoded.normalize('NFC').split('/').filter(Boolean).join('/')}${query}`;
 }

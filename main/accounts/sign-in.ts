@@ -1,4 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
+import { nowInSeconds } from '../../common/days';
 import { RubricError } from '../../common/errors';
 import type { Database } from '../redis/database';
 import { defineScript } from '../redis/script';
@@ -39,7 +40,7 @@ export async function signIn(database: Database, email: string, password: string
 
   // The token names its user, whose slot holds its digest.
   const token = `${Buffer.from(id).toString('base64url')}.${randomBytes(32).toString('base64url')}`;
-  const expires = Math.floor(Date.now() / 1000) + TOKEN_SECONDS;
+  const expires = nowInSeconds() + TOKEN_SECONDS;
   const call = {
     keys: [keys.user(id), keys.userTokens(id)],
     args: [stored, digest(token), expires, MOST_TOKENS],

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { nowInSeconds } from '../../common/days';
 import { RubricError } from '../../common/errors';
 import type { Database } from '../redis/database';
 import { defineScript } from '../redis/script';
@@ -22,7 +23,7 @@ export async function addUser(database: Database, address: string, password: str
   if (claim.user ?? withEmail(await listUsers(database, 'fresh'), email)) throw taken;
 
   // The user comes first, so a crash before the claim leaves what another program might have written.
-  const [id, created] = [randomUUID(), Math.floor(Date.now() / 1000)];
+  const [id, created] = [randomUUID(), nowInSeconds()];
   await redis.hset(keys.user(id), { email, password: hash, created });
   if (await claimEmail(redis, { keys: [keys.userEmails()], args: [foldEmail(email), claim.id ?? '', id] }))
     return { id, email, disabled: false, created, hasPassword: true };

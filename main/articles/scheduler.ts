@@ -1,4 +1,5 @@
-import { KINDS, nowInSeconds, type ArticleFields } from '../../common/article';
+import { KINDS, type ArticleFields } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 import type { Database } from '../redis/database';
 import { repeat } from '../repeat';
 import { changeArticles } from './change-articles';

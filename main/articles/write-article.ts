@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { listedDate, nowInSeconds, type ArticleFields } from '../../common/article';
+import { listedDate, type ArticleFields } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 import type { Counts } from '../../common/article-query';
 import { RubricError } from '../../common/errors';
 import { canonicalPath } from '../../common/slug';

@@ -1,3 +1,4 @@
+import { nowInSeconds } from '../../common/days';
 import { RubricError } from '../../common/errors';
 import type { User } from '../accounts/directory';
 import type { Database } from '../redis/database';
@@ -34,7 +35,7 @@ async function create(database: Database, given: NewLink, baseUrl: string): Prom
   const { redis, keys, cluster } = database;
   const { owner, seed, visits = 0 } = given;
   const url = checkDestination(given.url, baseUrl);
-  const created = Math.floor(Date.now() / 1000);
+  const created = nowInSeconds();
   const details = {
     title: '',
     campaign: '',

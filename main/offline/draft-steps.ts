@@ -1,5 +1,6 @@
 // How a draft changes, as pure functions. `undefined` is the absence of a draft.
-import { BLANK_ARTICLE, isLive, nowInSeconds, sameFields, type ArticleFields } from '../../common/article';
+import { BLANK_ARTICLE, isLive, sameFields, type ArticleFields } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 import { applyChange, type ArticleChange } from '../../common/article-change';
 import { mergeArticle, type Choice } from '../../common/merge/merge-article';
 import type { Draft } from './drafts';

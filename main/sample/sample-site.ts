@@ -1,4 +1,5 @@
-import { BLANK_ARTICLE, nowInSeconds, type Status } from '../../common/article';
+import { BLANK_ARTICLE, type Status } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 import { RubricError } from '../../common/errors';
 import { seededRandom, type Random } from '../../common/seeded-random';
 import { articlePath, slugStem } from '../../common/slug';

@@ -1,4 +1,5 @@
-import { nowInSeconds, type ArticleFields } from '../../common/article';
+import type { ArticleFields } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 import type { Workspace } from '../offline/workspace';
 import { readFrameParts, toFrame } from './frame';
 import { articlePage } from './theme/article-page';

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from 'fastify';
-import { nowInSeconds } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 import type { RubricError } from '../../common/errors';
 import { startViewCounter } from '../articles/engagement/views';
 import { toRubricError } from '../failures';

@@ -1,4 +1,4 @@
-import type { Period } from '../../common/days';
+import { nowInSeconds, type Period } from '../../common/days';
 import type { Database } from '../redis/database';
 import type { Scored } from '../redis/scores';
 import { scoreMembers } from '../redis/top-k';
@@ -8,7 +8,6 @@ import { axisOf, chartSpan, type Axis } from './series';
 import { readSite } from './sites';
 import { topOf, unionOf } from './top-pages';
 import { dayIn, keysOf, SECONDS, type Window, type WindowKeys } from './windows';
-import { nowInSeconds } from '../../common/article';
 
 /** One PFCOUNT unites this many HyperLogLogs within the time for which a command may hold Redis. */
 const MOST_DAYS_FOR_VISITORS = 400;

@@ -3,7 +3,7 @@ import type { Database } from '../redis/database';
 import { startRecorder } from './recorder';
 import type { Request } from './request';
 import { SECONDS } from './windows';
-import { nowInSeconds } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 
 const webKit = 'AppleWebKit/537.36 (KHTML, like Gecko)';
 const BROWSERS: ((version: number) => string)[] = [

@@ -1,4 +1,4 @@
-import { lengthOf } from '../../common/days';
+import { nowInSeconds, lengthOf } from '../../common/days';
 import { RubricError } from '../../common/errors';
 import { LONGEST_CHART_DAYS } from '../../common/traffic';
 import type { Database } from '../redis/database';
@@ -6,7 +6,6 @@ import { addUp, readCounts, requestsIn, viewsIn } from './counts';
 import { lastWindows, spanOf, type Range, type Span } from './ranges';
 import { readSite, type Site } from './sites';
 import { dayIn, keysOf, SECONDS, type Grain, type Window } from './windows';
-import { nowInSeconds } from '../../common/article';
 
 /** The horizontal axis of a chart. */
 export interface Axis {

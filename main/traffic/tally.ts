@@ -14,7 +14,7 @@ import {
   type Window,
   type WindowKeys,
 } from './windows';
-import { nowInSeconds } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 
 /** The most distinct names in one window. Further ones are counted together as "(other)". */
 export const CAPS = { pages: 100_000, missing: 10_000, referrers: 2000 };

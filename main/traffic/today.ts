@@ -3,7 +3,7 @@ import { readCounts, viewsIn } from './counts';
 import { listSites } from './site-list';
 import { topPages } from './top-pages';
 import { dayIn, windowOfDay } from './windows';
-import { nowInSeconds } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 
 /** Today's views and top pages of the site that has the most views today; `null` without any site. */
 export async function busiestToday(database: Database, limit: number) {

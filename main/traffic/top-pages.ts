@@ -4,7 +4,7 @@ import { topK } from '../redis/top-k';
 import { spanOf, type Range } from './ranges';
 import { readSite } from './sites';
 import { keysOf } from './windows';
-import { nowInSeconds } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 
 export interface PageViews {
   path: string;

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { attempt, fail, isInstalled, run } from './processes.mjs';
 
 const linux = process.platform === 'linux';
@@ -22,6 +23,7 @@ const NEEDS = {
     {
       present: () => isInstalled('redis-server') || isInstalled('valkey-server'),
       apt: 'redis-server',
+      service: 'redis-server',
       dnf: 'valkey',
       pacman: 'valkey',
       brew: 'redis',
@@ -37,9 +39,14 @@ const NEEDS = {
   test: [
     program('xvfb-run', { apt: 'xvfb', dnf: 'xorg-x11-server-Xvfb', pacman: 'xorg-server-xvfb' }),
     program('xauth', { apt: 'xauth', dnf: 'xorg-x11-xauth', pacman: 'xorg-xauth' }),
-    program('nginx', { ...everywhere('nginx'), apt: 'nginx-light' }),
-    program('rsyslogd', everywhere('rsyslog')),
-    program('sshd', { apt: 'openssh-server', dnf: 'openssh-server', pacman: 'openssh' }),
+    program('nginx', { ...everywhere('nginx'), apt: 'nginx-light', service: 'nginx' }),
+    program('rsyslogd', { ...everywhere('rsyslog'), service: 'rsyslog' }),
+    program('sshd', {
+      apt: 'openssh-server',
+      dnf: 'openssh-server',
+      pacman: 'openssh',
+      service: 'ssh ssh.socket',
+    }),
     program('openssl', everywhere('openssl')),
   ],
   package: [program('7za', { apt: 'p7zip-full', dnf: 'p7zip', pacman: 'p7zip' })],
@@ -71,19 +78,23 @@ export function installSystemPackages(purposes) {
   }
   const wanted = missing.flatMap((need) => need[manager.name] ?? []);
   if (wanted.length === 0) return;
-  const names = () => (manager.name === 'apt' ? wanted.map(debianName) : wanted);
+  const install = () => [...manager.install, ...(manager.name === 'apt' ? wanted.map(debianName) : wanted)];
+
+  // Debian starts each server that it installs. Rubric starts its own, and nobody asked for an open SSH port.
+  const startsServices = manager.name === 'apt' && existsSync('/run/systemd/system');
+  const services = startsServices ? missing.flatMap((need) => need.service?.split(' ') ?? []) : [];
+  const afterwards = services.length > 0 ? [['systemctl', 'disable', '--now', ...services]] : [];
 
   const prefix = rightToInstall(manager);
   if (!prefix) {
-    fail(
-      `Some system packages are missing. Run this, then try again:\n\n  sudo ${[...manager.install, ...names()].join(' ')}\n`,
-    );
+    const command = [install(), ...afterwards].map((words) => `sudo ${words.join(' ')}`).join(' && ');
+    fail(`Some system packages are missing. Run this, then try again:\n\n  ${command}\n`);
   }
-  const runWithRight = (words) => {
+  function runWithRight(words) {
     const [first, ...rest] = [...prefix, 'env', 'DEBIAN_FRONTEND=noninteractive', ...words];
-    run(first, rest);
-  };
+    run(first, rest, { stdio: [0, 2, 2] });
+  }
   console.error(`Installing ${wanted.join(', ')}…`);
   if (manager.name === 'apt') runWithRight(['apt-get', 'update']);
-  runWithRight([...manager.install, ...names()]);
+  for (const words of [install(), ...afterwards]) runWithRight(words);
 }

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { BLANK_ARTICLE, INDEXES, nowInSeconds } from '../../common/article';
+import { BLANK_ARTICLE, INDEXES } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 import { applyChange } from '../../common/article-change';
 import { changeArticles } from '../../main/articles/change-articles';
 import { deleteArticles } from '../../main/articles/delete-articles';

@@ -13,7 +13,7 @@ import { saveSite } from '../../main/traffic/sites';
 import { busiestToday } from '../../main/traffic/today';
 import { topPages } from '../../main/traffic/top-pages';
 import { windowAt } from '../../main/traffic/windows';
-import { nowInSeconds } from '../../common/article';
+import { nowInSeconds } from '../../common/days';
 import { rubric, rubricJson } from '../support/cli';
 import { useDatabase } from '../support/database';
 import { asLog, FIREFOX, logLine, MAY_17 } from '../support/log-lines';

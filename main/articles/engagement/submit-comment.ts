@@ -1,4 +1,4 @@
-import { nowInSeconds } from '../../../common/article';
+import { nowInSeconds } from '../../../common/days';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
 import expectTypesSource from '../../redis/expect-types.lua?raw';

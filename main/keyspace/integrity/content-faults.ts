@@ -1,5 +1,5 @@
 // The faults between headers and bodies. No repair here deletes or overwrites any text.
-import { nowInSeconds } from '../../../common/article';
+import { nowInSeconds } from '../../../common/days';
 import { unlessWrongType } from '../../articles/read-articles';
 import type { Revision } from '../../articles/revisions';
 import type { Database } from '../../redis/database';

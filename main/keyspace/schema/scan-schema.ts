@@ -1,3 +1,4 @@
+import { nowInSeconds } from '../../../common/days';
 import { escapeBytes } from '../../../common/bytes';
 import { counted } from '../../../common/counted';
 import type { Database } from '../../redis/database';
@@ -93,7 +94,7 @@ export async function scanSchema(database: Database, _input: unknown, task: Task
 
   return {
     version: 1,
-    scannedAt: Math.floor(Date.now() / 1000),
+    scannedAt: nowInSeconds(),
     keys,
     serverKeys,
     complete,

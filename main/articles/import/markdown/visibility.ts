@@ -1,4 +1,5 @@
-import { nowInSeconds, type Status } from '../../../../common/article';
+import type { Status } from '../../../../common/article';
+import { nowInSeconds } from '../../../../common/days';
 import { readDate } from '../dates';
 import { firstText, toSettings } from '../front-matter';
 import type { Page } from './page';
