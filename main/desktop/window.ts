@@ -1,12 +1,15 @@
 import path from 'node:path';
-import { BrowserWindow, nativeTheme, shell, type WebContents } from 'electron';
+import { app, BrowserWindow, nativeTheme, shell, type WebContents } from 'electron';
 import { webLink } from './guards';
 import { showContextMenu } from './menu';
 import type { Preferences } from './preferences';
 
 /** The page stays where it is, opens nothing, and is granted nothing but writing to the clipboard. */
 function confine(contents: WebContents): void {
-  contents.on('will-frame-navigate', (event) => event.preventDefault());
+  contents.on('will-frame-navigate', (event) => {
+    // The development server reloads the page now and then.
+    if (app.isPackaged || event.url !== contents.getURL()) event.preventDefault();
+  });
   contents.on('will-attach-webview', (event) => event.preventDefault());
   contents.setWindowOpenHandler(({ url }) => {
     const link = webLink(url);
