@@ -80,6 +80,10 @@ async function start(folder: string) {
   await window.loadURL(pageUrl);
 }
 
+// An app started from the Dock lacks Homebrew on its PATH, which is where Redis would be.
+if (process.platform === 'darwin')
+  process.env.PATH = `${process.env.PATH ?? ''}:/opt/homebrew/bin:/usr/local/bin`;
+
 const folder = dataFolder();
 // The single-instance lock lives in this folder too, so each data folder has one window.
 app.setPath('userData', path.join(folder, 'window'));

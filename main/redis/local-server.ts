@@ -1,9 +1,10 @@
+import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { mkdir, readFile, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { lock } from 'proper-lockfile';
 import { RubricError } from '../../common/errors';
 import { dataFolder } from '../data-folder';
@@ -19,11 +20,7 @@ const LEASE = 'rubric-lease';
 /** The room for a path in `sockaddr_un` on macOS; Linux has four bytes more. */
 const MAX_SOCKET_PATH = 103;
 
-/** An app started from the macOS Dock does not have Homebrew on its PATH. */
-const PROGRAMS = ['', '/opt/homebrew/bin/', '/usr/local/bin/'].flatMap((folder) => [
-  `${folder}redis-server`,
-  `${folder}valkey-server`,
-]);
+const PROGRAMS = ['redis-server', 'valkey-server'];
 
 async function socketFor(folder: string): Promise<string> {
   const socket = path.join(folder, 'redis.sock');
@@ -70,11 +67,8 @@ async function spawnServer(folder: string, socket: string) {
   };
   const args = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]);
   for (const program of PROGRAMS) {
-    const server = spawnApart(program, args);
-    const started = await once(server, 'spawn').catch(() => undefined);
-    if (!started) continue;
-
-    return server;
+    const installed = await promisify(execFile)(program, ['--version']).catch(() => undefined);
+    if (installed) return spawnApart(program, args);
   }
   throw new RubricError(
     'offline',

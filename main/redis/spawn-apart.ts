@@ -7,7 +7,8 @@ const MARGIN = 32;
 
 /**
  * Starts a program that may outlive this one, and shares nothing with it. On Linux a child inherits Chromium's
- * sockets, pipes and locks and would hold them open, so each descriptor is overlaid with the null device.
+ * sockets, pipes and locks and would hold them open, so each descriptor is overlaid with the null device. That
+ * includes the one on which a missing program would be reported, so the caller makes sure that it exists.
  */
 export function spawnApart(program: string, args: string[]) {
   const nothing = openSync(devNull, 'r+');

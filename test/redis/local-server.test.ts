@@ -1,10 +1,12 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
 import { parseAddress } from '../../main/redis/address';
 import { openDatabase } from '../../main/redis/database';
 import { rubricJson, spawnRubric } from '../support/cli';
+import { SERVER_PROGRAM } from '../support/redis-server';
 import { scratchFolder } from '../support/scratch';
 import { wxrFile } from '../support/wxr';
 
@@ -57,5 +59,17 @@ it('is started again, with its data, after it crashed', async () => {
   await database.redis.set('kept', 'yes');
   process.kill(await serverId(database), 'SIGKILL');
   await expect.poll(() => database.redis.get('kept')).toBe('yes');
+  await database.close();
+});
+
+it('says how to get a server where none is installed, and takes Valkey where that is', async () => {
+  const folder = scratchFolder();
+  const installed = execFileSync('which', [SERVER_PROGRAM], { encoding: 'utf8' }).trim();
+  vi.stubEnv('PATH', folder);
+  await expect(openLocal(scratchFolder())).rejects.toThrow('No Redis server is installed');
+
+  symlinkSync(installed, path.join(folder, 'valkey-server'));
+  const database = await openLocal(scratchFolder());
+  expect(await database.redis.ping()).toBe('PONG');
   await database.close();
 });

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { scratchFolder } from './scratch';
 
-const SERVER_PROGRAM =
+export const SERVER_PROGRAM =
   process.env.RUBRIC_TEST_SERVER ??
   (spawnSync('redis-server', ['--version']).error ? 'valkey-server' : 'redis-server');
 
