@@ -8,6 +8,7 @@ export default defineConfig(({ mode }) => ({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000 } },
-    maxWorkers: 2,
+    // Windows share one display, where a new one takes the focus, and that ends an input method's composition.
+    fileParallelism: false,
   },
 }));
