@@ -1,4 +1,3 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
 import {
   useEffect,
   useEffectEvent,
@@ -8,6 +7,7 @@ import {
   type KeyboardEvent,
   type ReactNode,
 } from 'react';
+import { useRowsInView } from './use-rows-in-view';
 import classes from './virtual-table.module.css';
 
 export interface Column<Row> {
@@ -43,15 +43,12 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [cursor, setCursor] = useState(0);
-  const virtualizer = useVirtualizer({
-    count,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 6,
-    scrollMargin: HEADER_HEIGHT,
-    scrollPaddingStart: HEADER_HEIGHT,
-  });
-  const inView = virtualizer.getVirtualItems();
+  const {
+    rows: inView,
+    height,
+    onScroll,
+    scrollTo,
+  } = useRowsInView(scroller, { count, rowHeight, headerHeight: HEADER_HEIGHT });
   const [first, last] = [inView[0]?.index ?? 0, inView.at(-1)?.index ?? 0];
   const onView = useEffectEvent(() => props.onView?.(first, last));
   useEffect(() => onView(), [first, last]);
@@ -70,7 +67,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
     if (move !== undefined) {
       const next = Math.max(0, Math.min(count - 1, cursor + move));
       setCursor(next);
-      virtualizer.scrollToIndex(next);
+      scrollTo(next);
     } else if (event.key === 'Enter' && row) onOpen?.(row);
     else if (event.key === ' ' && row && onToggle) onToggle(row, cursor);
     else return;
@@ -91,6 +88,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
       }
       tabIndex={0}
       onKeyDown={onKeyDown}
+      onScroll={onScroll}
     >
       <div
         className={classes.header}
@@ -104,8 +102,8 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
           </div>
         ))}
       </div>
-      <div role="rowgroup" className={classes.rows} style={{ height: virtualizer.getTotalSize() }}>
-        {inView.map(({ index, start }) => {
+      <div role="rowgroup" className={classes.rows} style={{ height }}>
+        {inView.map(({ index, top }) => {
           const row = rowAt(index);
           return (
             <div
@@ -117,7 +115,7 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
               aria-selected={row && isSelected?.(row)}
               data-cursor={index === cursor || undefined}
               data-opens={onOpen && true}
-              style={{ gridTemplateColumns, height: rowHeight, top: start - HEADER_HEIGHT }}
+              style={{ gridTemplateColumns, height: rowHeight, top }}
               onClick={(event) => {
                 setCursor(index);
                 if (row && !(event.target as Element).closest('button, a, input, label')) onOpen?.(row);
