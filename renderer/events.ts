@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent } from 'react';
 import type { WindowEvent } from '../main/api/context';
 import { api } from './api';
+import { describeRunningJobs } from './ui/job-list';
 import { notify } from './ui/notices';
 
 const subscriptions = new Set<{ type: WindowEvent['type']; listen: (event: WindowEvent) => unknown }>();
@@ -11,7 +12,7 @@ void (async () => {
     const handled = Promise.allSettled(interested.map(({ listen }) => listen(event)));
     if (event.type === 'dropped' && interested.length === 0)
       notify('Drop a blog on Import and export, access logs on Traffic, and a sheet of links on Links.');
-    if (event.type === 'closing') void handled.then(() => api.shell.readyToClose());
+    if (event.type === 'closing') void handled.then(() => api.shell.readyToClose(describeRunningJobs()));
   }
 })();
 

@@ -68,6 +68,6 @@ export interface Context {
     pathOf: (token: string) => string;
   };
   setTheme: (theme: 'system' | 'light' | 'dark') => Promise<void>;
-  /** The window's answer to `closing`: all that was typed is on disk. */
-  readyToClose: () => void;
+  /** The window's answer to `closing`: all that was typed is on disk, and this work is still running. */
+  readyToClose: (work: string[]) => void;
 }

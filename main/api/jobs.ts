@@ -35,6 +35,14 @@ export interface JobRequest {
 export type JobMessage =
   { progress: Progress } | { result: unknown } | { error: { code: ErrorCode; message: string } };
 
+const workers = new Set<Worker>();
+
+/** Cancels every job, and waits until each has reached a point where it can stop. */
+export async function cancelJobs(): Promise<void> {
+  for (const worker of workers) worker.postMessage('cancel');
+  await Promise.all([...workers].map((worker) => new Promise((resolve) => worker.once('exit', resolve))));
+}
+
 /** Runs a job in a worker thread: yields its progress and returns its result. A procedure returns this as it is. */
 export async function* runJob<Of extends Feature, Name extends keyof Jobs<Of> & string>(
   database: Database,
@@ -44,6 +52,7 @@ export async function* runJob<Of extends Feature, Name extends keyof Jobs<Of> & 
 ): AsyncGenerator<Progress, ResultOf<Jobs<Of>[Name]>> {
   const workerData: JobRequest = { feature, name, input, settings: database.settings };
   const worker = new Worker(new URL(/* @vite-ignore */ './job-worker.js', import.meta.url), { workerData });
+  workers.add(worker.once('exit', () => workers.delete(worker)));
   const cancel = () => worker.postMessage('cancel');
   signal?.addEventListener('abort', cancel);
   try {

@@ -1,5 +1,5 @@
+import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { writeFile } from 'node:fs/promises';
 import { blob, fileToken, procedure } from './procedure';
 
 export const shell = {
@@ -23,19 +23,16 @@ export const shell = {
 
   /** Saves something that the window made, such as a chart's picture. */
   writeFile: procedure
-    .input(
-      z.object({
-        file: fileToken,
-        content: blob,
-      }),
-    )
+    .input(z.object({ file: fileToken, content: blob }))
     .handler(async ({ context, input }) =>
-      writeFile(context.files.pathOf(input.file), new Uint8Array(await input.content.arrayBuffer())),
+      writeFileAtomic(context.files.pathOf(input.file), Buffer.from(await input.content.arrayBuffer())),
     ),
 
   setTheme: procedure
     .input(z.enum(['system', 'light', 'dark']))
     .handler(({ context, input }) => context.setTheme(input)),
 
-  readyToClose: procedure.handler(({ context }) => context.readyToClose()),
+  readyToClose: procedure
+    .input(z.array(z.string()))
+    .handler(({ context, input }) => context.readyToClose(input)),
 };

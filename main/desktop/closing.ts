@@ -1,19 +1,32 @@
 import { dialog, type BrowserWindow } from 'electron';
 import type { Workspace } from '../offline/workspace';
 
-/** Asks before leaving text that neither the disk nor the server has taken. */
-export async function mayLeave(window: BrowserWindow, workspace: Workspace): Promise<boolean> {
-  const { drafts } = workspace;
-  await drafts.flush();
-  const atRisk = drafts.all().filter(({ id }) => drafts.diskFault(id) !== undefined);
-  if (atRisk.length === 0) return true;
-
+async function ask(window: BrowserWindow, message: string, detail: string, leave: string): Promise<boolean> {
+  const buttons = ['Stay', leave];
   const { response } = await dialog.showMessageBox(window, {
     type: 'warning',
-    message: 'Your latest text could not be written to disk.',
-    detail: `Leaving now loses the latest changes to: ${atRisk.map(({ fields }) => fields.title || 'Untitled').join(', ')}.`,
-    buttons: ['Stay', 'Leave and lose them'],
+    message,
+    detail,
+    buttons,
     cancelId: 0,
   });
   return response === 1;
 }
+
+/** Asks before leaving text that neither the disk nor the server has taken. */
+export async function mayLeaveDrafts(window: BrowserWindow, { drafts }: Workspace): Promise<boolean> {
+  await drafts.flush();
+  const atRisk = drafts.all().filter(({ id }) => drafts.diskFault(id) !== undefined);
+  if (atRisk.length === 0) return true;
+  const titles = atRisk.map(({ fields }) => fields.title || 'Untitled').join(', ');
+  return ask(
+    window,
+    'Your latest text could not be written to disk.',
+    `Leaving now loses the latest changes to: ${titles}.`,
+    'Leave and lose them',
+  );
+}
+
+/** `work` says how far each running job has come. */
+export const mayLeaveWork = async (window: BrowserWindow, work: string[]) =>
+  work.length === 0 || ask(window, 'Rubric is still working.', work.join('\n'), 'Cancel the work and leave');

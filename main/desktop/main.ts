@@ -3,11 +3,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EventPublisher } from '@orpc/server';
 import { app, dialog, nativeTheme } from 'electron';
 import type { Context, WindowEvent } from '../api/context';
+import { cancelJobs } from '../api/jobs';
 import { dataFolder } from '../data-folder';
 import { toRubricError } from '../failures';
 import { activateConnection } from './active-connection';
 import { registerAppScheme, serveApp } from './app-scheme';
-import { mayLeave } from './closing';
+import { mayLeaveDrafts, mayLeaveWork } from './closing';
 import { APP_URL } from './guards';
 import { installMenu } from './menu';
 import { createPickedFiles } from './picked-files';
@@ -16,7 +17,7 @@ import { loadSavedConnections } from './saved-connections';
 import { serveWindow } from './transport';
 import { createWindow, rememberSize } from './window';
 
-/** How long a closing window is given to hand over what was typed last. */
+/** How long a closing window is given to hand over what was typed last, and a cancelled job to stop. */
 const CLOSING_GRACE_MS = 5000;
 
 async function start(folder: string) {
@@ -35,7 +36,10 @@ async function start(folder: string) {
   serveApp(path.join(import.meta.dirname, '../renderer'), (name) => active.readImage(name));
   const window = createWindow(preferences);
   const files = createPickedFiles(window);
-  let readyToClose = () => {};
+  let readyToClose: Context['readyToClose'] = () => {};
+  // Two connections may be for the same server, and so for the same drafts. One must be closed before the next opens.
+  let turn = Promise.resolve();
+  const inTurn = (step: () => Promise<void>) => (turn = turn.then(step, step));
 
   const context: Context = {
     connections,
@@ -43,14 +47,14 @@ async function start(folder: string) {
     files,
     session: () => active.session,
     workspace: () => active.workspace,
-    async reconnect() {
-      // One after the other: both may be for the same server, and so for the same drafts.
-      await active.close();
-      active = activateConnection(folder, connections, tell);
-      tell({ type: 'connection' });
-    },
+    reconnect: () =>
+      inTurn(async () => {
+        await active.close();
+        active = activateConnection(folder, connections, tell);
+        tell({ type: 'connection' });
+      }),
     setTheme: (theme) => preferences.update({ theme: (nativeTheme.themeSource = theme) }),
-    readyToClose: () => readyToClose(),
+    readyToClose: (work) => readyToClose(work),
   };
   const pageUrl = (!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || APP_URL;
   serveWindow(window, pageUrl, context, (paths) => tell({ type: 'dropped', files: files.admit(paths) }));
@@ -61,21 +65,22 @@ async function start(folder: string) {
   });
   // A logout, or Ctrl+C in the terminal, closes the window as its button does.
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => window.close());
+  async function close() {
+    tell({ type: 'closing' });
+    const work = await Promise.race([
+      new Promise<string[]>((resolve) => (readyToClose = resolve)),
+      sleep(CLOSING_GRACE_MS, []),
+    ]);
+    const workspace = await active.workspace.catch(() => undefined);
+    if (!(await mayLeaveWork(window, work)) || (workspace && !(await mayLeaveDrafts(window, workspace))))
+      return;
+    await Promise.race([cancelJobs(), sleep(CLOSING_GRACE_MS)]);
+    await Promise.allSettled([rememberSize(window, preferences), active.close()]);
+    app.exit();
+  }
   window.on('close', (event) => {
     event.preventDefault();
-    void (async () => {
-      tell({ type: 'closing' });
-      await Promise.race([new Promise<void>((resolve) => (readyToClose = resolve)), sleep(CLOSING_GRACE_MS)]);
-      if (
-        !(await active.workspace.then(
-          (workspace) => mayLeave(window, workspace),
-          () => true,
-        ))
-      )
-        return;
-      await Promise.allSettled([rememberSize(window, preferences), active.close()]);
-      app.exit();
-    })();
+    void inTurn(close);
   });
   await window.loadURL(pageUrl);
 }

@@ -4,6 +4,8 @@ import { webLink } from './guards';
 import { showContextMenu } from './menu';
 import type { Preferences } from './preferences';
 
+const RELOAD_DELAY_MS = 500;
+
 /** The page stays where it is, opens nothing, and is granted nothing but writing to the clipboard. */
 function confine(contents: WebContents): void {
   contents.on('will-frame-navigate', (event) => {
@@ -39,6 +41,10 @@ export function createWindow(preferences: Preferences): BrowserWindow {
   if (maximized) window.maximize();
   confine(window.webContents);
   window.webContents.on('context-menu', (_, details) => showContextMenu(window, details));
+  // Drafts and the connection live in this process, so a page that has crashed only needs loading again.
+  window.webContents.on('render-process-gone', (_, { reason }) => {
+    if (['crashed', 'oom', 'killed'].includes(reason)) setTimeout(() => window.reload(), RELOAD_DELAY_MS);
+  });
   return window;
 }
 

@@ -1,7 +1,10 @@
-import { Suspense } from 'react';
-import { api, queries, queryClient } from '../api';
+import { Activity, Suspense, useEffect } from 'react';
+import { useShallow } from 'zustand/shallow';
+import type { ScreenName } from '../../common/commands';
+import { api, queries, queryClient, type Outputs } from '../api';
 import { useWindowEvent } from '../events';
 import { useNavigation } from '../navigation';
+import { forgetEndedJobs, useJobList } from '../ui/job-list';
 import { Loading } from '../ui/states';
 import { CrashBarrier } from './crash-barrier';
 import { Palette } from './palette';
@@ -9,6 +12,9 @@ import { screens } from './screens';
 import classes from './shell.module.css';
 import { Sidebar } from './sidebar';
 import { StatusBar } from './status-bar';
+
+const serverOf = ({ connection: { url, ssh } }: Outputs['connections']['status']) =>
+  JSON.stringify([url, ssh]);
 
 /** Nothing read from one server may stay on show under another's name. */
 async function followConnection() {
@@ -19,8 +25,10 @@ async function followConnection() {
   const others = {
     predicate: ({ queryKey }: { queryKey: unknown }) => JSON.stringify(queryKey) !== JSON.stringify(key),
   };
-  if (before.connection.url !== status.connection.url) await queryClient.resetQueries(others);
-  else await queryClient.invalidateQueries(others, { cancelRefetch: before.status === 'offline' });
+  if (serverOf(before) === serverOf(status))
+    return queryClient.invalidateQueries(others, { cancelRefetch: before.status === 'offline' });
+  forgetEndedJobs();
+  return queryClient.resetQueries(others);
 }
 
 function refreshArticles() {
@@ -29,9 +37,30 @@ function refreshArticles() {
   }
 }
 
+function ScreenNamed({ name }: { name: ScreenName }) {
+  const Content = screens[name].component;
+  return (
+    <CrashBarrier>
+      <Suspense fallback={<Loading />}>
+        <Content />
+      </Suspense>
+    </CrashBarrier>
+  );
+}
+
+/** A screen that is left with a job running is kept, hidden, until its user has come back to the outcome. */
+function OpenScreens() {
+  const current = useNavigation((state) => state.screen);
+  const kept = useJobList(useShallow((jobs) => Object.values(jobs).map(({ screen }) => screen)));
+  useEffect(() => forgetEndedJobs(current), [current]);
+  return [...new Set([current, ...kept])].sort().map((name) => (
+    <Activity key={name} mode={name === current ? 'visible' : 'hidden'}>
+      <ScreenNamed name={name} />
+    </Activity>
+  ));
+}
+
 export function App() {
-  const screen = useNavigation((state) => state.screen);
-  const Current = screens[screen].component;
   useWindowEvent('connection', followConnection);
   useWindowEvent('articles', refreshArticles);
 
@@ -39,11 +68,7 @@ export function App() {
     <div className={classes.shell}>
       <Sidebar />
       <main className={classes.main}>
-        <CrashBarrier key={screen}>
-          <Suspense fallback={<Loading />}>
-            <Current />
-          </Suspense>
-        </CrashBarrier>
+        <OpenScreens />
       </main>
       <StatusBar />
       <Palette />

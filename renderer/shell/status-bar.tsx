@@ -1,5 +1,6 @@
 import { useConnection } from '../connections/use-connection';
 import { navigate } from '../navigation';
+import { RunningJobs } from './running-jobs';
 import classes from './shell.module.css';
 
 const STATES = { connecting: 'Connecting…', online: 'Connected', offline: 'Offline' };
@@ -18,6 +19,7 @@ export function StatusBar() {
         </button>
       )}
       <span className={classes.reason}>{state?.status === 'offline' && state.reason}</span>
+      <RunningJobs />
     </footer>
   );
 }

@@ -5,6 +5,7 @@ import type { ChangeEvent } from 'react';
 import { counted } from '../../common/counted';
 import { api, queries, queryClient, type Inputs, type Outputs } from '../api';
 import { formatDateTime } from '../ui/format';
+import { Problem } from '../ui/problem';
 import { Panel } from '../ui/screen';
 
 type Status = Outputs['site']['server'];
@@ -94,11 +95,7 @@ export function ServerPanel({ status: { running, events, defaultPort } }: { stat
             spellCheck={false}
             {...field('proxies')}
           />
-          {switching.error && (
-            <Text c="var(--accent)" role="alert">
-              {switching.error.message}
-            </Text>
-          )}
+          <Problem error={switching.error} />
           <Group justify="space-between" wrap="nowrap">
             <Text role="status">{running ? <Running {...running} /> : 'Not running.'}</Text>
             <Button type="submit" flex="none" variant={running ? 'default' : 'filled'}>

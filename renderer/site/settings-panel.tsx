@@ -1,9 +1,10 @@
-import { Button, Group, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Group, Stack, TextInput } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ChangeEvent } from 'react';
 import { withScheme } from '../../common/link-address';
 import { api, queries, queryClient, type Outputs } from '../api';
 import { notify } from '../ui/notices';
+import { Problem } from '../ui/problem';
 import { Panel } from '../ui/screen';
 
 type Settings = Outputs['site']['settings'];
@@ -58,11 +59,9 @@ export function SettingsPanel({ settings }: { settings: Settings }) {
               {...field('trafficSite')}
             />
           </Group>
-          <Group justify="space-between" wrap="nowrap">
-            <Text c="var(--accent)" role="alert">
-              {saving.error?.message}
-            </Text>
-            <Button type="submit" variant="default" flex="none" disabled={Object.keys(changes).length === 0}>
+          <Problem error={saving.error} />
+          <Group justify="flex-end">
+            <Button type="submit" variant="default" disabled={Object.keys(changes).length === 0}>
               Save
             </Button>
           </Group>

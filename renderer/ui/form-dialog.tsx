@@ -1,6 +1,7 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Dialog } from './dialog';
+import { Problem } from './problem';
 
 interface FormDialogProps {
   title: string;
@@ -26,11 +27,7 @@ export function FormDialog({ title, action, saving, size, onSubmit, onClose, chi
       >
         <Stack gap="sm">
           {children}
-          {saving.error && (
-            <Text c="var(--accent)" role="alert">
-              {saving.error.message}
-            </Text>
-          )}
+          <Problem error={saving.error} />
           <Group justify="flex-end" gap="xs" mt="xs">
             <Button variant="default" onClick={onClose}>
               Cancel

@@ -1,42 +1,66 @@
 import { Button, Group, Progress as Bar, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { useRef, useState } from 'react';
+import { useEffect, useId } from 'react';
+import { SCREENS } from '../../common/commands';
 import type { Progress } from '../../common/progress';
 import { queryClient } from '../api';
+import { useNavigation } from '../navigation';
+import { forgetEndedJobs, listJob, updateJob, useJobList } from './job-list';
+import { notify, notifyFailure } from './notices';
+import { Problem } from './problem';
+
+type Call<Input, Result> = (
+  input: Input,
+  options: { signal: AbortSignal },
+) => Promise<AsyncIterator<Progress, Result>>;
 
 /**
  * Runs a procedure that streams progress and returns a result. `data` is the result, or `null` after a cancel.
- * Whatever the job changed, every query is refreshed when it ends.
+ * The job goes on when its screen is left. Whatever it changed, every query is refreshed when it ends.
  */
-export function useJob<Input, Result>(
-  call: (input: Input, options: { signal: AbortSignal }) => Promise<AsyncIterator<Progress, Result>>,
-) {
-  const [progress, setProgress] = useState<Progress>();
-  const running = useRef<AbortController>(undefined);
+export function useJob<Input, Result>(call: Call<Input, Result>) {
+  const id = useId();
+  const job = useJobList((jobs) => jobs[id]);
+  useEffect(() => {
+    updateJob(id, { watched: true });
+    return () => updateJob(id, { watched: false });
+  }, [id]);
 
   const mutation = useMutation({
     meta: { inline: true },
     async mutationFn(input: Input) {
-      const { signal } = (running.current = new AbortController());
-      setProgress({ message: 'Starting…' });
+      const running = new AbortController();
+      const { signal } = running;
+      const { screen } = useNavigation.getState();
+      listJob(id, {
+        screen,
+        progress: { message: 'Starting…' },
+        watched: true,
+        cancel: () => running.abort(),
+      });
       try {
         const updates = await call(input, { signal });
         for (;;) {
           const update = await updates.next();
           if (signal.aborted) return null;
           if (update.done) return update.value;
-          setProgress(update.value);
+          updateJob(id, { progress: update.value });
         }
       } catch (error) {
         if (signal.aborted) return null;
         throw error;
-      } finally {
-        setProgress(undefined);
-        void queryClient.invalidateQueries();
       }
     },
+    onSettled(result, error) {
+      const { screen = 'home', watched } = useJobList.getState()[id] ?? {};
+      updateJob(id, { progress: undefined });
+      forgetEndedJobs(useNavigation.getState().screen);
+      if (!watched && error) notifyFailure(error);
+      else if (!watched && result !== null) notify(`${SCREENS[screen].label}: the work is done.`);
+      void queryClient.invalidateQueries();
+    },
   });
-  return { ...mutation, progress, cancel: () => running.current?.abort() };
+  return { ...mutation, progress: job?.progress, cancel: () => job?.cancel() };
 }
 
 /** A job's bar and Cancel button while it runs, and its error if it fails. */
@@ -45,13 +69,7 @@ export function JobStatus({
 }: {
   job: { progress?: Progress; error: Error | null; cancel: () => void };
 }) {
-  if (job.error)
-    return (
-      <Text c="var(--accent)" role="alert">
-        {job.error.message}
-      </Text>
-    );
-  if (!job.progress) return null;
+  if (!job.progress) return <Problem error={job.error} />;
   const { message, fraction } = job.progress;
   return (
     <Stack gap={6}>

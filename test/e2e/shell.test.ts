@@ -57,3 +57,18 @@ it('has one instance', async () => {
   expect(await once(second, 'exit')).toEqual([0, null]);
   expect(app.windows()).toHaveLength(1);
 });
+
+it('loads the page again after it has crashed', async () => {
+  const { app } = await testWindow();
+  const heading = await app.evaluate(async ({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0];
+    const loaded = new Promise((resolve) => webContents.once('did-finish-load', resolve));
+    process.kill(webContents.getOSProcessId(), 'SIGKILL');
+    await loaded;
+    return webContents.executeJavaScript(`new Promise(function look(resolve) {
+      const found = document.querySelector('h2');
+      found ? resolve(found.textContent) : setTimeout(look, 50, resolve);
+    })`);
+  });
+  expect(heading).toBe('Welcome to Rubric');
+});

@@ -67,7 +67,13 @@ export async function openWindow(options: { url?: string; dataFolder?: string } 
         dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath: filePaths[0] ?? '' });
       }, paths),
     async close() {
-      if (child.exitCode === null && child.signalCode === null) await app.close();
+      if (child.exitCode === null && child.signalCode === null) {
+        // A question about work that is still running would keep the window open.
+        await app.evaluate(({ dialog }) => {
+          dialog.showMessageBox = () => Promise.resolve({ response: 1, checkboxChecked: false });
+        });
+        await app.close();
+      }
       await exited;
     },
     async kill() {
