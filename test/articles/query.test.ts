@@ -202,3 +202,24 @@ it('answers and explains on a read-only connection', async () => {
   expect(common.page.commands).toContainEqual(expect.stringMatching(/^ZMSCORE \S+:tags:a … \d+ ids$/));
   expect(common.total).toBeGreaterThan(2000);
 });
+
+it.each([['-zintercard'], ['-zintercard', '-@scripting']])(
+  'counts exactly with the permissions %s %s',
+  async (...denied) => {
+    await fill(9000, 2);
+    const { redis, keys } = fixture.database;
+    const text = '(a AND NOT b) OR c';
+    const recipe = await runRecipe(redis, keys, parseExpression(text), DEFAULT_QUERY.order, 0, 1);
+    await recipe.clear();
+    const setRules = (...rules) =>
+      Promise.all(
+        fixture.database.shards().flatMap((shard) =>
+          // Redis 6.2 has no ZINTERCARD to deny.
+          rules.map((rule) => shard.acl('SETUSER', 'default', rule).catch(() => undefined)),
+        ),
+      );
+    await setRules(...denied);
+    const total = countArticles(fixture.database, { ...DEFAULT_QUERY, expression: text });
+    expect(await total.finally(() => setRules('+@all'))).toBe(recipe.total);
+  },
+);

@@ -1,10 +1,14 @@
 import { tagsIn, type Expression } from '../../../common/tag-expression';
 import { unlessRefused } from '../../failures';
 import type { Client } from '../../redis/connect';
-import { readMembers } from '../../redis/scores';
+import { readMembers, STEP } from '../../redis/scores';
+import { defineScript } from '../../redis/script';
 import { scoreMembers } from '../../redis/top-k';
+import countSharedSource from './count-shared.lua?raw';
 import { coverOf, testMembers, type Filter } from './filter';
 import { readCover, type Search } from './plans';
+
+const countSharedScript = defineScript<number>([countSharedSource], { readOnly: true });
 
 /** Inclusion and exclusion needs up to 2ⁿ counts for n tags. */
 const MOST_TAGS_COUNTED = 5;
@@ -45,7 +49,23 @@ function expand(expression: Expression, keys: string[]): Sum {
   }
 }
 
-/** Counts inside Redis by inclusion and exclusion. `undefined` if that would take too long, or before Redis 7. */
+/** The size of an intersection, in steps if it is large or Redis has no ZINTERCARD (before 7). */
+async function countShared(redis: Client, keys: string[], sizeOf: (key: string) => number): Promise<number> {
+  const sets = keys.toSorted((left, right) => sizeOf(left) - sizeOf(right));
+  const smallest = sizeOf(sets[0] ?? '');
+  if (sets.length === 1) return smallest;
+  const atOnce =
+    smallest * (sets.length - 1) <= MOST_LOOKUPS
+      ? await redis.zintercard(sets.length, sets).catch(unlessRefused)
+      : undefined;
+  if (atOnce !== undefined) return atOnce;
+  let shared = 0;
+  for (let rank = 0; rank < smallest; rank += STEP)
+    shared += await countSharedScript(redis, { keys: sets, args: [rank, rank + STEP - 1] });
+  return shared;
+}
+
+/** Counts inside Redis by inclusion and exclusion. `undefined` for an expression with too many tags. */
 async function countByIntersections(
   redis: Client,
   indexes: string[],
@@ -53,20 +73,12 @@ async function countByIntersections(
 ): Promise<number | undefined> {
   const keys = [...new Set(tagsIn(filter.expression))];
   if (keys.length > MOST_TAGS_COUNTED) return undefined;
-  const terms = [...expand(filter.expression, keys)]
-    .filter(([, times]) => times !== 0)
-    .map(([mask, times]) => ({ times, sets: [...keys.filter((_, bit) => mask & (1 << bit)), ...indexes] }));
   const sizeOf = (key: string) => (indexes.includes(key) ? filter.universe : filter.sizeOf(key));
-  if (terms.some(({ sets }) => Math.min(...sets.map(sizeOf)) * (sets.length - 1) > MOST_LOOKUPS))
-    return undefined;
-
   let total = 0;
   // One at a time, so that other clients get a turn between them.
-  for (const { times, sets } of terms) {
-    const size =
-      sets.length === 1 ? filter.universe : await redis.zintercard(sets.length, sets).catch(unlessRefused);
-    if (size === undefined) return undefined;
-    total += times * size;
+  for (const [mask, times] of expand(filter.expression, keys)) {
+    const sets = [...keys.filter((_, bit) => mask & (1 << bit)), ...indexes];
+    if (times !== 0) total += times * (await countShared(redis, sets, sizeOf));
   }
   return total;
 }
@@ -80,7 +92,7 @@ export async function countMatches(
     redis,
     sets.map(({ key }) => key),
     filter,
-  );
+  ).catch(unlessRefused);
   if (counted !== undefined) return counted;
 
   const cover = coverOf(filter);
