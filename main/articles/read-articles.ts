@@ -5,7 +5,7 @@ import type { Database } from '../redis/database';
 import { parseScore } from '../redis/scores';
 import { contentKeyOf, HEADER_FIELDS, parseList, toHeader, toRawHeader, type RawHeader } from './header';
 import { indexKey, tagKey, type Shelf } from './shelves';
-import { spellingsOf, tagCatalogue } from './tag-catalogue';
+import { quickTagCatalogue, spellingsOf, tagCatalogue, type TagCatalogue } from './tag-catalogue';
 import { versionOf } from './version';
 
 /** An article with what a write needs to know about how it is stored. */
@@ -68,19 +68,20 @@ async function probeTags(
 
 /**
  * The tag sets are the truth about tags, and a header's list gives their order and spelling. Only for many
- * articles under many tags is the list taken on trust.
+ * articles under many tags, or before the sets have been found, is the list taken on trust.
  */
 async function settleTags(
   database: Database,
+  catalogue: TagCatalogue,
   read: { header: ArticleHeader; raw?: RawHeader }[],
   known?: Membership,
 ) {
-  if (read.length === 0) return;
-  const { names } = await tagCatalogue(database);
-  const askAll = known !== undefined || read.length === 1 || names.size * read.length <= AFFORDABLE_LOOKUPS;
+  const affordable = read.length === 1 || catalogue.names.size * read.length <= AFFORDABLE_LOOKUPS;
+  const askAll = known !== undefined || (catalogue.scanned && affordable);
   const headers = read.filter(({ raw }) => askAll || !parseList(raw?.tags)).map(({ header }) => header);
   if (headers.length === 0) return;
 
+  const { names } = known ? catalogue : await tagCatalogue(database);
   const listed = headers.flatMap(({ tags }) => tags.map(foldTag));
   const membership = known ?? (await probeTags(database, headers, new Set([...names.keys(), ...listed])));
   for (const header of headers) {
@@ -107,7 +108,7 @@ export async function readHeaders(database: Database, ids: string[]): Promise<Ar
       return { header: toHeader(id, raw), raw };
     }),
   );
-  await settleTags(database, read);
+  await settleTags(database, await quickTagCatalogue(database), read);
   return read.map(({ header }) => header);
 }
 
@@ -134,6 +135,7 @@ export async function readArticles(database: Database, ids: string[], membership
   const articles = await Promise.all(ids.map((id) => readStored(database, id)));
   await settleTags(
     database,
+    await (membership ? quickTagCatalogue : tagCatalogue)(database),
     articles.flatMap((header) => (header ? [{ header, raw: header.raw }] : [])),
     membership,
   );

@@ -7,6 +7,7 @@ import {
   type Kind,
   type Status,
 } from '../../common/article';
+import { foldTag } from '../../common/tags';
 import type { Keys } from '../redis/keys';
 
 /**
@@ -33,5 +34,6 @@ export const indexKey = (keys: Keys, shelf: Shelf, index: IndexName) =>
 export const indexKeys = (keys: Keys, shelf: Shelf) =>
   INDEX_NAMES.map((index) => indexKey(keys, shelf, index));
 
+/** Only a base set follows another program's spelling, which is forgotten once that set is empty. */
 export const tagKey = (keys: Keys, shelf: Shelf, spelling: string) =>
-  isBase(shelf) ? keys.articleTag(spelling) : keys.articleShelvedTag(spelling);
+  isBase(shelf) ? keys.articleTag(spelling) : keys.articleShelvedTag(foldTag(spelling));

@@ -1,4 +1,4 @@
-import { foldTag } from '../../common/tags';
+import { foldTag, tidyTag } from '../../common/tags';
 import { perDatabase, type Database } from '../redis/database';
 import { countKeys, scanHash, scanKeys } from '../redis/scan';
 
@@ -11,6 +11,8 @@ export interface TagCatalogue {
   names: Map<string, string>;
   /** Folded tag → how it is spelled in the names of the sets that were found. */
   found: Map<string, string[]>;
+  /** Otherwise it has only Rubric's own names, and the sets that were guessed. */
+  scanned: boolean;
 }
 
 /** A keyspace up to this size is scanned in a few milliseconds, so callers wait for it. */
@@ -37,19 +39,37 @@ async function scanCatalogue(database: Database): Promise<TagCatalogue> {
       if (!names.has(tag)) names.set(tag, spelling);
     }
   }
-  return { names, found };
+  return { names, found, scanned: true };
+}
+
+/** Looks for a tag's sets under the spellings that people use, and notes them. Returns whether there is any. */
+async function guessSets({ redis, keys }: Database, { names, found }: TagCatalogue, typed: string) {
+  const tag = foldTag(typed);
+  const name = names.get(tag);
+  if (name === undefined) return false;
+  const capitalised = [/^./u, /(?<=^|[ -])./gu].map((first) =>
+    tag.replace(first, (one) => one.toUpperCase()),
+  );
+  const guesses = [...new Set([tag, name, tidyTag(typed), tag.toUpperCase(), ...capitalised])].sort();
+  const exist = await Promise.all(guesses.map((spelling) => redis.exists(keys.articleTag(spelling))));
+  found.set(
+    tag,
+    guesses.filter((_, at) => exist[at]),
+  );
+  return exist.includes(1);
 }
 
 const catalogues = perDatabase((database) => {
   let current: TagCatalogue | undefined;
   let scanning: Promise<TagCatalogue> | undefined;
-  let [staleAt, scanned] = [0, false];
+  let refreshing: Promise<TagCatalogue> | undefined;
+  let staleAt = 0;
 
   function scan() {
     const start = performance.now();
     return (scanning ??= scanCatalogue(database)
       .then((catalogue) => {
-        [staleAt, scanned] = [start + (performance.now() - start) * REST_FACTOR, true];
+        staleAt = start + (performance.now() - start) * REST_FACTOR;
         return (current = catalogue);
       })
       .finally(() => (scanning = undefined)));
@@ -57,27 +77,34 @@ const catalogues = perDatabase((database) => {
 
   async function refresh(): Promise<TagCatalogue> {
     if ((await countKeys(database)) <= QUICK_SCAN_KEYS) return scan();
-    current ??= { names: await readNames(database), found: new Map() };
-    if (current.names.size === 0 && !scanned) return scan();
+    const known = current ?? { names: await readNames(database), found: new Map(), scanned: false };
     staleAt = performance.now() + 2 * BACKGROUND_DELAY_MS;
     // A command that has ended by then never pays for this.
-    setTimeout(() => void scan().catch(() => undefined), BACKGROUND_DELAY_MS).unref();
-    return current;
+    const scanIfStale = () => current === known && scan().catch(() => undefined);
+    setTimeout(() => void scanIfStale(), BACKGROUND_DELAY_MS).unref();
+    return (current ??= known);
   }
 
-  let refreshing: Promise<TagCatalogue> | undefined;
-  return async (wanted: readonly string[]) => {
-    const catalogue =
-      current && performance.now() < staleAt
-        ? current
-        : await (refreshing ??= refresh().finally(() => (refreshing = undefined)));
-    return scanned || wanted.every((name) => catalogue.names.has(foldTag(name))) ? catalogue : scan();
-  };
+  const latest = async () =>
+    current && performance.now() < staleAt
+      ? current
+      : (refreshing ??= refresh().finally(() => (refreshing = undefined)));
+  return { scan, latest };
 });
 
-/** The known tags. In a large database the answer does not wait for a scan, unless a wanted tag is unknown. */
-export const tagCatalogue = (database: Database, wanted: readonly string[] = []) =>
-  catalogues(database)(wanted);
+/** The known tags. A connection's first caller waits for a scan; in a large database later ones do not. */
+export async function tagCatalogue(database: Database): Promise<TagCatalogue> {
+  const catalogue = await catalogues(database).latest();
+  return catalogue.scanned ? catalogue : catalogues(database).scan();
+}
+
+/** For queries and lists, which write nothing: it waits for no long scan if each wanted tag's set can be guessed. */
+export async function quickTagCatalogue(database: Database, wanted: string[] = []): Promise<TagCatalogue> {
+  const catalogue = await catalogues(database).latest();
+  if (catalogue.scanned) return catalogue;
+  const guessed = await Promise.all(wanted.map((tag) => guessSets(database, catalogue, tag)));
+  return guessed.every(Boolean) ? catalogue : tagCatalogue(database);
+}
 
 /** The catalogue's names, with those that Rubric has stored this very moment. */
 export async function currentTagNames(database: Database): Promise<Map<string, string>> {

@@ -15,30 +15,24 @@ export interface TagCount {
   other: number;
 }
 
-const setsOf = ({ keys }: Database, catalogue: TagCatalogue, tag: string) =>
-  spellingsOf(catalogue, tag).flatMap((spelling) => [
-    keys.articleTag(spelling),
-    keys.articleShelvedTag(spelling),
-  ]);
+/** The set of what is not published, then those of published posts. */
+const setsOf = ({ keys }: Database, catalogue: TagCatalogue, tag: string) => [
+  keys.articleShelvedTag(foldTag(tag)),
+  ...spellingsOf(catalogue, tag).map((spelling) => keys.articleTag(spelling)),
+];
 
 export const mostUsedFirst = (left: TagCount, right: TagCount) =>
   right.published + right.other - left.published - left.other || left.name.localeCompare(right.name);
 
 /** The tags in use. */
 export async function listTags(database: Database): Promise<TagCount[]> {
-  const { redis, keys } = database;
   const [names, catalogue] = await Promise.all([currentTagNames(database), tagCatalogue(database)]);
-  const size = async (sets: string[]) =>
-    (await Promise.all(sets.map((key) => redis.zcard(key)))).reduce((sum, count) => sum + count);
   const tags = await Promise.all(
     [...names].map(async ([tag, name]) => {
-      const spellings = spellingsOf(catalogue, tag);
-      const [published = 0, other = 0] = await Promise.all(
-        [keys.articleTag, keys.articleShelvedTag].map((key) =>
-          size(spellings.map((spelling) => key(spelling))),
-        ),
+      const [other = 0, ...sizes] = await Promise.all(
+        setsOf(database, catalogue, tag).map((key) => database.redis.zcard(key)),
       );
-      return { name, published, other };
+      return { name, published: sizes.reduce((sum, size) => sum + size), other };
     }),
   );
   return tags.filter(({ published, other }) => published + other > 0).sort(mostUsedFirst);
@@ -68,7 +62,7 @@ export async function replaceTag(
 ) {
   const { redis, keys } = database;
   if (to !== undefined && tidyTag(to) === '') throw new RubricError('bad-input', 'Give the tag a name.');
-  const catalogue = await tagCatalogue(database, [from]);
+  const catalogue = await tagCatalogue(database);
   const sets = setsOf(database, catalogue, from);
   const ids = new Set((await Promise.all(sets.map((key) => readMembers(redis, key)))).flat());
   if (ids.size === 0) throw new RubricError('not-found', `No article has the tag "${from}".`);

@@ -46,9 +46,9 @@ function checkExpression(source: string): string[] {
 }
 
 async function warnOfUnknownTags(database: Database, tags: string[]) {
-  const { tagCatalogue } = await import('../articles/tag-catalogue');
+  const { quickTagCatalogue } = await import('../articles/tag-catalogue');
   const { unknownTags } = await import('../../common/unknown-tags');
-  const { names } = await tagCatalogue(database, tags);
+  const { names } = await quickTagCatalogue(database, tags);
   for (const { name, nearest } of unknownTags(tags, [...names.values()])) {
     console.error(
       printable(`No article has the tag "${name}".${nearest ? ` Did you mean ${quoteTag(nearest)}?` : ''}`),
@@ -112,40 +112,6 @@ async function listArticles(words: string[], options: ArticleOptions, command: C
   );
 }
 
-function addTagCommands(tags: Command): void {
-  const replace = async (command: Command, from: string, to?: string) => {
-    const { replaceTag } = await import('../articles/tags');
-    await run(
-      command,
-      (database, task) => replaceTag(database, { from, to }, task),
-      ({ changed }) => `Changed ${counted(changed, 'article')}.`,
-    );
-  };
-  tags
-    .command('list', { isDefault: true })
-    .description('list the tags with their counts')
-    .action(async (_options, command: Command) => {
-      const { listTags } = await import('../articles/tags');
-      await run(
-        command,
-        async (database) => ({ items: await listTags(database) }),
-        ({ items }) =>
-          table(
-            ['Published', 'Other', 'Tag'],
-            items.map(({ published, other, name }) => [published, other, name]),
-          ),
-      );
-    });
-  tags
-    .command('rename <from> <to>')
-    .description('rename a tag, or merge it into one that exists')
-    .action((from: string, to: string, _options, command: Command) => replace(command, from, to));
-  tags
-    .command('delete <tag>')
-    .description('take a tag off every article')
-    .action((tag: string, _options, command: Command) => replace(command, tag));
-}
-
 export function addArticleCommands(program: Command): void {
   program
     .command('articles')
@@ -164,18 +130,4 @@ export function addArticleCommands(program: Command): void {
     .option('--offset <number>', 'how many to pass over', wholeNumber(0, 1_000_000_000), 0)
     .option('--explain', 'show the plan, its commands and its time instead')
     .action(listArticles);
-
-  addTagCommands(program.command('tags').description('list, rename, merge and delete tags'));
-
-  program
-    .command('sample')
-    .description('fill an empty database with a generated example site')
-    .action(async (_options, command: Command) => {
-      const { loadSampleSite } = await import('../sample/sample-site');
-      await run(
-        command,
-        (database, task) => loadSampleSite(database, undefined, task),
-        ({ posts }) => `Made an example site with ${counted(posts, 'post')}, short links and traffic.`,
-      );
-    });
 }

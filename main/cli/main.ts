@@ -3,10 +3,14 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { toRubricError } from '../failures';
 import { addArticleCommands } from './articles';
+import { addCommentCommands } from './comments';
 import { addConnectionOptions } from './connection-options';
 import { addKeyspaceCommands } from './keyspace';
 import { addLinkCommands } from './links';
+import { addSampleCommand } from './sample';
 import { addServeCommand } from './serve';
+import { addSiteCommand } from './site';
+import { addTagCommands } from './tags';
 import { addTrafficCommands } from './traffic';
 import { addTransferCommands } from './transfer';
 
@@ -22,11 +26,15 @@ addConnectionOptions(program);
 
 // Commands import their features when they run, so that each pays only for what it uses.
 addArticleCommands(program);
+addTagCommands(program);
+addCommentCommands(program);
 addTransferCommands(program);
 addLinkCommands(program);
 addServeCommand(program);
+addSiteCommand(program);
 addTrafficCommands(program);
 addKeyspaceCommands(program);
+addSampleCommand(program);
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,12 +1,10 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { Database } from '../redis/database';
-import { DEFAULT_PORT, saveSiteSettings, type SiteSettings } from '../site-settings';
+import { DEFAULT_PORT } from '../site-settings';
 import type { Task } from '../task';
-import { addCommentCommands } from './comments';
 import { wholeNumber } from './options';
 import { run } from './run';
-import { printable } from './text';
 
 interface ServeOptions {
   host: string;
@@ -79,31 +77,4 @@ export function addServeCommand(program: Command): void {
     .option('--site <name>', "the name under which traffic is counted, instead of the site's setting")
     .option('--log-requests', 'log a line for each request')
     .action(serve);
-
-  program
-    .command('site')
-    .description("show or change the site's settings")
-    .option('--title <text>')
-    .option('--description <text>')
-    .option('--base-url <url>', 'where the public reaches the site, such as https://example.com')
-    .option('--language <code>', 'the language of the articles, such as en or pt-BR')
-    .option('--traffic-site <name>', "the name under which the site's requests are counted as traffic")
-    .action(async (changes: Partial<SiteSettings>, command: Command) => {
-      await run(
-        command,
-        (database) => saveSiteSettings(database, changes),
-        ({ title, description, baseUrl, language, trafficSite }) =>
-          [
-            `Title: ${title}`,
-            `Description: ${description}`,
-            `Base URL: ${baseUrl}`,
-            `Language: ${language}`,
-            `Traffic site: ${trafficSite}`,
-          ]
-            .map(printable)
-            .join('\n'),
-      );
-    });
-
-  addCommentCommands(program);
 }

@@ -41,7 +41,7 @@ export function useRowsInView(
     rows: virtualizer
       .getVirtualItems()
       .map(({ index, start }) => ({ index: skipped + index, top: start - headerHeight })),
-    onScroll() {
+    onScroll: () => {
       if (spare === 0) return;
       const row = place();
       const runsOut = (skipped > 0 && row < MARGIN / 2) || (skipped < spare && row > laidOut - MARGIN / 2);
@@ -50,7 +50,7 @@ export function useRowsInView(
         virtualizer.scrollToOffset((skipped + row - moveStretch(skipped + row, count)) * rowHeight);
       lastPlace.current = place();
     },
-    scrollTo(index: number) {
+    scrollTo: (index: number) => {
       const inStretch = index >= skipped && index < skipped + laidOut;
       virtualizer.scrollToIndex(index - (inStretch ? skipped : moveStretch(index, count)));
       lastPlace.current = place();

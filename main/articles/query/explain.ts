@@ -3,7 +3,7 @@ import { counted } from '../../../common/counted';
 import { parseExpression, tagsIn } from '../../../common/tag-expression';
 import type { Client } from '../../redis/connect';
 import { sharingState, type Database } from '../../redis/database';
-import { tagCatalogue } from '../tag-catalogue';
+import { quickTagCatalogue } from '../tag-catalogue';
 import { countArticles, findIds, type Range } from './find-articles';
 import { PLANS } from './plans';
 
@@ -37,7 +37,7 @@ async function measure<Result>(database: Database, work: (watched: Database) => 
 
 /** Runs a query, and tells which plan it took, what it sent and how long that took. */
 export async function explainQuery(database: Database, query: ArticleQuery, range: Range) {
-  await tagCatalogue(database, tagsIn(parseExpression(query.expression)));
+  await quickTagCatalogue(database, tagsIn(parseExpression(query.expression)));
   const page = await measure(database, (watched) => findIds(watched, query, range));
   const { plan, total } = page.result;
   const count =

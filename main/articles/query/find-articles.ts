@@ -11,7 +11,7 @@ import type { Database } from '../../redis/database';
 import { highestFirst, readTop, type Scored } from '../../redis/scores';
 import { readCounts, readHeaders } from '../read-articles';
 import { indexKey, tagKey, type Shelf } from '../shelves';
-import { spellingsOf, tagCatalogue } from '../tag-catalogue';
+import { quickTagCatalogue, spellingsOf } from '../tag-catalogue';
 import { countMatches } from './count';
 import { resolveFilter } from './filter';
 import { findTop, readRange, type PlanName, type Search } from './plans';
@@ -39,7 +39,7 @@ async function prepare(database: Database, query: ArticleQuery, expression: Expr
   const shelves = statusesOf(query).map((status) => ({ kind, status }));
   const catalogue =
     expression && tagsIn(expression).length > 0
-      ? await tagCatalogue(database, tagsIn(expression))
+      ? await quickTagCatalogue(database, tagsIn(expression))
       : undefined;
   const highest = 'rank' in order && order.scaled ? await highestCounts(database, shelves) : [];
   const weights = weightsOf(order, (factor) => highest[FACTORS.indexOf(factor)] ?? 0);
@@ -50,10 +50,10 @@ async function prepare(database: Database, query: ArticleQuery, expression: Expr
         key: indexKey(keys, shelf, index),
         weight,
       })) as Search['sets'];
-      const keysOf = (tag: string) =>
-        [...new Set([...(catalogue ? spellingsOf(catalogue, tag) : []), tidyTag(tag)])].map((spelling) =>
-          tagKey(keys, shelf, spelling),
-        );
+      const keysOf = (tag: string) => {
+        const spellings = [...(catalogue ? spellingsOf(catalogue, tag) : []), tidyTag(tag)];
+        return [...new Set(spellings.map((spelling) => tagKey(keys, shelf, spelling)))];
+      };
       return { sets, filter: expression && (await resolveFilter(redis, expression, sets[0].key, keysOf)) };
     }),
   );
