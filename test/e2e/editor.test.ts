@@ -119,6 +119,9 @@ describe('writing', () => {
   });
 
   test("another person's change to the same line does not disturb an input method", async () => {
+    // Chromium commits a composition when its window loses the system's focus, as it does to any window that opens
+    // on the display. So the window gives that focus up first. The page's own is emulated, and stays.
+    await desk.window.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].blur());
     await open('<p>one two three</p>');
     await press('End');
     const devtools = await desk.page.context().newCDPSession(desk.page);
