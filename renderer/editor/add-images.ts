@@ -18,7 +18,14 @@ export async function addImages(editor: Editor, storeImage: StoreImage, files: F
     .map((src) => ({ type: 'figure', attrs: { src, alt: '' }, content: [{ type: 'caption' }] }));
   if (figures.length === 0 || editor.isDestroyed) return;
   // A figure goes beside a block of text, never through the middle of a sentence.
-  const at = editor.state.doc.resolve(position);
+  const { doc } = editor.state;
+  const { nodeBefore } = doc.resolve(position);
+  // A drop below the text is meant for an empty last line, if there is one.
+  const at = doc.resolve(
+    position === doc.content.size && nodeBefore?.content.size === 0 && nodeBefore.isTextblock
+      ? position - 1
+      : position,
+  );
   const { parent } = at;
   const depth = parent.type.name === 'caption' ? at.depth - 1 : at.depth;
   const isVacant = at.depth === 1 && parent.type.name === 'paragraph' && parent.childCount === 0;

@@ -75,6 +75,13 @@ export class BodySource {
     return schema.node('doc', null, nodes.length > 0 ? nodes : schema.node('paragraph'));
   }
 
+  /** A text as a document, without taking it over. Blocks that are known here are not read again. */
+  read(schema: Schema, html: string): Node {
+    const known = new Map(this.#originals.map((original) => [original.html, original.node]));
+    const nodes = toPieces(html).map((piece) => known.get(piece.html) ?? readBlock(schema, piece.html));
+    return schema.topNodeType.create(null, nodes);
+  }
+
   html(document: Node): string {
     return this.#pieces(document)
       .map(({ lead, html, gap }) => lead + html + gap)

@@ -18,11 +18,6 @@ import classes from './editor.module.css';
 import { LiteralQuery } from './literal-query';
 import { Tool } from './tool';
 
-interface Props {
-  editor: Editor;
-  readOnly: boolean;
-}
-
 function run({ state, view }: Editor, command: Command): void {
   command(state, view.dispatch);
   // ProseMirror scrolls to the selection only while it has the focus.
@@ -37,7 +32,7 @@ function matchCount({ state }: Editor): string {
   return index < 0 ? counted(matches.length, 'match', 'matches') : `${index + 1} of ${matches.length}`;
 }
 
-function OpenFindBar({ editor, readOnly, onClose }: Props & { onClose: () => void }) {
+function OpenFindBar({ editor, onClose }: { editor: Editor; onClose: () => void }) {
   const [search, setSearch] = useState(() => {
     const { $from, $to } = editor.state.selection;
     return $from.sameParent($to) ? editor.state.doc.textBetween($from.pos, $to.pos) : '';
@@ -101,31 +96,29 @@ function OpenFindBar({ editor, readOnly, onClose }: Props & { onClose: () => voi
         onClick={() => setCaseSensitive(!caseSensitive)}
       />
       <Tool label="Close search" icon={IconX} onClick={close} />
-      {!readOnly && (
-        <Group gap={4} w="100%" wrap="nowrap">
-          <TextInput
-            size="xs"
-            flex={1}
-            aria-label="Replace with"
-            placeholder="Replace with"
-            value={replace}
-            onChange={(event) => setReplace(event.target.value)}
-            onKeyDown={getHotkeyHandler([['Enter', () => run(editor, replaceNext)]])}
-          />
-          <Button variant="default" onClick={() => run(editor, replaceNext)}>
-            Replace
-          </Button>
-          <Button variant="default" onClick={() => run(editor, replaceAll)}>
-            Replace all
-          </Button>
-        </Group>
-      )}
+      <Group gap={4} w="100%" wrap="nowrap">
+        <TextInput
+          size="xs"
+          flex={1}
+          aria-label="Replace with"
+          placeholder="Replace with"
+          value={replace}
+          onChange={(event) => setReplace(event.target.value)}
+          onKeyDown={getHotkeyHandler([['Enter', () => run(editor, replaceNext)]])}
+        />
+        <Button variant="default" onClick={() => run(editor, replaceNext)}>
+          Replace
+        </Button>
+        <Button variant="default" onClick={() => run(editor, replaceAll)}>
+          Replace all
+        </Button>
+      </Group>
     </Group>
   );
 }
 
-export function FindBar(props: Props) {
+export function FindBar({ editor }: { editor: Editor }) {
   const [isOpen, setOpen] = useState(false);
-  useHotkeys([['mod+F', () => setOpen(isOpen || props.editor.view.dom.checkVisibility())]], [], true);
-  return isOpen && <OpenFindBar {...props} onClose={() => setOpen(false)} />;
+  useHotkeys([['mod+F', () => setOpen(isOpen || editor.view.dom.checkVisibility())]], [], true);
+  return isOpen && <OpenFindBar editor={editor} onClose={() => setOpen(false)} />;
 }

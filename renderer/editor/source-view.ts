@@ -35,26 +35,30 @@ function changesBetween(before: string, after: string) {
 
 export interface SourceView {
   html: () => string;
-  replace: (html: string) => void;
+  replace: (html: string, options: { undoable: boolean }) => void;
   focus: () => void;
   destroy: () => void;
 }
 
+interface Options {
+  html: string;
+  onEdit: () => void;
+  /** Any change of the text, also by `replace`. */
+  onChange: () => void;
+}
+
 /** The article's HTML in CodeMirror. */
-export function openSourceView(
-  parent: HTMLElement,
-  { html, readOnly, onEdit }: { html: string; readOnly: boolean; onEdit: () => void },
-): SourceView {
+export function openSourceView(parent: HTMLElement, { html, onEdit, onChange }: Options): SourceView {
   const view = new EditorView({
     parent,
     doc: html,
     extensions: [
       // Left to itself, CodeMirror turns every CR LF into LF.
       EditorState.lineSeparator.of('\n'),
-      EditorState.readOnly.of(readOnly),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ 'aria-label': 'Body' }),
-      EditorView.updateListener.of(({ transactions }) => {
+      EditorView.updateListener.of(({ docChanged, transactions }) => {
+        if (docChanged) onChange();
         if (transactions.some((change) => change.docChanged && !change.annotation(Transaction.remote)))
           onEdit();
       }),
@@ -68,10 +72,10 @@ export function openSourceView(
 
   return {
     html: () => view.state.sliceDoc(),
-    replace(text) {
+    replace(text, { undoable }) {
       view.dispatch({
         changes: changesBetween(view.state.sliceDoc(), text),
-        annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
+        annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(undoable)],
       });
     },
     focus: () => view.focus(),

@@ -1,6 +1,7 @@
 import { Editor, Extension } from '@tiptap/core';
 import { Placeholder } from '@tiptap/extensions';
 import { closeHistory } from '@tiptap/pm/history';
+import type { Node } from '@tiptap/pm/model';
 import { EditorState } from '@tiptap/pm/state';
 import { search } from 'prosemirror-search';
 import type { StoreImage } from './add-images';
@@ -9,14 +10,15 @@ import { keepComposition } from './keep-composition';
 import { pasteAndDrop } from './paste-and-drop';
 import { CONTENT } from './schema';
 import { createSlashMenu, type SlashMenuStore } from './slash-menu';
+import { NOT_AN_EDIT, UniqueIds } from './unique-ids';
 import { WayOut } from './way-out';
-
-const NOT_AN_EDIT = 'notAnEdit';
 
 export interface VisualView {
   editor: Editor;
   slashMenu: SlashMenuStore;
   html: () => string;
+  /** Another text as a document, which leaves this one as it is. */
+  read: (html: string) => Node;
   /** Text from the source view can be undone here; another person's cannot. */
   replace: (html: string, options: { undoable: boolean }) => void;
 }
@@ -35,6 +37,7 @@ export function openVisualView({ html, onEdit, storeImage }: Options): VisualVie
     extensions: [
       ...CONTENT,
       WayOut,
+      UniqueIds,
       Placeholder.configure({ placeholder: 'Write, or type / for more' }),
       Extension.create({ name: 'search', addProseMirrorPlugins: () => [search()] }),
       slashMenu.extension,
@@ -60,6 +63,7 @@ export function openVisualView({ html, onEdit, storeImage }: Options): VisualVie
     editor,
     slashMenu: slashMenu.store,
     html: () => source.html(editor.state.doc),
+    read: (text) => source.read(editor.schema, text),
     replace(text, { undoable }) {
       if (text === source.html(editor.state.doc)) return;
       const transaction = editor.state.tr

@@ -28,9 +28,9 @@ export const WayOut = Extension.create({
     return [
       new Plugin({
         props: {
-          handleClick({ dom, editable }, _, { clientY }) {
+          handleClick({ dom }, _, { clientY }) {
             const isBelow = clientY > (dom.lastElementChild?.getBoundingClientRect().bottom ?? Infinity);
-            return editable && isBelow && editor.commands.focus() && addLastParagraph(editor);
+            return isBelow && editor.commands.focus() && addLastParagraph(editor);
           },
         },
       }),

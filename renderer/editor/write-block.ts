@@ -1,22 +1,13 @@
 import type { Mark, Node } from '@tiptap/pm/model';
+import { escapeAttribute, escapeText } from 'entities';
 import type { ImageAttributes } from './images';
 import { MARK_TAGS, markupOf, startsRightToLeft } from './markup';
 
 type Attributes = Record<string, string | null | undefined>;
 
-const ENTITIES: Record<string, string> = {
-  '&': '&amp;',
-  '<': '&lt;',
-  '>': '&gt;',
-  '"': '&quot;',
-  '\u00a0': '&nbsp;',
-};
-const escape = (text: string, special = /[&<>\u00a0]/g) =>
-  text.replace(special, (character) => ENTITIES[character] ?? character);
-
 function startTag(name: string, attributes: Attributes = {}): string {
   const written = Object.entries(attributes).map(([key, value]) =>
-    typeof value === 'string' ? ` ${key}="${escape(value, /[&"]/g)}"` : '',
+    typeof value === 'string' ? ` ${key}="${escapeAttribute(value)}"` : '',
   );
   return `<${name}${written.join('')}>`;
 }
@@ -33,7 +24,7 @@ function imageTag(node: Node, attributes?: Attributes): string {
 
 function writeLeaf(node: Node): string {
   const { attributes } = markupOf(node);
-  if (node.isText) return escape(node.textContent);
+  if (node.isText) return escapeText(node.textContent);
   if (node.type.name === 'image') return imageTag(node, attributes);
   return node.type.name === 'hardBreak' ? startTag('br', attributes) : (node.attrs.html as string);
 }
@@ -100,7 +91,7 @@ function writeRows({ children: rows }: Node): string {
 function writeCode(node: Node): string {
   const { tag, code } = markupOf(node);
   const language = node.attrs.language as string | null;
-  const text = escape(node.textContent);
+  const text = escapeText(node.textContent);
   // A parser drops a line break that directly follows <pre>.
   if (tag === 'pre' && !language) return text.replace(/^\n/, '\n\n');
   const classes = code?.attributes.class?.split(/\s+/) ?? [];

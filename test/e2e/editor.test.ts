@@ -50,6 +50,15 @@ describe('markup', () => {
     expect(await desk.page.evaluate('window.ran')).toBeUndefined();
   });
 
+  test('keeps an id on one block when that is split', async () => {
+    await open('<p id="a" class="x">one two</p><p id="twice">b</p><p id="twice">c</p>');
+    const rest = '<p id="twice">b</p><p id="twice">c</p>';
+    await press('ArrowRight', 'ArrowRight', 'ArrowRight', 'Enter');
+    await expect.poll(storedOnOneLine).toBe(`<p id="a" class="x">one</p><p class="x"> two</p>${rest}`);
+    await press('Mod+z', 'Mod+Home', 'Enter');
+    await expect.poll(storedOnOneLine).toMatch(/^<p( class="x")?><\/p><p id="a" class="x">one two<\/p>/);
+  });
+
   test('goes along when blocks are cut and pasted', async () => {
     const blocks = '<p class="x">a <abbr title="b">c</abbr><!--d--></p><iframe src="/e"></iframe><p>f</p>';
     await open(blocks);
@@ -74,6 +83,14 @@ describe('writing', () => {
           '<pre><code class="language-js">fly</code></pre>',
       );
     await desk.page.getByText('10 words').waitFor();
+  });
+
+  test('the words are counted in the source view too', async () => {
+    await open('<p>one</p>');
+    await desk.show('Source');
+    await desk.body.focus();
+    await type('<p>two three</p>');
+    await expect.poll(() => desk.page.getByText(/^\d+ words?$/).textContent()).toBe('3 words');
   });
 
   test('the slash menu adds a table, which its toolbar reshapes and the arrow key leaves', async () => {
@@ -194,6 +211,13 @@ describe('an image', () => {
       .toBe(
         `<p>Before</p><figure><img src="${address}" alt="A &quot;dot&quot;"><figcaption>Caption</figcaption></figure><p>After</p>`,
       );
+  });
+
+  test('that is dropped below an empty last line takes its place', async () => {
+    await open('<p>Before</p>');
+    await press('End', 'Enter');
+    await desk.window.dropFiles(scratchFile('dot.png', bytes));
+    await expect.poll(storedOnOneLine).toBe(`<p>Before</p><figure><img src="${address}" alt=""></figure>`);
   });
 
   test('inside pasted HTML is stored, and a remote one gets a stand-in', async () => {
