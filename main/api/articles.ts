@@ -57,7 +57,11 @@ export const articles = {
     if (direct.size > WRITE_BATCH)
       yield* runJob(session.database(), ['articles', 'applyToArticles'], work, signal);
     else if (direct.size > 0) await applyToArticles(session.database(), work, unattended);
-    return { queued: !connected };
+    const isWaiting = (id: string) => {
+      const { released, sending, conflict } = desk.drafts.get(id) ?? {};
+      return !connected || (released ?? sending ?? conflict) !== undefined;
+    };
+    return { waiting: input.ids.filter(isWaiting).length };
   }),
 
   deleteForGood: online.input(ids).handler(({ context, input }) => deleteArticles(context.database, input)),

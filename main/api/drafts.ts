@@ -11,10 +11,19 @@ const byId = z.object({ id: z.string().min(1) });
 export const drafts = {
   open: atDesk.input(byId).handler(async ({ context, input }) => (await context.desk.open(input.id)) ?? null),
   state: atDesk.input(byId).handler(({ context, input }) => context.desk.state(input.id)),
+  behind: atDesk.input(byId).handler(({ context, input }) => context.desk.behind(input.id)),
 
   edit: atDesk
-    .input(byId.extend({ previous: fieldsSchema.nullable(), fields: fieldsSchema, release: z.boolean() }))
+    .input(
+      byId.extend({
+        previous: fieldsSchema.nullish(),
+        fields: fieldsSchema,
+        release: z.boolean(),
+        caughtUp: z.boolean(),
+      }),
+    )
     .handler(({ context, input }) => context.desk.edit(input)),
+  revert: atDesk.input(byId).handler(({ context, input }) => context.desk.revert(input.id)),
   discard: atDesk.input(byId).handler(({ context, input }) => context.desk.discard(input.id)),
 
   conflict: atDesk.input(byId).handler(({ context, input }) => {

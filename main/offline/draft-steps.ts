@@ -12,6 +12,17 @@ export interface Edit {
   fields: ArticleFields;
   /** The editor pressed Publish, Update or the like. */
   release: boolean;
+  /** `previous` is the server's newer text, which the editor has merged into `fields`. */
+  caughtUp?: boolean;
+}
+
+/** What the server is about to get, or else what it had. */
+const outgoingOf = ({ released, sending, base }: Draft) => released ?? sending?.fields ?? base;
+
+/** Whether there are edits that came after a step which makes the article live, and wait for the next Update. */
+export function hasLaterEdits(draft: Draft): boolean {
+  const outgoing = draft.released ?? draft.sending?.fields;
+  return outgoing !== undefined && isLive(outgoing) && !sameFields(outgoing, draft.fields);
 }
 
 /** A draft that holds nothing for the server is none. */
@@ -24,12 +35,15 @@ function unlessEmpty(draft: Draft): Draft | undefined {
 
 export function afterEdit(
   draft: Draft | undefined,
-  { id, previous, fields, release }: Edit,
+  { id, previous, fields, release, caughtUp }: Edit,
 ): Draft | undefined {
+  // A text that is on its way lacks the server's changes, and against a newer base it would undo them.
+  const movesBase = caughtUp && !(draft?.released ?? draft?.sending ?? draft?.conflict);
   return unlessEmpty({
     id,
     base: previous,
     ...draft,
+    ...(movesBase && { base: previous }),
     fields,
     edited: nowInSeconds(),
     ...(release && { released: fields }),
@@ -38,7 +52,7 @@ export function afterEdit(
 
 /** A step taken from the list. On a live article it goes out by itself, without the edits that wait for Update. */
 export function afterChange(draft: Draft, change: ArticleChange): Draft | undefined {
-  const outgoing = draft.released ?? draft.sending?.fields ?? draft.base;
+  const outgoing = outgoingOf(draft);
   const fields = applyChange(draft.fields, change);
   const released =
     outgoing && isLive(outgoing)
@@ -48,6 +62,10 @@ export function afterChange(draft: Draft, change: ArticleChange): Draft | undefi
         : fields;
   return unlessEmpty({ ...draft, fields, released, edited: nowInSeconds() });
 }
+
+/** Drops the edits that wait for Update. What was released before them still goes out. */
+export const afterRevert = (draft: Draft): Draft | undefined =>
+  unlessEmpty({ ...draft, fields: outgoingOf(draft) ?? draft.fields });
 
 /** The server has what was sent, so that is what the editor's later changes start from. */
 export function afterDelivery(draft: Draft): Draft | undefined {

@@ -1,11 +1,13 @@
 import { appendFile, mkdir, open, readFile, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { fieldsOf, type Article, type ArticleHeader } from '../../common/article';
 import type { Counts } from '../../common/article-query';
 import { batches } from '../../common/batches';
 import { foldTag } from '../../common/tags';
 import type { StoredArticle } from '../articles/read-articles';
+import type { SiteSettings } from '../site-settings';
 import { unlessMissing } from '../stored-file';
 import { fileNameOf } from './drafts';
 import { searchWords } from './search-words';
@@ -21,7 +23,7 @@ export interface Entry {
   bodyLength: number;
 }
 
-type Line = { entry: Entry } | { removed: string } | { cursor: number };
+type Line = { entry: Entry } | { removed: string } | { cursor: number } | { site: SiteSettings };
 
 /**
  * A copy of the server's articles: a log of entries in which the last line about an article counts, and a file
@@ -32,6 +34,8 @@ export interface Mirror {
   /** The last change of the server's feed that it has; `undefined` before it has been filled. */
   cursor: () => number | undefined;
   setCursor: (cursor: number) => Promise<void>;
+  siteSettings: () => SiteSettings | undefined;
+  setSiteSettings: (site: SiteSettings) => Promise<void>;
   put: (article: StoredArticle, counts?: Counts) => Promise<void>;
   setCounts: (id: string, counts: Counts) => Promise<void>;
   remove: (id: string) => Promise<void>;
@@ -67,11 +71,13 @@ export async function openMirror(parent: string, onChange: () => void): Promise<
   const textFile = (id: string) => path.join(folder, fileNameOf(id));
   const entries = new Map<string, Entry>();
   let [cursor, lineCount]: [number | undefined, number] = [undefined, 0];
+  let site: SiteSettings | undefined;
 
   function apply(line: Line) {
     lineCount++;
     if ('entry' in line) entries.set(line.entry.header.id, line.entry);
     else if ('removed' in line) entries.delete(line.removed);
+    else if ('site' in line) site = line.site;
     else cursor = line.cursor;
   }
 
@@ -88,6 +94,7 @@ export async function openMirror(parent: string, onChange: () => void): Promise<
     const lines: Line[] = [
       ...[...entries.values()].map((entry) => ({ entry })),
       ...(cursor === undefined ? [] : [{ cursor }]),
+      ...(site ? [{ site }] : []),
     ];
     await rm(`${log}.new`, { force: true });
     for (const batch of batches(lines, 500)) await appendFile(`${log}.new`, serialize(batch));
@@ -99,7 +106,7 @@ export async function openMirror(parent: string, onChange: () => void): Promise<
   const unwritten: Line[] = [];
   function record(line: Line): Promise<void> {
     apply(line);
-    if (!('cursor' in line)) onChange();
+    if ('entry' in line || 'removed' in line) onChange();
     if (unwritten.push(line) > 1) return writing;
     return (writing = writing
       .then(() => appendFile(log, serialize(unwritten.splice(0))))
@@ -112,6 +119,10 @@ export async function openMirror(parent: string, onChange: () => void): Promise<
     entries,
     cursor: () => cursor,
     setCursor: (next) => record({ cursor: next }),
+    siteSettings: () => site,
+    async setSiteSettings(next) {
+      if (!isDeepStrictEqual(site, next)) await record({ site: next });
+    },
     async put(article, counts = entries.get(article.id)?.counts) {
       const entry = toEntry(article, counts);
       const text = JSON.stringify({ ...entry.header, body: article.body });
@@ -121,8 +132,7 @@ export async function openMirror(parent: string, onChange: () => void): Promise<
     },
     async setCounts(id, counts) {
       const entry = entries.get(id);
-      if (entry && JSON.stringify(entry.counts) !== JSON.stringify(counts))
-        await record({ entry: { ...entry, counts } });
+      if (entry && !isDeepStrictEqual(entry.counts, counts)) await record({ entry: { ...entry, counts } });
     },
     async remove(id) {
       if (entries.has(id)) await Promise.all([record({ removed: id }), rm(textFile(id), { force: true })]);

@@ -1,5 +1,6 @@
 import { isLive, type ArticleFields } from '../../common/article';
 import { toRubricError } from '../failures';
+import { hasLaterEdits } from './draft-steps';
 import type { Draft } from './drafts';
 
 /** Why a draft has not reached the server. */
@@ -11,6 +12,8 @@ export interface Pending {
   /** What will happen on the server. */
   action: 'create' | 'edit' | 'publish' | 'schedule' | 'unpublish' | 'trash' | 'restore';
   waiting: Waiting;
+  /** Some of it waits for Update, whatever the rest waits for. */
+  held: boolean;
   /** What the server said, if it refused. */
   refusal?: string;
   /** Set while the latest text is in memory only. */
@@ -48,14 +51,13 @@ export function describeDraft(
     return refusal === undefined ? 'sending' : 'refused';
   }
   return {
-    ...{
-      id: draft.id,
-      title: draft.fields.title,
-      edited: draft.edited,
-      action: actionOf(draft),
-      waiting: waiting(),
-      refusal,
-    },
+    id: draft.id,
+    title: draft.fields.title,
+    edited: draft.edited,
+    action: actionOf(draft),
+    waiting: waiting(),
+    held: isPrivate(draft, onServer) || hasLaterEdits(draft),
+    refusal,
     diskFault: diskFault === undefined ? undefined : toRubricError(diskFault).message,
   };
 }

@@ -7,6 +7,7 @@ import { readVersions } from '../articles/version';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { parseScored, readMembers, readTop } from '../redis/scores';
+import { readSiteSettings } from '../site-settings';
 import type { Entry, Mirror } from './mirror';
 
 /** On a larger site the oldest published posts are left out. */
@@ -109,6 +110,9 @@ function* comparisonBatches(entries: Entry[]): Generator<Entry[]> {
  * is how counts, and changes that other programs made with plain commands, arrive.
  */
 export async function sweep(database: Database, mirror: Mirror, signal: AbortSignal): Promise<void> {
+  const site = await readSiteSettings(database).catch(unlessRefused);
+  if (site) await mirror.setSiteSettings(site);
+
   const atStart = new Map(mirror.entries);
   const [ids, membership] = [await listArticles(database), await readMembership(database)];
   const wanted = [...ids].filter((id) => !atStart.has(id));
@@ -126,14 +130,8 @@ export async function sweep(database: Database, mirror: Mirror, signal: AbortSig
       ).catch(unlessRefused),
       readCounts(database, headers),
     ]);
-    for (const [
-      index,
-      {
-        header: { id },
-        version,
-        foldedTags,
-      },
-    ] of batch.entries()) {
+    for (const [index, { header, version, foldedTags }] of batch.entries()) {
+      const { id } = header;
       const tags = membership.get(id) ?? new Set();
       const sameTags = tags.size === foldedTags.length && foldedTags.every((tag) => tags.has(tag));
       if (version !== versions[index] || !sameTags) wanted.push(id);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { fieldsOf } from '../../common/article';
+import { fieldsOf, sameFields } from '../../common/article';
 import type { ArticleChange } from '../../common/article-change';
 import { RubricError } from '../../common/errors';
 import type { Choice } from '../../common/merge/merge-article';
@@ -9,7 +9,7 @@ import { readVersions } from '../articles/version';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { asking } from './ask';
-import { afterChange, afterChoices, afterEdit, type Edit } from './draft-steps';
+import { afterChange, afterChoices, afterEdit, afterRevert, type Edit } from './draft-steps';
 import { openDrafts, type Draft } from './drafts';
 import { localImages } from './local-images';
 import { openMirror, toEntry, type Entry } from './mirror';
@@ -41,6 +41,7 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
   const sync = startSync({ folder, drafts, mirror, loadImage: images.load, database, onChange });
 
   const ask = asking(database);
+  let lastEdit: Edit | undefined;
 
   const readSynced = (id: string) =>
     ask(
@@ -82,6 +83,9 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
     sync,
     queries: savedQueries(path.join(folder, 'queries.json')),
 
+    /** The site's settings as the last sweep found them. */
+    siteSettings: async () => (await mirror).siteSettings(),
+
     /** The mirror with the drafts laid over it. */
     async entries(): Promise<Entry[]> {
       const { entries } = await mirror;
@@ -120,6 +124,13 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
       };
     },
 
+    /** What a draft started from, and what the server has now, if those differ. */
+    async behind(id: string) {
+      const article = await readSynced(id);
+      const base = drafts.get(id)?.base;
+      return base && article && !sameFields(base, article) ? { base, theirs: fieldsOf(article) } : undefined;
+    },
+
     outbox: () =>
       Promise.all(
         drafts
@@ -128,8 +139,12 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
           .map(pending),
       ),
 
-    /** Resolves when the edit is on disk. */
-    async edit(edit: Edit) {
+    /** Resolves when the edit is on disk. Without `previous`, it follows on from the last edit. */
+    async edit(given: Omit<Edit, 'previous'> & Partial<Edit>) {
+      const { previous = lastEdit?.id === given.id ? lastEdit.fields : undefined } = given;
+      if (previous === undefined)
+        throw new RubricError('conflict', 'The text before this edit is not known.');
+      const edit = (lastEdit = { ...given, previous });
       await setDraft(edit.id, afterEdit(drafts.get(edit.id), edit)).finally(
         () => edit.release && void sync.send(),
       );
@@ -148,6 +163,11 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
       const draft = drafts.get(id);
       if (draft) await setDraft(id, afterChoices(draft, choices));
       await sync.send();
+    },
+
+    async revert(id: string) {
+      const draft = drafts.get(id);
+      if (draft) await setDraft(id, afterRevert(draft));
     },
 
     discard: (id: string) => setDraft(id, undefined),

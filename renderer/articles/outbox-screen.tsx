@@ -22,7 +22,7 @@ const ACTIONS: Record<Pending['action'], string> = {
 const REASONS: Record<Pending['waiting'], string> = {
   conflict: 'Someone else changed the same thing. Open it to choose.',
   private: 'The article is live, so edits wait until you press Update.',
-  offline: 'Waiting for Redis. It is sent by itself when Redis is back.',
+  offline: 'Waiting for Redis. It is sent by itself.',
   refused: 'Not accepted:',
   sending: 'Being sent…',
 };
@@ -66,7 +66,7 @@ export function OutboxScreen() {
                   verticalSpacing={6}
                   data={{
                     head: ['Article', 'Change', 'Why it waits', 'Edited', 'Action'],
-                    body: pending.map(({ id, title, action, waiting, refusal, diskFault, edited }) => [
+                    body: pending.map(({ id, title, action, waiting, held, refusal, diskFault, edited }) => [
                       <Anchor
                         component="button"
                         size="sm"
@@ -86,6 +86,10 @@ export function OutboxScreen() {
                         }
                       >
                         {REASONS[waiting]} {waiting === 'refused' && refusal}{' '}
+                        {held &&
+                          waiting !== 'private' &&
+                          waiting !== 'conflict' &&
+                          'Your later edits wait for Update. '}
                         {diskFault && `It is not on disk either. ${diskFault}`}
                       </Text>,
                       <Text c="dimmed" style={{ whiteSpace: 'nowrap' }}>

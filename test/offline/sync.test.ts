@@ -9,6 +9,7 @@ import { readArticle } from '../../main/articles/read-articles';
 import { readRevisions } from '../../main/articles/revisions';
 import { publishDue } from '../../main/articles/scheduler';
 import { browsePage, browseTags } from '../../main/offline/browse';
+import { saveSiteSettings } from '../../main/site-settings';
 import { putArticle, typeBlogByHand } from '../support/articles';
 import { useDatabase } from '../support/database';
 import { openDesk } from './desk';
@@ -270,4 +271,47 @@ it('opens and lists articles from the mirror when the server falls silent', asyn
   );
   expect(items).toMatchObject([{ title: 'Title' }]);
   await expect.poll(async () => (await desk.workspace.open('x')).fields.title).toBe('Not mirrored yet');
+});
+
+it('knows of edits typed after an unsent Publish, and discards only those', async () => {
+  const desk = await openDesk(fixture.url);
+  await desk.edit('x', { title: 'Released', status: 'published' }, true);
+  expect(await desk.workspace.outbox()).toMatchObject([{ waiting: 'offline', held: false }]);
+  await desk.edit('x', { title: 'Half a thought' });
+  expect(await desk.workspace.outbox()).toMatchObject([{ waiting: 'offline', held: true }]);
+  await desk.workspace.revert('x');
+  await desk.sync();
+  expect([(await stored()).title, await waiting(desk)]).toEqual(['Released', []]);
+});
+
+it("does not let a released text undo a colleague's change that the editor merged in afterwards", async () => {
+  const desk = await deskWith({ status: 'published' });
+  await desk.edit('x', { title: 'Mine' }, true);
+  await put({ excerpt: 'Theirs' });
+  await desk.fillMirror();
+  const { theirs } = await desk.workspace.behind('x');
+  const fields = { ...theirs, title: 'Mine' };
+  await desk.workspace.edit({ id: 'x', previous: theirs, fields, release: false, caughtUp: true });
+  await desk.sync();
+  expect(await stored()).toMatchObject({ title: 'Mine', excerpt: 'Theirs' });
+});
+
+it('merges from the last edit when an edit does not say what came before, and refuses if it knows none', async () => {
+  const desk = await deskWith({});
+  await desk.edit('x', { title: 'First' });
+  const fields = { ...(await desk.workspace.open('x')).fields, title: 'Second' };
+  await desk.sync();
+  await put({ excerpt: 'Theirs' });
+  await desk.workspace.edit({ id: 'x', fields, release: false });
+  await desk.sync();
+  expect(await stored()).toMatchObject({ title: 'Second', excerpt: 'Theirs' });
+  await desk.restart();
+  await expect(desk.workspace.edit({ id: 'x', fields, release: false })).rejects.toThrow('not known');
+});
+
+it("has the site's settings offline", async () => {
+  await saveSiteSettings(fixture.database, { title: 'Harbour News' });
+  const desk = await deskWith({});
+  await desk.restart();
+  expect(await desk.workspace.siteSettings()).toMatchObject({ title: 'Harbour News' });
 });

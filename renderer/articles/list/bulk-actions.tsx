@@ -15,15 +15,24 @@ const DONE = {
   unpublish: 'unpublished',
   trash: 'moved to the trash',
   restore: 'restored to drafts',
-  tag: 'tagged',
   schedule: 'scheduled',
+};
+
+const describeDone = (step: ArticleChange) =>
+  step.action === 'tag' ? (step.add.length > 0 ? 'tagged' : 'untagged') : DONE[step.action];
+
+/** These are asked about for several articles: one is easily put back, but not a hundred, each to its former status. */
+const CONFIRMED: Partial<Record<ArticleChange['action'], string>> = {
+  trash: 'Move to trash',
+  publish: 'Publish',
+  unpublish: 'Unpublish',
 };
 
 function TagPicker({ onChange }: { onChange: (change: ArticleChange) => void }) {
   const [tags, setTags] = useState<string[]>([]);
   const names = useTagNames();
   return (
-    <Popover width={320} shadow="md" position="bottom-start" trapFocus returnFocus>
+    <Popover width={360} shadow="md" position="bottom-start" trapFocus returnFocus>
       <Popover.Target>
         <Button variant="default">Tag…</Button>
       </Popover.Target>
@@ -56,30 +65,20 @@ export function BulkActions() {
   const subject = counted(selected.size, query.kind);
 
   async function change(step: ArticleChange) {
-    // One article is easily put back; a hundred, each to its former status, are not.
-    const action =
-      step.action === 'trash' ? 'Move to trash' : step.action === 'publish' ? 'Publish' : 'Unpublish';
-    const asks = selected.size > 1 && ['trash', 'publish', 'unpublish'].includes(step.action);
-    if (
-      asks &&
-      !(await confirm({
-        title: `${action}: ${subject}?`,
-        body: 'This changes what readers see on the site.',
-        action,
-      }))
-    )
-      return;
+    const action = selected.size > 1 ? CONFIRMED[step.action] : undefined;
+    const body = 'This changes what readers see on the site.';
+    if (action && !(await confirm({ title: `${action}: ${subject}?`, body, action }))) return;
     job.mutate(
       { ids: [...selected], change: step },
       {
         onSuccess(result) {
-          if (result)
-            notify(
-              result.queued
-                ? `${subject} will be ${DONE[step.action]} when Redis is back.`
-                : `${subject} ${DONE[step.action]}.`,
-            );
           select([]);
+          if (!result) return;
+          const { waiting } = result;
+          if (waiting < selected.size)
+            notify(`${counted(selected.size - waiting, query.kind)} ${describeDone(step)}.`);
+          if (waiting > 0)
+            notify(`The change to ${counted(waiting, query.kind)} waits in the Outbox, which says why.`);
         },
       },
     );

@@ -1,5 +1,6 @@
 import { createStore } from 'zustand';
 import type { ArticleFields } from '../../../common/article';
+import { mergeArticle } from '../../../common/merge/merge-article';
 import { api } from '../../api';
 import type { BodyEditorHandle } from '../../editor/body-editor';
 
@@ -27,22 +28,26 @@ export function startEditing(id: string, start: Start) {
   );
   let body: BodyEditorHandle | undefined;
   let [previous, version] = [start.isNew ? null : start.fields, start.version];
+  /** The main process remembers these, so they need not be sent again as `previous`. */
+  let lastSent: ArticleFields | undefined;
   let [edits, editsSaved] = [0, 0];
   let timer: number | undefined;
   let saving = Promise.resolve();
 
   const current = () => ({ ...store.getState().fields, ...(body && { body: body.html() }) });
 
-  function save(release = false): Promise<void> {
+  function save({ release = false, caughtUp = false } = {}): Promise<void> {
     clearTimeout(timer);
     timer = undefined;
     if (edits === editsSaved && !release) return saving;
     const [fields, covered] = [current(), (editsSaved = edits)];
-    const edit = { id, previous, fields, release };
-    [previous, version] = [fields, undefined];
+    const edit = { id, previous, fields, release, caughtUp };
+    const brief = previous === lastSent ? { ...edit, previous: undefined } : edit;
+    [previous, lastSent, version] = [fields, fields, undefined];
     // In turn, so that an older text cannot overtake a newer one.
     return (saving = saving
-      .then(() => api.drafts.edit(edit))
+      .then(() => api.drafts.edit(brief))
+      .catch(() => api.drafts.edit(edit))
       .then(
         () => store.setState({ unsaved: edits !== covered, failure: undefined }),
         (error: unknown) => store.setState({ unsaved: edits !== covered, failure: (error as Error).message }),
@@ -55,8 +60,8 @@ export function startEditing(id: string, start: Start) {
     timer ??= window.setTimeout(() => void save(), SAVE_DELAY_MS);
   }
 
-  function show(fields: ArticleFields) {
-    if (fields.body !== current().body) body?.replace(fields.body);
+  function show(fields: ArticleFields, { undoable = false } = {}) {
+    if (fields.body !== current().body) body?.replace(fields.body, { undoable });
     store.setState({ fields });
   }
 
@@ -73,7 +78,7 @@ export function startEditing(id: string, start: Start) {
 
     set(changes: Partial<ArticleFields>) {
       if (changes.body === undefined) store.setState(({ fields }) => ({ fields: { ...fields, ...changes } }));
-      else show({ ...current(), ...changes });
+      else show({ ...current(), ...changes }, { undoable: true });
       touch();
     },
 
@@ -85,6 +90,19 @@ export function startEditing(id: string, start: Start) {
       if (edits !== editsBefore || opened?.version === undefined) return;
       [previous, version] = [opened.fields, opened.version];
       show(opened.fields);
+    },
+
+    /** Merges other people's changes into edits that wait for Update. A conflict is left for that press. */
+    async catchUp(signal: AbortSignal) {
+      await save();
+      const sides = await api.drafts.behind({ id });
+      if (!sides || signal.aborted) return;
+      const { fields, conflicts } = mergeArticle(sides.base, current(), sides.theirs);
+      if (conflicts.length > 0) return;
+      show(fields);
+      previous = sides.theirs;
+      edits++;
+      await save({ caughtUp: true });
     },
   };
 }

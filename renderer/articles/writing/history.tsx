@@ -5,6 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ArticleFields } from '../../../common/article';
 import { queries } from '../../api';
+import { confirm } from '../../ui/confirm';
 import { formatDateTime } from '../../ui/format';
 import { Empty, Loaded } from '../../ui/states';
 import type { Editing } from './editing';
@@ -65,9 +66,18 @@ function Revisions({ id, now, onRestore }: { id: string; now: Wording; onRestore
   );
 }
 
-export function History({ id, editing }: { id: string; editing: Editing }) {
+interface HistoryProps {
+  id: string;
+  editing: Editing;
+  /** The present text has edits that the server, and so the history, does not have. */
+  unsent: boolean;
+}
+
+export function History({ id, editing, unsent }: HistoryProps) {
   const [opened, { open, close }] = useDisclosure();
-  function restore(text: Wording) {
+  async function restore(text: Wording) {
+    const body = 'They have not been sent, so the history does not keep them.';
+    if (unsent && !(await confirm({ title: 'Replace your latest edits?', body, action: 'Replace' }))) return;
     editing.set(text);
     close();
   }
@@ -76,8 +86,8 @@ export function History({ id, editing }: { id: string; editing: Editing }) {
       <ActionIcon aria-label="History" title="History" onClick={open}>
         <IconHistory size={18} />
       </ActionIcon>
-      <Modal opened={opened} onClose={close} title="History" size={900}>
-        {opened && <Revisions id={id} now={editing.current()} onRestore={restore} />}
+      <Modal opened={opened} onClose={close} title="History" size={900} zIndex={190}>
+        {opened && <Revisions id={id} now={editing.current()} onRestore={(text) => void restore(text)} />}
       </Modal>
     </>
   );

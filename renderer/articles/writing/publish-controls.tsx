@@ -61,14 +61,14 @@ export function PublishControls({ id, editing, edited, url, reload }: PublishCon
 
   function take(change?: ArticleChange) {
     if (change) editing.set(applyChange(editing.current(), change));
-    void editing.save(true);
+    void editing.save({ release: true });
     schedule.close();
   }
   async function discard() {
-    const body = 'The article goes back to what readers see. Your edits since then cannot be brought back.';
+    const body = 'The article goes back to how it was at the last Publish or Update. This cannot be undone.';
     if (!(await confirm({ title: 'Discard your edits?', body, action: 'Discard' }))) return;
     await editing.save();
-    await api.drafts.discard({ id }).then(reload, notifyFailure);
+    await api.drafts.revert({ id }).then(reload, notifyFailure);
   }
 
   return (
@@ -116,7 +116,8 @@ export function PublishControls({ id, editing, edited, url, reload }: PublishCon
       {status === 'draft' && <Button onClick={() => take({ action: 'publish' })}>Publish</Button>}
       {status === 'trash' && <Button onClick={() => take({ action: 'restore' })}>Restore</Button>}
       {isLive(fields) && (
-        <Button disabled={!edited} onClick={() => take()}>
+        // Not `disabled`: a slug or tag becomes an edit only as its field is left, which this very click does.
+        <Button aria-disabled={!edited} data-disabled={!edited || undefined} onClick={() => edited && take()}>
           Update
         </Button>
       )}

@@ -8,13 +8,13 @@ import type { Editing } from './editing';
 
 const STATES: Record<Pending['waiting'], string> = {
   sending: 'Saving…',
-  private: 'Edits are private until you update',
+  private: 'Private until you update',
   offline: 'Saved on this computer',
   refused: 'Saved on this computer only',
   conflict: 'Conflict',
 };
 
-/** Says where the text is, and takes over the server's once nothing here is waiting. */
+/** Says where the text is, and brings in what changes on the server. */
 export function SaveState({ id, editing }: { id: string; editing: Editing }) {
   const { data, dataUpdatedAt } = useQuery(
     queries.drafts.state.queryOptions({
@@ -29,6 +29,14 @@ export function SaveState({ id, editing }: { id: string; editing: Editing }) {
   useEffect(() => {
     if (serverVersion !== undefined) editing.follow(serverVersion).catch(() => undefined);
   }, [editing, serverVersion, dataUpdatedAt]);
+
+  const heldAgainst = pending?.waiting === 'private' ? synced?.version : undefined;
+  useEffect(() => {
+    if (heldAgainst === undefined) return;
+    const outdated = new AbortController();
+    editing.catchUp(outdated.signal).catch(() => undefined);
+    return () => outdated.abort();
+  }, [editing, heldAgainst]);
 
   const settled = pending?.diskFault
     ? 'Not saved'

@@ -51,14 +51,15 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
       select: ({ synced, pending }) => ({
         url: synced?.url,
         waiting: pending?.waiting === 'sending' ? undefined : pending?.waiting,
+        held: pending?.held,
         refusal: pending?.refusal,
         diskFault: pending?.diskFault,
         known: Boolean(pending ?? synced),
       }),
     }),
   );
-  const { url, waiting, refusal } = state ?? {};
-  const edited = useStore(editing.store, ({ unsaved }) => unsaved && isLive(fields)) || waiting === 'private';
+  const { url, waiting, held = false, refusal } = state ?? {};
+  const edited = useStore(editing.store, ({ unsaved }) => unsaved && isLive(fields)) || held;
   const inConflict = useStore(editing.store, ({ unsaved }) => waiting === 'conflict' && !unsaved);
 
   useLayoutEffect(() => () => void editing.save(), [editing]);
@@ -96,7 +97,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
               value={view}
               onChange={(next) => void editing.save().then(() => setView(next as View))}
             />
-            <History id={id} editing={editing} />
+            <History id={id} editing={editing} unsent={edited || waiting !== undefined} />
             <ActionIcon
               aria-label="Details"
               title="Details"
