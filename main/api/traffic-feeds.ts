@@ -28,7 +28,7 @@ export async function stopFeed(database: Database, id: string): Promise<void> {
   await feed?.stop();
 }
 
-export async function startSyslogFeed(database: Database, options: Required<Omit<SyslogOptions, 'onError'>>) {
+export async function startSyslogFeed(database: Database, options: SyslogOptions & { host: string }) {
   const { startSyslogListener } = await import('../traffic/syslog/listener');
   const { port, status, close } = await startSyslogListener(database, options);
   const address = `${options.host.includes(':') ? `[${options.host}]` : options.host}:${port}`;

@@ -14,7 +14,14 @@ const range = z.union([
   z.object({ from: z.string(), to: z.string() }),
 ]);
 const limit = z.int().min(1).max(1000);
-const logs = z.object({ site, files: z.array(fileToken).min(1), logFormat: z.string().optional() });
+const timeZone = z.string().optional();
+const logs = z.object({
+  site,
+  files: z.array(fileToken).min(1),
+  logFormat: z.string().optional(),
+  overlap: z.enum(['skip', 'count']).optional(),
+  timeZone,
+});
 
 export const traffic = {
   sites: online.handler(({ context }) => listSites(context.database)),
@@ -65,7 +72,7 @@ export const traffic = {
     ),
 
   listen: online
-    .input(z.object({ site, host: z.string().min(1), port: z.int().min(0).max(65_535) }))
+    .input(z.object({ site, host: z.string().min(1), port: z.int().min(0).max(65_535), timeZone }))
     .handler(({ context, input }) => startSyslogFeed(context.database, input)),
 
   feeds: online.handler(({ context }) => listFeeds(context.database)),

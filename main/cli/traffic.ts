@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { counted } from '../../common/counted';
 import { RubricError } from '../../common/errors';
 import { describeLogImport } from '../../common/traffic';
-import type { IngestResult } from '../traffic/files/ingest';
+import type { IngestInput, IngestResult } from '../traffic/files/ingest';
 import type { Range } from '../traffic/ranges';
 import type { ListedSite } from '../traffic/site-list';
 import type { Site } from '../traffic/sites';
@@ -62,22 +62,22 @@ function addIngestCommand(program: Command): void {
     .requiredOption('--site <name>', 'the site that the requests belong to')
     .option('--follow', 'go on counting new lines, across rotation, until interrupted')
     .option('--log-format <format>', 'the nginx log_format of a layout that is not built in')
-    .action(
-      async (
-        files: string[],
-        options: { site: string; follow?: true; logFormat?: string },
-        command: Command,
-      ) => {
-        const { ingestLogs } = await import('../traffic/files/ingest');
-        const { problems } = await run(
-          command,
-          (database, task) => ingestLogs(database, { files, ...options }, task),
-          describeIngest,
-        );
-        for (const { file, line, reason } of problems)
-          console.error(printable(`${file}, line ${line}: ${reason}`));
-      },
-    );
+    .addOption(
+      new Option(
+        '--overlap <choice>',
+        'what to do with lines that may be counted already (default: stop)',
+      ).choices(['skip', 'count']),
+    )
+    .action(async (files: string[], options: Omit<IngestInput, 'files'>, command: Command) => {
+      const { ingestLogs } = await import('../traffic/files/ingest');
+      const { problems } = await run(
+        command,
+        (database, task) => ingestLogs(database, { files, ...options }, task),
+        describeIngest,
+      );
+      for (const { file, line, reason } of problems)
+        console.error(printable(`${file}, line ${line}: ${reason}`));
+    });
 }
 
 function addTopCommand(program: Command): void {

@@ -6,7 +6,7 @@ import countOnceSource from './count-once.lua?raw';
 import type { Database } from './database';
 import expectTypes from './expect-types.lua?raw';
 import incrementsSource from './increments.lua?raw';
-import { Increments, type EncodedIncrements } from './increments';
+import { Increments, packArguments, type EncodedIncrements } from './increments';
 import { defineScript, type ScriptCall } from './script';
 
 const countOnce = defineScript<string[]>([expectTypes, incrementsSource, countOnceSource]);
@@ -78,7 +78,7 @@ export function startCounter(database: Database, options: CounterOptions = {}): 
       places.set(slot, place + 1);
       unconfirmed.add({
         keys: [database.keys.countedBatches(slot, writer), ...keys],
-        args: [place, round, RECORD_SECONDS, ...args],
+        args: packArguments([place, round, RECORD_SECONDS, ...args]),
       });
     }
     groups = new Map();

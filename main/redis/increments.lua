@@ -3,7 +3,11 @@
 -- Each key comes with the arguments: kind, seconds until it expires or 0, cap on members or 0, the number of
 -- values, and the values.
 
-local INCREMENT_TYPES = { counter = 'string', distinct = 'string', fields = 'hash', members = 'zset' }
+-- The script's arguments come as one JSON list of strings. Thousands of separate ones cost the client and Redis more
+-- time than the counting does.
+local ARGV = cjson.decode(ARGV[1])
+
+local INCREMENT_TYPES = { counter = 'string', flags = 'string', distinct = 'string', fields = 'hash', members = 'zset' }
 
 -- The position of the first argument after those of `count` keys that start at `at`.
 local function skip_increments(count, at)
@@ -54,6 +58,10 @@ local function apply_increments(first_key, count, at)
     elseif kind == 'fields' then
       for field = first, last, 2 do
         redis.call('HINCRBY', key, ARGV[field], ARGV[field + 1])
+      end
+    elseif kind == 'flags' then
+      for offset = first, last, 2 do
+        redis.call('SETRANGE', key, ARGV[offset], '1')
       end
     elseif kind == 'members' then
       add_to_members(key, tonumber(ARGV[at + 2]), first, last)

@@ -8,7 +8,7 @@ export interface KeyLimits {
   cap?: number;
 }
 
-type Kind = 'counter' | 'fields' | 'members' | 'distinct';
+type Kind = 'counter' | 'fields' | 'members' | 'distinct' | 'flags';
 
 interface Entry extends KeyLimits {
   key: string;
@@ -21,6 +21,14 @@ interface Entry extends KeyLimits {
 export interface EncodedIncrements {
   keys: string[];
   args: (string | number)[];
+}
+
+/** All the arguments of a script that includes increments.lua, as the one JSON list that it takes. */
+export function packArguments(args: EncodedIncrements['args']): [string] {
+  const texts = args.map(String);
+  const json = JSON.stringify(texts);
+  // cjson refuses half a surrogate pair, which a JSON log can spell and JSON.stringify escapes.
+  return [json.includes('\\ud') ? JSON.stringify(texts.map((text) => text.toWellFormed())) : json];
 }
 
 /** Increments to keys of one slot, added up in memory. */
@@ -51,6 +59,11 @@ export class Increments {
   /** PFADD */
   addDistinct(key: string, element: string, limits?: KeyLimits): void {
     this.#count('distinct', key, element, 1, limits);
+  }
+
+  /** SETRANGE of one `1` */
+  setFlag(key: string, offset: number, limits?: KeyLimits): void {
+    this.#count('flags', key, String(offset), 1, limits);
   }
 
   /** Nothing is applied unless this key exists by then, so late counts do not revive what was deleted. */

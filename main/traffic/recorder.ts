@@ -1,17 +1,19 @@
 import { startCounter, type CounterOptions } from '../redis/counter';
 import type { Database } from '../redis/database';
-import { kindOfRequest, pathOf, type Request } from './request';
-import { registerSite, type Site } from './sites';
+import { createHistory } from './history';
+import type { Request } from './request';
+import { readSite, registerSite, type Site } from './sites';
 import { createTally } from './tally';
 
 /** Changed settings reach a running recorder within about this time. */
 const SETTINGS_REFRESH_MS = 2000;
 
-/** Counts one site's requests as they happen: in memory at once, in Redis within a tenth of a second. */
+/** Counts one site's requests as they happen: in memory at once, and in Redis with the next batch. */
 export interface Recorder {
-  /** Returns whether the request was a page view. */
-  record: (request: Request) => boolean;
+  record: (request: Request) => void;
   site: () => Site;
+  /** Lists the site and takes up its settings now, which otherwise happens every few seconds. */
+  refresh: () => Promise<void>;
   /** How many distinct counts wait in memory. */
   backlog: () => number;
   /** The requests left out because Redis was away for so long that the buffer filled. */
@@ -26,8 +28,9 @@ export async function startRecorder(
   name: string,
   options?: CounterOptions,
 ): Promise<Recorder> {
-  let site = await registerSite(database, name);
+  let site = await readSite(database, name);
   let tally = createTally(database.keys, site);
+  let history = createHistory(database, site);
   let dropped = 0;
   const counter = startCounter(database, options);
 
@@ -35,21 +38,21 @@ export async function startRecorder(
     // The counter reports an outage. Until it is over, the last settings hold.
     const fresh = await registerSite(database, name).catch(() => site);
     if (JSON.stringify(fresh) !== JSON.stringify(site))
-      [site, tally] = [fresh, createTally(database.keys, fresh)];
+      [site, tally, history] = [fresh, createTally(database.keys, fresh), createHistory(database, fresh)];
   }
   const timer = setInterval(() => void refresh(), SETTINGS_REFRESH_MS).unref();
   database.beforeClose(() => clearInterval(timer));
 
   return {
     record(request) {
-      let kind;
-      if (!counter.count(name, (increments) => (kind = tally(increments, request)))) {
-        dropped++;
-        kind = kindOfRequest(request, pathOf(request.target));
-      }
-      return kind === 'view';
+      const counted = counter.count(name, (increments) => {
+        tally(increments, request);
+        history.noteLive(increments, request.time);
+      });
+      if (!counted) dropped++;
     },
     site: () => site,
+    refresh,
     backlog() {
       let size = Infinity;
       counter.count(name, (increments) => (size = increments.size));

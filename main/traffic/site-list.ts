@@ -51,7 +51,13 @@ export async function deleteSite(database: Database, name: string): Promise<void
   // Counts go first. Stopped halfway, this leaves logs that are not counted again, never ones counted twice.
   const shapes = [
     ...[keys.trafficHourly, keys.trafficDaily, keys.trafficMinutely, keys.trafficCounts],
-    ...[keys.trafficReferrers, keys.trafficMissing, keys.trafficVisitors],
+    ...[
+      keys.trafficReferrers,
+      keys.trafficMissing,
+      keys.trafficVisitors,
+      keys.trafficLive,
+      keys.trafficDayLogs,
+    ],
   ];
   const globs = [...shapes.map((shape) => shape(name, '[0-9][0-9][0-9][0-9]:*')), keys.trafficLog(name, '*')];
   for (const glob of globs) {

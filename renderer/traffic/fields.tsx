@@ -1,7 +1,6 @@
 import { Autocomplete, Textarea } from '@mantine/core';
 import { useState } from 'react';
 import type { Site } from '../../main/traffic/sites';
-import { api } from '../api';
 
 interface FieldProps {
   value: string;
@@ -47,9 +46,7 @@ export function useSiteChoice({ sites, current = '' }: SiteChoice) {
   const isNew = !names.includes(site);
   return {
     site,
-    prepare: async () => {
-      if (isNew) await api.traffic.saveSite({ name: site, timeZone });
-    },
+    timeZone: isNew ? timeZone : undefined,
     fields: (
       <>
         <Autocomplete

@@ -1,12 +1,19 @@
-import { Checkbox, Text } from '@mantine/core';
+import { Checkbox, NativeSelect, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { PickedFile } from '../../main/api/context';
 import type { IngestResult } from '../../main/traffic/files/ingest';
 import { api } from '../api';
+import { FormDialog } from '../ui/form-dialog';
 import { JobStatus, useJob } from '../ui/job';
 import { notify } from '../ui/notices';
 import { LogFormatField, useSiteChoice, type SiteChoice } from './fields';
-import { FormDialog } from './form-dialog';
+import { useSaving } from './use-saving';
+
+const OVERLAPS = [
+  { value: '', label: 'Stop at them' },
+  { value: 'skip', label: 'Leave out the minutes that were counted live' },
+  { value: 'count', label: 'Add them: they are other requests' },
+] as const;
 
 interface ImportDialogProps extends SiteChoice {
   files: PickedFile[];
@@ -16,27 +23,36 @@ interface ImportDialogProps extends SiteChoice {
 }
 
 export function ImportDialog({ files, onDone, onClose, ...choice }: ImportDialogProps) {
-  const { site, prepare, fields } = useSiteChoice(choice);
+  const { site, timeZone, fields } = useSiteChoice(choice);
   const [logFormat, setLogFormat] = useState('');
   const [follow, setFollow] = useState(false);
+  const [overlap, setOverlap] = useState<(typeof OVERLAPS)[number]['value']>('');
   const job = useJob(api.traffic.ingest);
 
-  async function submit() {
-    const input = { site, logFormat, files: files.map(({ token }) => token) };
-    await prepare();
+  const saving = useSaving(async () => {
+    const input = {
+      site,
+      timeZone,
+      logFormat,
+      overlap: overlap || undefined,
+      files: files.map(({ token }) => token),
+    };
     if (follow) return api.traffic.follow(input).then(() => onDone(site));
     const result = await job.mutateAsync(input);
     if (result) onDone(site, result);
     else notify('Import stopped. Import the same files again to finish it: nothing is counted twice.');
-  }
+  });
 
   return (
     <FormDialog
       title="Import access logs"
       action="Import"
-      submit={submit}
-      onClose={onClose}
-      progress={job.progress && <JobStatus job={job} />}
+      saving={saving}
+      onSubmit={saving.mutate}
+      onClose={() => {
+        job.cancel();
+        onClose();
+      }}
     >
       <Text c="dimmed" lineClamp={3}>
         {files.map(({ name }) => name).join(', ')}
@@ -49,6 +65,15 @@ export function ImportDialog({ files, onDone, onClose, ...choice }: ImportDialog
         checked={follow}
         onChange={({ currentTarget }) => setFollow(currentTarget.checked)}
       />
+      {(overlap || saving.error?.message.includes('--overlap')) && (
+        <NativeSelect
+          label="Lines that may be counted already"
+          data={OVERLAPS}
+          value={overlap}
+          onChange={({ currentTarget }) => setOverlap(currentTarget.value as typeof overlap)}
+        />
+      )}
+      {job.progress && <JobStatus job={job} />}
     </FormDialog>
   );
 }

@@ -1,9 +1,10 @@
 import { Group, NumberInput, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { api } from '../api';
+import { FormDialog } from '../ui/form-dialog';
 import { useSiteChoice, type SiteChoice } from './fields';
-import { FormDialog } from './form-dialog';
 import { NginxLine, USUAL_LISTENER } from './nginx-line';
+import { useSaving } from './use-saving';
 
 interface ListenDialogProps extends SiteChoice {
   onDone: (site: string) => void;
@@ -11,18 +12,20 @@ interface ListenDialogProps extends SiteChoice {
 }
 
 export function ListenDialog({ onDone, onClose, ...choice }: ListenDialogProps) {
-  const { site, prepare, fields } = useSiteChoice(choice);
+  const { site, timeZone, fields } = useSiteChoice(choice);
   const [{ host, port }, setPlace] = useState(USUAL_LISTENER);
   const isLoopback = /^(127\.[\d.]*|::1|localhost)$/.test(host);
 
-  async function submit() {
-    await prepare();
-    await api.traffic.listen({ site, host, port });
-    onDone(site);
-  }
+  const saving = useSaving(() => api.traffic.listen({ site, timeZone, host, port }).then(() => onDone(site)));
 
   return (
-    <FormDialog title="Listen for syslog" action="Listen" submit={submit} onClose={onClose}>
+    <FormDialog
+      title="Listen for syslog"
+      action="Listen"
+      saving={saving}
+      onSubmit={saving.mutate}
+      onClose={onClose}
+    >
       {fields}
       <Group grow>
         <TextInput

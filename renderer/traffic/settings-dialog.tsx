@@ -3,9 +3,10 @@ import { useState } from 'react';
 import type { Site } from '../../main/traffic/sites';
 import { api, queries, queryClient } from '../api';
 import { confirm } from '../ui/confirm';
+import { FormDialog } from '../ui/form-dialog';
 import { notify, notifyFailure } from '../ui/notices';
 import { LogFormatField, TimeZoneField } from './fields';
-import { FormDialog } from './form-dialog';
+import { useSaving } from './use-saving';
 
 async function deleteSite(name: string) {
   const body =
@@ -29,6 +30,7 @@ export function SettingsDialog({ site, onClose }: { site: Site; onClose: () => v
       onChange={(value) => change({ [field]: Number(value) })}
     />
   );
+  const saving = useSaving(() => api.traffic.saveSite(form).then(onClose));
   const remove = () => {
     onClose();
     deleteSite(site.name).catch(notifyFailure);
@@ -38,13 +40,9 @@ export function SettingsDialog({ site, onClose }: { site: Site; onClose: () => v
     <FormDialog
       title={`Settings of ${site.name}`}
       action="Save"
-      submit={() => api.traffic.saveSite(form).then(onClose)}
+      saving={saving}
+      onSubmit={saving.mutate}
       onClose={onClose}
-      aside={
-        <Button variant="subtle" c="var(--accent)" onClick={remove}>
-          Delete site…
-        </Button>
-      }
     >
       <TimeZoneField value={form.timeZone} onChange={(timeZone) => change({ timeZone })} />
       <Group grow>
@@ -60,6 +58,9 @@ export function SettingsDialog({ site, onClose }: { site: Site; onClose: () => v
       />
       <LogFormatField value={form.logFormat} onChange={(logFormat) => change({ logFormat })} />
       <Text c="dimmed">Time zone and retention apply to what is recorded from now on.</Text>
+      <Button variant="default" size="xs" c="var(--accent)" mr="auto" onClick={remove}>
+        Delete site…
+      </Button>
     </FormDialog>
   );
 }

@@ -15,6 +15,7 @@ function describeFeed(feed: FeedState): string {
     `Listening on ${feed.address} for ${feed.site}. ${counted(feed.accepted, 'request')} received.`,
     problem &&
       `${counted(feed.rejected, 'message')} could not be read. Message ${problem.line}: ${problem.reason}`,
+    feed.known > 0 && `${counted(feed.known, 'line')} of an imported log passed over.`,
     feed.dropped > 0 && `${counted(feed.dropped, 'request')} lost while Redis was away.`,
   ]
     .filter(Boolean)

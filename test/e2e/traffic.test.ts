@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { startRecorder } from '../../main/traffic/recorder';
 import { expectAccessible } from '../support/accessibility';
 import { useDatabase } from '../support/database';
 import { asLog, logLine } from '../support/log-lines';
@@ -90,7 +91,22 @@ test('a followed file is counted also while another screen is open', async () =>
   await expect.poll(topPages).toEqual(['/live 2']);
 });
 
-test('a file that is no log is refused in the dialog, and a site can be set up and deleted', async () => {
+test('a log of minutes that were counted live stops, and the dialog offers to leave them out', async () => {
+  const { page } = window;
+  const recorder = await startRecorder(fixture.database, 'blog');
+  const time = Date.UTC(2015, 4, 17, 12) / 1000;
+  recorder.record({ time, method: 'GET', target: '/live', status: 200, client: '192.0.2.1' });
+  await recorder.close();
+
+  await window.dropFiles(scratchFile('access.log', asLog([logLine('/live', { time }), logLine('/earlier')])));
+  await submitForSite(page, 'blog');
+  await page.getByLabel('Lines that may be counted already').selectOption('skip');
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Import', exact: true }).click();
+  await expect.poll(topPages).toEqual(['/live 1', '/earlier 1']);
+});
+
+test('a file that is no log is refused in the dialog and makes no site, and a site can be set up and deleted', async () => {
   const { page } = window;
   await window.dropFiles(scratchFile('notes.txt', 'Buy milk\n'));
   await submitForSite(page, 'blog');
@@ -98,6 +114,9 @@ test('a file that is no log is refused in the dialog, and a site can be set up a
   await page.getByRole('button', { name: 'Cancel' }).click();
 
   const { redis, keys } = fixture.database;
+  expect(await redis.exists(keys.trafficSites())).toBe(0);
+  await window.dropFiles(scratchFile('access.log', asLog([logLine('/')])));
+  await submitForSite(page, 'blog');
   await page.getByRole('button', { name: 'Site settings' }).click();
   await page.getByLabel('Days to keep daily counts').fill('90');
   await expectAccessible(page);

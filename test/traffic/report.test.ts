@@ -29,9 +29,8 @@ const report = (range: Range, database = fixture.database) =>
 async function record(...requests: Partial<Request>[]) {
   const recorder = await startRecorder(fixture.database, site);
   const view = { time: now, method: 'GET', target: '/', status: 200, client: '8.8.8.8', agent: FIREFOX };
-  const views = requests.map((request) => recorder.record({ ...view, ...request }));
+  for (const request of requests) recorder.record({ ...view, ...request });
   await recorder.close();
-  return views;
 }
 
 describe('the report', () => {
@@ -58,7 +57,7 @@ describe('the report', () => {
   });
 
   test("breaks requests down, and leaves the site's own pages out of the referrers", async () => {
-    const views = await record(
+    await record(
       { referrer: 'https://news.example.net/item?id=1' },
       { referrer: 'https://www.example.org/' },
       { referrer: 'https://shop.example.com/', host: 'shop.example.com:443' },
@@ -66,7 +65,6 @@ describe('the report', () => {
       { agent: 'curl/8.5.0' },
       { prefetch: true },
     );
-    expect(views).toEqual([true, true, true, false, false, false]);
     const found = await report('day');
     expect(found).toMatchObject({
       totals: { requests: 6, views: 3, bots: 1, visitors: 1 },

@@ -135,8 +135,11 @@ describe('the listener', () => {
     await expect.poll(top).toEqual([{ path: '/a', views: 1 }]);
   });
 
-  test('says so when its port is taken', async () => {
-    await expect(listen((await listen()).port)).rejects.toThrow(/port is in use/);
+  test('says so when its port is taken, and makes no site', async () => {
+    const { database } = fixture;
+    const taken = { port: (await listen()).port, site: 'other', timeZone: 'Asia/Kolkata' };
+    await expect(startSyslogListener(database, taken)).rejects.toThrow(/port is in use/);
+    expect(await database.redis.hkeys(database.keys.trafficSites())).toEqual(['blog']);
   });
 
   test('makes a TCP sender wait out an outage of Redis, and loses nothing', async () => {

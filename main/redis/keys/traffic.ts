@@ -51,6 +51,18 @@ export const trafficKeys = declareKeys({
     expires: true,
     holds: 'How many lines of one log are counted, and checksums by which it is known again.',
   },
+  trafficDayLogs: {
+    template: 'traffic:{<site>}:logs:<day>',
+    type: 'hash',
+    expires: true,
+    holds: "A log's id → its requests in one UTC day. A file is compared with the logs of its days.",
+  },
+  trafficLive: {
+    template: 'traffic:{<site>}:live:<day>',
+    type: 'string',
+    expires: true,
+    holds: 'One byte for each minute of a UTC day: `1` if syslog or the server counted requests in it.',
+  },
   trafficSites: {
     template: 'traffic:sites',
     type: 'hash',

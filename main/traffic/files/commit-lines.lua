@@ -1,5 +1,4 @@
--- Counts some lines of a log and moves its record past them, both or neither. It comes after
--- packed-arguments.lua and increments.lua.
+-- Counts some lines of a log and moves its record past them, both or neither. It comes after increments.lua.
 --
 -- KEYS[1]  the log's record; then the keys of the increments
 -- ARGV[1]  the header that the record must have now, empty for a new log

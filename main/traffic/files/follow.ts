@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isPassingRefusal, toRubricError } from '../../failures';
 import { unlessMissing } from '../../stored-file';
 import { CHUNK_BYTES, createLineSplitter } from './lines';
-import { createLogCounter, type Import } from './log-counter';
+import { createLogCounter } from './log-counter';
+import type { Import } from './log-writer';
 import { readLog, type LogSource } from './read-log';
 
 const POLL_MS = 200;

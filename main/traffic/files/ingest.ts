@@ -7,11 +7,11 @@ import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import { createLineParser } from '../formats/line';
-import { readSite, registerSite } from '../sites';
+import { readSite, registerSite, saveSite } from '../sites';
 import { createTally } from '../tally';
 import { dayIn } from '../windows';
 import { followLog } from './follow';
-import type { Import } from './log-counter';
+import type { Import, Overlap } from './log-writer';
 import { readLog, screenLog, STANDARD_INPUT, type LogSource } from './read-log';
 import { emptySummary, type Summary } from './summary';
 
@@ -23,6 +23,9 @@ export interface IngestInput {
   logFormat?: string;
   /** Go on counting what is added to the files, until the task is cancelled. */
   follow?: boolean;
+  overlap?: Overlap;
+  /** Becomes the site's, once the files have proved to be logs. */
+  timeZone?: string;
 }
 
 export interface IngestResult extends Omit<Summary, 'earliest' | 'latest'> {
@@ -57,14 +60,17 @@ async function followAll(run: Import, sources: LogSource[], since: number, task:
 export async function ingestLogs(database: Database, input: IngestInput, task: Task): Promise<IngestResult> {
   const { signal } = task;
   const started = Date.now();
-  const site = await readSite(database, input.site);
+  let site = await readSite(database, input.site);
   const parse = createLineParser(input.logFormat || site.logFormat);
-  const summary = emptySummary();
-  const run: Import = { database, site, parse, tally: createTally(database.keys, site), summary };
 
   // One wrong file among several stops the import before anything is written.
   const sources = await Promise.all([...new Set(input.files)].map(describeSource));
-  for (const source of sources) if (source.isFile) await screenLog(run, source, signal);
+  for (const source of sources) if (source.isFile) await screenLog(parse, source, signal);
+  if (input.timeZone) site = await saveSite(database, { name: site.name, timeZone: input.timeZone });
+
+  const summary = emptySummary();
+  const tally = createTally(database.keys, site);
+  const run: Import = { database, site, parse, tally, overlap: input.overlap, summary };
   const followed = sources.filter(({ isFile, name }) => input.follow && isFile && !name.endsWith('.gz'));
 
   const total = sources.reduce((sum, { size }) => sum + size, 0);

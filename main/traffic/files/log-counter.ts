@@ -1,165 +1,193 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { RubricError } from '../../../common/errors';
-import type { Database } from '../../redis/database';
-import expectTypes from '../../redis/expect-types.lua?raw';
-import { Increments } from '../../redis/increments';
-import incrementsSource from '../../redis/increments.lua?raw';
-import { defineScript } from '../../redis/script';
-import type { Parsed } from '../formats/fields';
-import type { LineParser } from '../formats/line';
-import type { Site } from '../sites';
-import type { Tally } from '../tally';
-import { SECONDS } from '../windows';
-import commitSource from './commit-lines.lua?raw';
-import {
-  checksumAt,
-  checksumOf,
-  headerOf,
-  isWitness,
-  matches,
-  readLogRecord,
-  type LogRecord,
-} from './log-record';
-import packedArguments from './packed-arguments.lua?raw';
-import { addProblem, addSummary, addTime, emptySummary, type Summary } from './summary';
+import { kindOfVisit } from '../../visitors/visitor';
+import { whole, type Parsed } from '../formats/fields';
+import { createHistory, type Place } from '../history';
+import { findKnownStretch, type Passage, type Sighting } from './known-stretch';
+import { checksumAt, checksumOf, logId, matches, readLogRecord, witnessAfter } from './log-record';
+import { createLogWriter, type Import, type LogWriter } from './log-writer';
+import { createSeamFinder } from './seams';
+import { addProblem, addTime } from './summary';
 
-const commitLines = defineScript<number>([packedArguments, expectTypes, incrementsSource, commitSource]);
-
-function pack(args: (string | number)[]): [string] {
-  const texts = args.map((value) => (typeof value === 'string' ? value : String(value)));
-  const json = JSON.stringify(texts);
-  // cjson refuses half a surrogate pair, which a JSON log can spell and JSON.stringify escapes.
-  return [json.includes('\\ud') ? JSON.stringify(texts.map((text) => text.toWellFormed())) : json];
-}
-
-/** Keeps one commit to a few milliseconds of Redis's time. */
-const BATCH_SIZE = 3000;
-/** The increments hold on to the text that their names were cut from. */
-const BATCH_CHARACTERS = 8_000_000;
+/**
+ * Where other logs have lines of the same day, a line is counted only once some thousands after it have been seen. A
+ * stretch that is found near the end of those could not be checked, so it is left to the next look.
+ */
+const SIGHT = 4096;
+const REACH = 3072;
+const STEP = 1024;
 /** Lines from a pipe may be the last for a long time. */
 const IDLE_MS = 200;
 
-/** What all the files of one import share. */
-export interface Import {
-  database: Database;
-  site: Site;
-  parse: LineParser;
-  tally: Tally;
-  summary: Summary;
+interface Line extends Sighting {
+  number: number;
+  parsed?: Parsed;
 }
 
-const newBatch = () => ({
-  increments: new Increments(),
-  summary: emptySummary(),
-  witnesses: '',
-  lastLine: '',
-  characters: 0,
-});
+/** The last line that is dealt with, in the record that a file is in. A record leaves out blank lines. */
+interface Progress extends Place {
+  /** The position at which the file entered the record. */
+  from: number;
+  writer: LogWriter;
+}
 
-/** In a file, a line that is cut off is damage. */
-export const whole = (parsed: Parsed): Parsed =>
-  typeof parsed !== 'string' && parsed.cutOff ? 'The line is cut off.' : parsed;
+const isAtEnd = ({ record, position }: Place) => position >= record.lines;
+
+/** A record that a file fills from its start holds nothing that the file could repeat. */
+const ownLog = (here: Progress) => (here.from === 0 && isAtEnd(here) ? here.record.id : undefined);
 
 /**
- * Takes the lines of one log from its first on, passes over those that its record in Redis covers, and counts the
- * rest. Each commit moves the record together with the counters, so wherever this stops, reading the log again
- * counts every line once. After a failure the counter is spent.
+ * Takes the lines of one file from its first on, passes over those that records in Redis cover, and adds the rest to
+ * the record that it is in. So wherever this stops, reading the file again counts every line once. After a failure
+ * the counter is spent.
  */
-export function createLogCounter({ database, site, parse, tally, summary }: Import, file: string) {
-  const expiry = Math.max(site.keepDays * SECONDS.day, site.keepHours * SECONDS.hour);
-  /** As Redis will have it once the commits under way are done. */
-  let record: LogRecord | undefined;
-  /** Among the record's lines, which leave out blank ones. */
-  let position = 0;
-  let lineNumber = 0;
-  let read = 0;
-  /** Lines since the last witness. The next one tells whether they are the record's. */
-  let unproven: [line: string, number: number][] = [];
-  let batch = newBatch();
-  let committed: Promise<void> = Promise.resolve();
+export function createLogCounter(run: Import, file: string) {
+  const { database, site, parse, summary } = run;
+  const history = createHistory(database, site);
+  const isSeam = createSeamFinder();
+  let place: Progress | undefined;
+  const passed: Passage[] = [];
+  const waiting: Line[] = [];
+  let [lineNumber, read] = [0, 0];
+  let working: Promise<void> = Promise.resolve();
   let idle: NodeJS.Timeout | undefined;
 
-  function count(line: string, number: number) {
-    if (isWitness(++position)) batch.witnesses += checksumOf(line);
-    batch.lastLine = line;
-    batch.characters += line.length;
-    const parsed = whole(parse(line));
-    if (typeof parsed === 'string') {
-      addProblem(batch.summary, { file, line: number, reason: parsed });
-      return;
+  async function enter(id: string, position = 0): Promise<Progress> {
+    if (place) {
+      const lines = await place.writer.close();
+      passed.push({ id: place.record.id, from: place.from, to: isAtEnd(place) ? lines : place.position });
     }
-    batch.summary.accepted++;
-    if (tally(batch.increments, parsed) === 'view') batch.summary.pageViews++;
-    addTime(batch.summary, parsed.time);
-  }
-
-  async function recognise(line: string, number: number): Promise<void> {
-    record ??= await readLogRecord(database, site.name, '', line);
-    if (position >= record.lines) {
-      count(line, number);
-      return;
-    }
-    unproven.push([line, number]);
-    const checksum = checksumAt(record, ++position);
-    if (checksum === undefined) return;
-
-    const lines = unproven;
-    unproven = [];
-    if (matches(line, checksum)) {
-      const parsed = parse(line);
-      if (typeof parsed !== 'string') addTime(summary, parsed.time);
-      return;
-    }
-    // Another log that began like the recorded one. From where they part, it has a record of its own.
-    const origin = `${record.id} ${position - lines.length}`;
-    record = await readLogRecord(database, site.name, origin, lines[0]?.[0] ?? line);
-    position = 0;
-    for (const entry of lines) await recognise(...entry);
-  }
-
-  function commit() {
-    // Nothing is written about a file until one of its lines has proved it a log.
-    if (!record || batch.lastLine === '' || (record.lines === 0 && batch.summary.accepted === 0)) return;
-    const { increments, witnesses, lastLine, summary: part } = batch;
-    batch = newBatch();
-    const before = headerOf(record);
-    record = { ...record, lines: position, last: checksumOf(lastLine) };
-    const [{ keys, args } = { keys: [], args: [] }] = increments.encode();
-    const call = {
-      keys: [database.keys.trafficLog(site.name, record.id), ...keys],
-      args: pack([before, headerOf(record), witnesses, expiry, ...args]),
-    };
-    committed = committed.then(async () => {
-      if ((await commitLines(database.redis, call)) === 0)
-        throw new RubricError('conflict', `Another import is counting ${file}. Nothing was counted twice.`);
-      addSummary(summary, part);
+    const record = await readLogRecord(database, site.name, id);
+    return (place = {
+      record,
+      position,
+      from: position,
+      writer: createLogWriter(run, file, history, record),
     });
-    // The failure is met where `committed` is next awaited.
-    committed.catch(() => undefined);
   }
+
+  /** At a seam another log begins, unless the file has been there before. */
+  const beginsLog = (text: string, parsed: Parsed) =>
+    isSeam(parsed) && ![place?.record, ...passed].some((been) => been?.id === logId(text));
+
+  async function lookAhead(here: Progress, last: boolean) {
+    const lines = waiting.slice(0, SIGHT);
+    for (const line of lines) {
+      if (line.parsed !== undefined) continue;
+      const parsed = (line.parsed = whole(parse(line.text)));
+      if (typeof parsed === 'string') continue;
+      if (history.hasLogs(parsed.time) === undefined) await history.load(parsed.time, ownLog(here));
+      if (history.hasLogs(parsed.time)) line.twin = history.placeOf(checksumOf(line.text));
+      line.byPerson = line.twin && kindOfVisit(parsed) === 'person';
+    }
+    const current = { id: here.record.id, from: here.from, to: isAtEnd(here) ? Infinity : here.position };
+    return findKnownStretch(lines, last ? SIGHT : REACH, [...passed, current]);
+  }
+
+  function stopInDoubt(index: number): void {
+    if (run.overlap === 'count') return;
+    throw new RubricError(
+      'bad-input',
+      `${file}, line ${waiting[index]?.number ?? lineNumber}: it shares lines with a log that ${site.name} has counted, but not in one piece, as after grep or sort. The import stopped before them. Import the unchanged log or, if these are other requests, choose to add them (--overlap count).`,
+    );
+  }
+
+  /** The next witness tells whether the lines up to it are the record's. Returns false until it has been read. */
+  async function passOver(here: Progress, last: boolean): Promise<boolean> {
+    const { record, position } = here;
+    const distance = witnessAfter(record, position) - position;
+    const [first, witness] = [waiting[0], waiting[distance - 1]];
+    if (!first || !witness) return false;
+    if (matches(witness.text, checksumAt(record, position + distance))) {
+      const parsed = parse(witness.text);
+      if (typeof parsed !== 'string') addTime(summary, parsed.time);
+      isSeam(parsed);
+      waiting.splice(0, distance);
+      here.position += distance;
+      return true;
+    }
+    // Another log began like the recorded one. From where they part, it has a record of its own.
+    const branch = logId(first.text, `${record.id} ${position}`);
+    if (distance > 1 && (await readLogRecord(database, site.name, branch)).lines === 0) {
+      const { stretch } = await lookAhead(here, last);
+      if (stretch && stretch.index < distance) {
+        waiting.splice(0, stretch.index);
+        await enter(stretch.record.id, stretch.position);
+        return true;
+      }
+      stopInDoubt(0);
+    }
+    await enter(branch);
+    return true;
+  }
+
+  async function countAhead(here: Progress, last: boolean): Promise<void> {
+    const { stretch, doubtful } = await lookAhead(here, last);
+    if (doubtful !== undefined) stopInDoubt(doubtful);
+    const lines = waiting.splice(0, stretch?.index ?? (last ? SIGHT : STEP));
+    for (const [at, { text, number, parsed = '' }] of lines.entries()) {
+      if (beginsLog(text, parsed)) {
+        waiting.unshift(...lines.slice(at));
+        await enter(logId(text));
+        return;
+      }
+      here.writer.count(text, number, parsed);
+      if (here.writer.isFull()) await here.writer.commitAhead();
+    }
+    if (stretch) await enter(stretch.record.id, stretch.position);
+  }
+
+  /** Deals with the waiting lines: all that it can, or only those that have enough others after them. */
+  async function settle(all: boolean): Promise<void> {
+    while (place && waiting.length > (all ? 0 : SIGHT)) {
+      const last = waiting.length <= SIGHT;
+      if (isAtEnd(place)) await countAhead(place, last);
+      else if (!(await passOver(place, last))) return;
+    }
+  }
+
+  async function take(lines: string[]): Promise<void> {
+    for (const text of lines) {
+      lineNumber++;
+      if (text.trim() === '') continue;
+      read++;
+      const here = place ?? (await enter(logId(text)));
+      if (waiting.length === 0 && isAtEnd(here)) {
+        const parsed = whole(parse(text));
+        const time = typeof parsed === 'string' ? undefined : parsed.time;
+        if (time && history.hasLogs(time) === undefined) await history.load(time, ownLog(here));
+        if (beginsLog(text, parsed)) await enter(logId(text));
+        else if (!(time && history.hasLogs(time))) {
+          // With no other log on its day, a line is new.
+          here.writer.count(text, lineNumber, parsed);
+          if (here.writer.isFull()) await here.writer.commitAhead();
+          continue;
+        }
+      }
+      if (waiting.push({ text, number: lineNumber }) > SIGHT + STEP) await settle(false);
+    }
+  }
+
+  /** One step at a time, and none after a failure, though what was counted before it is saved. */
+  function inTurn(step: () => Promise<void>): Promise<void> {
+    clearTimeout(idle);
+    working = working.then(step).catch(async (error: unknown) => {
+      await place?.writer.commit();
+      throw error;
+    });
+    return working;
+  }
+
+  const flush = () =>
+    inTurn(async () => {
+      await settle(true);
+      await place?.writer.commit();
+      history.unload();
+    });
 
   async function add(lines: string[]): Promise<void> {
-    clearTimeout(idle);
-    for (const line of lines) {
-      lineNumber++;
-      if (line.trim() === '') continue;
-      read++;
-      if (record && position >= record.lines) count(line, lineNumber);
-      else await recognise(line, lineNumber);
-      if (batch.increments.size < BATCH_SIZE && batch.characters < BATCH_CHARACTERS) continue;
-      // Redis works on one batch while the next is added up. The turn of the event loop sends it.
-      const earlier = committed;
-      commit();
-      await earlier;
-      await nextTurn();
-    }
-    idle = setTimeout(commit, IDLE_MS).unref();
-  }
-
-  function flush(): Promise<void> {
-    clearTimeout(idle);
-    commit();
-    return committed;
+    await inTurn(() => take(lines));
+    // A failure is met again by the next step.
+    idle = setTimeout(() => void flush().catch(() => undefined), IDLE_MS).unref();
   }
 
   return {
@@ -172,7 +200,7 @@ export function createLogCounter({ database, site, parse, tally, summary }: Impo
       const parsed = rest.trim() === '' ? undefined : whole(parse(rest));
       if (typeof parsed === 'object') await add([rest]);
       await flush();
-      if (record?.lines === 0) addSummary(summary, batch.summary);
+      await place?.writer.close();
       if (typeof parsed !== 'string') return;
       read++;
       addProblem(summary, { file, line: lineNumber + 1, reason: parsed });

@@ -5,12 +5,12 @@ import type { Database } from '../../redis/database';
 
 /**
  * What Redis knows of a log: how many of its lines are counted, and the checksums of some of them, its witnesses.
- * It is stored as a version digit, the count, the checksum of the last counted line, and the witnesses in order.
+ * It is stored as a version digit, the count, the witnesses of its end, and those that stay as it grows.
  */
 export interface LogRecord {
   id: string;
   lines: number;
-  last: string;
+  ending: string;
   witnesses: string;
 }
 
@@ -20,8 +20,9 @@ const WIDTH = 12;
 /** Every early line is a witness, because two logs that begin alike part soon. Later ones are sampled. */
 const DENSE = 1024;
 const STRIDE = 256;
+const ENDING = 16;
 
-export const isWitness = (position: number) => position <= DENSE || position % STRIDE === 0;
+const isLasting = (position: number) => position <= DENSE || position % STRIDE === 0;
 
 const hex = (value: number, digits: number) => value.toString(16).padStart(digits, '0');
 
@@ -34,31 +35,47 @@ export function checksumOf(line: string): string {
 export const matches = (line: string, checksum: string) =>
   checksumOf(line.slice(0, parseInt(checksum.slice(0, 4), 16))) === checksum;
 
-/** The checksum that the line at this position, from 1, must have, if the record holds one. */
-export function checksumAt({ lines, last, witnesses }: LogRecord, position: number): string | undefined {
-  if (position === lines) return last;
-  if (!isWitness(position)) return undefined;
-  const index = (position <= DENSE ? position : DENSE + (position - DENSE) / STRIDE) - 1;
-  return witnesses.slice(index * WIDTH, (index + 1) * WIDTH);
+/** The position of the first witness after this one. Lines are numbered from 1. */
+export function witnessAfter({ lines }: LogRecord, position: number): number {
+  const lasting = position < DENSE ? position + 1 : position - (position % STRIDE) + STRIDE;
+  return Math.max(position + 1, Math.min(lasting, lines - ENDING + 1));
+}
+
+/** The checksum that the line at a witness's position must have. */
+export function checksumAt({ lines, ending, witnesses }: LogRecord, position: number): string {
+  const [text, place] =
+    position > lines - ENDING
+      ? [ending, position - lines + ENDING]
+      : [witnesses, position <= DENSE ? position : DENSE + (position - DENSE) / STRIDE];
+  return text.slice((place - 1) * WIDTH, place * WIDTH);
+}
+
+/** The record with these lines added, and the text to append to its stored witnesses. */
+export function withLines(record: LogRecord, lines: string[]): [LogRecord, string] {
+  const checksums = (some: string[]) => some.map(checksumOf).join('');
+  const added = checksums(lines.filter((_, at) => isLasting(record.lines + at + 1)));
+  const ending = (record.ending + checksums(lines.slice(-ENDING))).slice(-ENDING * WIDTH);
+  return [
+    { ...record, lines: record.lines + lines.length, ending, witnesses: record.witnesses + added },
+    added,
+  ];
 }
 
 /** The part of the stored text that each commit compares and replaces. */
-export const headerOf = ({ lines, last }: Pick<LogRecord, 'lines' | 'last'>) =>
-  lines === 0 ? '' : VERSION + hex(lines, WIDTH) + last;
+export const headerOf = ({ lines, ending }: LogRecord) =>
+  lines === 0 ? '' : VERSION + hex(lines, WIDTH) + ending;
 
-/** The record of the log that begins with this line, or of the branch that leaves another log with it. */
-export async function readLogRecord(
-  { redis, keys }: Database,
-  site: string,
-  origin: string,
-  firstLine: string,
-): Promise<LogRecord> {
-  const id = createHash('sha256').update(`${origin}\n${firstLine}`).digest('hex').slice(0, 32);
+/** Names the log that begins with this line, or the branch that leaves another log with it. */
+export const logId = (firstLine: string, origin = '') =>
+  createHash('sha256').update(`${origin}\n${firstLine}`).digest('hex').slice(0, 32);
+
+const STORED = new RegExp(`^${VERSION}([\\da-f]{${WIDTH}})([\\da-f]{${ENDING * WIDTH}})`);
+
+export async function readLogRecord({ redis, keys }: Database, site: string, id: string): Promise<LogRecord> {
   const key = keys.trafficLog(site, id);
   const text = await redis.get(key);
-  if (text === null) return { id, lines: 0, last: '', witnesses: '' };
-  if (!/^1[\da-f]{36}/.test(text))
-    throw new RubricError('refused', `${key} is damaged, or was written by a newer Rubric.`);
-  const lines = parseInt(text.slice(1, 1 + WIDTH), 16);
-  return { id, lines, last: text.slice(1 + WIDTH, 1 + 2 * WIDTH), witnesses: text.slice(1 + 2 * WIDTH) };
+  if (text === null) return { id, lines: 0, ending: '0'.repeat(ENDING * WIDTH), witnesses: '' };
+  const [header, count = '', ending = ''] = STORED.exec(text) ?? [];
+  if (!header) throw new RubricError('refused', `${key} is damaged, or was written by a newer Rubric.`);
+  return { id, lines: parseInt(count, 16), ending, witnesses: text.slice(header.length) };
 }

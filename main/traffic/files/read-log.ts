@@ -2,8 +2,10 @@ import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { RubricError } from '../../../common/errors';
+import type { LineParser } from '../formats/line';
 import { CHUNK_BYTES, createLineSplitter, unpacked } from './lines';
-import { createLogCounter, type Import } from './log-counter';
+import { createLogCounter } from './log-counter';
+import type { Import } from './log-writer';
 import { createScreening } from './screening';
 
 export interface LogSource {
@@ -53,7 +55,7 @@ function open(
 }
 
 /** Reads only as far as it takes to tell that the file is a log. */
-export async function screenLog({ parse }: Pick<Import, 'parse'>, source: LogSource, signal: AbortSignal) {
+export async function screenLog(parse: LineParser, source: LogSource, signal: AbortSignal) {
   const screening = createScreening(source.name, parse);
   const splitter = createLineSplitter();
   for await (const chunk of open(source, signal)) {
@@ -79,9 +81,10 @@ async function readOnce(run: Import, source: LogSource, { signal, growing, onPro
       screening.add(lines, splitter.rest());
       await counter.add(lines);
     }
-  } finally {
+  } catch (error) {
     // A pipe cannot be read again, so what was read is saved whatever stopped the reading.
     await counter.flush();
+    throw error;
   }
   const rest = growing ? '' : splitter.rest();
   screening.end(rest);

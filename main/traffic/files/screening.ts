@@ -1,6 +1,6 @@
 import { RubricError } from '../../../common/errors';
+import { whole } from '../formats/fields';
 import { LONGEST_LINE, type LineParser } from '../formats/line';
-import { whole } from './log-counter';
 
 /** A log shows what it is within this many lines. */
 const PATIENCE = 1000;

@@ -5,6 +5,10 @@ import { parseTime } from './time';
 /** A request, or the reason why the line is none. */
 export type Parsed = Request | string;
 
+/** In a file, a line that is cut off is damage. */
+export const whole = (parsed: Parsed): Parsed =>
+  typeof parsed !== 'string' && parsed.cutOff ? 'The line is cut off.' : parsed;
+
 /** What each field is called among nginx's variables and in the JSON layouts that people write. The first wins. */
 const NAMES = {
   time: ['time_iso8601', 'time_local', 'msec', 'time', 'timestamp', '@timestamp', 'ts', 'datetime', 'date'],

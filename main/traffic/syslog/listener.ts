@@ -5,9 +5,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
 import { createLineParser } from '../formats/line';
+import { createHistory } from '../history';
 import { startRecorder } from '../recorder';
+import { saveSite } from '../sites';
 import { createFramer } from './framing';
 import { contentOf } from './message';
+import { createReplayFilter } from './replay';
 
 export const MOST_CONNECTIONS = 256;
 /** Past this many waiting counts TCP senders are made to wait, which UDP has no way to ask for. */
@@ -21,6 +24,8 @@ export interface SyslogOptions {
   /** For both UDP and TCP. 0 picks a free one. */
   port: number;
   site: string;
+  /** Becomes the site's, once the port has proved free. */
+  timeZone?: string;
   /** Hears of outages, and of the first few unreadable messages. */
   onError?: (error: RubricError) => void;
 }
@@ -28,6 +33,8 @@ export interface SyslogOptions {
 export interface SyslogStatus {
   accepted: number;
   rejected: number;
+  /** Of those accepted: lines of an imported log, which were left out, and those lost while Redis was away. */
+  known: number;
   dropped: number;
   /** The first few unreadable messages, by their number since the start. */
   problems: { line: number; reason: string }[];
@@ -69,9 +76,12 @@ export async function startSyslogListener(
   database: Database,
   options: SyslogOptions,
 ): Promise<SyslogListener> {
-  const { host = '127.0.0.1', onError } = options;
-  const recorder = await startRecorder(database, options.site, { onError });
-  const status: Omit<SyslogStatus, 'dropped'> = { accepted: 0, rejected: 0, problems: [] };
+  const { host = '127.0.0.1', site, timeZone, onError } = options;
+  const recorder = await startRecorder(database, site, { onError });
+  const filter = createReplayFilter(createHistory(database, recorder.site()), recorder.record);
+  const isBehind = () => filter.held() + recorder.backlog() > BACKLOG_LIMIT;
+  const finish = () => filter.close().then(recorder.close);
+  const status: Omit<SyslogStatus, 'known' | 'dropped'> = { accepted: 0, rejected: 0, problems: [] };
   let format = '';
   let parse = createLineParser();
   let closing: Promise<void> | undefined;
@@ -84,7 +94,7 @@ export async function startSyslogListener(
     const parsed = parse(line);
     if (typeof parsed !== 'string') {
       status.accepted++;
-      recorder.record(parsed);
+      filter.add(line, parsed);
     } else if (++status.rejected <= PROBLEMS_KEPT) {
       const number = status.accepted + status.rejected;
       status.problems.push({ line: number, reason: parsed });
@@ -94,7 +104,7 @@ export async function startSyslogListener(
 
   async function holdBack(socket: Socket) {
     socket.pause();
-    while (!socket.destroyed && recorder.backlog() > BACKLOG_LIMIT) await sleep(20);
+    while (!socket.destroyed && isBehind()) await sleep(20);
     socket.resume();
   }
 
@@ -108,7 +118,7 @@ export async function startSyslogListener(
     });
     socket.on('data', (chunk: Buffer) => {
       framer.push(chunk);
-      if (recorder.backlog() > BACKLOG_LIMIT) void holdBack(socket);
+      if (isBehind()) void holdBack(socket);
     });
     socket.on('end', () => framer.end());
     // A reset is the sender's matter: it connects again.
@@ -117,14 +127,13 @@ export async function startSyslogListener(
   tcp.maxConnections = MOST_CONNECTIONS;
 
   const { udp, port } = await bindBoth(tcp, host, options.port).catch(async (cause: unknown) => {
-    await recorder.close();
+    await finish();
     const { code = '', message } = cause as NodeJS.ErrnoException;
     const reason = BIND_FAULTS[code] ?? message;
     throw new RubricError('refused', `Cannot listen for syslog on ${host}:${options.port}. ${reason}`, {
       cause,
     });
   });
-  udp.on('message', (datagram) => datagram.toString().split('\n').forEach(receive));
   for (const server of [udp, tcp])
     server.on('error', (cause: Error) => onError?.(new RubricError('refused', cause.message, { cause })));
 
@@ -137,10 +146,19 @@ export async function startSyslogListener(
     }
     udp.close();
     for (const socket of sockets) socket.destroy();
-    await recorder.close();
+    await finish();
   }
   const close = () => (closing ??= stop());
   database.beforeClose(() => (closing ? closing.catch(() => undefined) : close()));
 
-  return { port, status: () => ({ ...status, dropped: recorder.dropped() }), close };
+  if (timeZone) {
+    await saveSite(database, { name: site, timeZone }).catch(async (error: unknown) => {
+      await close();
+      throw error;
+    });
+  }
+  await recorder.refresh();
+  udp.on('message', (datagram) => datagram.toString().split('\n').forEach(receive));
+
+  return { port, status: () => ({ ...status, known: filter.known(), dropped: recorder.dropped() }), close };
 }
