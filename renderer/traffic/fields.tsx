@@ -56,7 +56,7 @@ export function useSiteChoice({ sites, current = '' }: SiteChoice) {
           withAsterisk={false}
           data-autofocus
           openOnFocus={false}
-          data={names}
+          data={names.filter((name) => name !== site)}
           value={typed}
           onChange={setTyped}
         />
