@@ -1,9 +1,9 @@
 import { defaultTreeAdapter, type DefaultTreeAdapterTypes } from 'parse5';
 import { BLOCK_TAGS, parseBody } from './html-blocks';
 
-const UNREAD = new Set(['script', 'style', 'template']);
+const UNREAD = new Set(['script', 'style', 'template', 'rt', 'rp']);
 
-/** What a reader would see, with a blank line between blocks. */
+/** What a reader would read out, with a blank line between blocks. */
 export function htmlToText(html: string): string {
   if (!/[<&]/.test(html)) return html.trim();
   let text = '';

@@ -1,7 +1,8 @@
 import { Center, SimpleGrid, Stack, Text, Title, UnstyledButton } from '@mantine/core';
-import { IconFileImport, IconPlug, IconSparkles, type Icon } from '@tabler/icons-react';
+import { IconFileImport, IconPencil, IconPlug, IconSparkles, type Icon } from '@tabler/icons-react';
 import { api } from '../api';
-import { navigate } from '../navigation';
+import { navigate, openNewArticle } from '../navigation';
+
 import { JobStatus, useJob } from '../ui/job';
 import classes from './welcome.module.css';
 
@@ -39,9 +40,12 @@ export function Welcome() {
           <Title order={2} className={classes.title}>
             Welcome to Rubric
           </Title>
-          <Text c="dimmed">This database is empty. Start writing, or begin in one of three ways.</Text>
+          <Text c="dimmed">This database is empty. Where would you like to begin?</Text>
         </div>
-        <SimpleGrid cols={3} spacing="sm">
+        <SimpleGrid cols={2} spacing="sm">
+          <Offer icon={IconPencil} title="Write a post" onClick={() => openNewArticle('post')}>
+            It is saved as you type, with or without a network.
+          </Offer>
           <Offer
             icon={IconPlug}
             title="Connect to a server"
@@ -57,7 +61,7 @@ export function Welcome() {
             title="Load a sample site"
             onClick={() => sample.isPending || sample.mutate(undefined)}
           >
-            Generated posts, links and traffic to look around in.
+            Look around in generated posts, links and traffic.
           </Offer>
         </SimpleGrid>
         <JobStatus job={sample} />

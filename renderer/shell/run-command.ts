@@ -1,7 +1,7 @@
 import { spotlight } from '@mantine/spotlight';
 import type { CommandName } from '../../common/commands';
 import { api } from '../api';
-import { navigate } from '../navigation';
+import { navigate, openNewArticle } from '../navigation';
 import { notifyFailure } from '../ui/notices';
 
 const THEMES = { systemTheme: 'system', lightTheme: 'light', darkTheme: 'dark' } as const;
@@ -9,7 +9,7 @@ const THEMES = { systemTheme: 'system', lightTheme: 'light', darkTheme: 'dark' }
 export function runCommand(name: CommandName): void {
   switch (name) {
     case 'newArticle':
-      return navigate('articles', { id: crypto.randomUUID(), create: 'post' });
+      return openNewArticle('post');
     case 'newLink':
       return navigate('links', { create: '' });
     case 'palette':

@@ -36,7 +36,7 @@ export function SettingsPanel({ settings }: { settings: Settings }) {
         }}
       >
         <Stack gap="sm">
-          <TextInput label="Title" {...field('title')} />
+          <TextInput label="Title" placeholder="Blog" {...field('title')} />
           <TextInput label="Description" {...field('description')} />
           <TextInput
             label="Base URL"
@@ -54,7 +54,7 @@ export function SettingsPanel({ settings }: { settings: Settings }) {
             />
             <TextInput
               label="Traffic site"
-              description="The name under which its visits are counted."
+              description="Its visits are counted under this."
               spellCheck={false}
               {...field('trafficSite')}
             />

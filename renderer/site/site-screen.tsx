@@ -1,4 +1,4 @@
-import { Stack } from '@mantine/core';
+import { SimpleGrid } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { queries } from '../api';
 import { Screen } from '../ui/screen';
@@ -13,10 +13,10 @@ export function SiteScreen() {
     <Screen title="Site">
       <Loaded query={settings}>
         {(saved) => (
-          <Stack maw={680}>
+          <SimpleGrid cols={{ base: 1, lg: 2 }} maw={1300} style={{ alignItems: 'start' }}>
             {server.data && <ServerPanel status={server.data} />}
             <SettingsPanel settings={saved} />
-          </Stack>
+          </SimpleGrid>
         )}
       </Loaded>
     </Screen>

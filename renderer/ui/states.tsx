@@ -16,7 +16,7 @@ interface EmptyProps {
 export function Empty({ icon: Picture, title, children, actions }: EmptyProps) {
   return (
     <Center flex={1} h="100%" p="xl">
-      <Stack align="center" gap="xs" maw={520} ta="center">
+      <Stack align="center" gap="xs" maw={520} ta="center" style={{ textWrap: 'balance' }}>
         <Picture size={32} color="var(--mantine-color-dimmed)" aria-hidden />
         <Title order={2}>{title}</Title>
         <Text c="dimmed" component="div" maw="100%">
