@@ -216,6 +216,18 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
     expect((await readArticle(database, 'secret'))?.status).toBe('draft');
   });
 
+  test("a repair leaves another program's keys alone, even those named as Rubric's are", async () => {
+    const { redis, keys } = fixture.database;
+    const [sales, devices] = [keys.trafficDaily('sales', '2026:01:31'), keys.userTokens('7')];
+    await redis.zadd(sales, 12, 'sku-1');
+    await redis.zadd(devices, 1, 'phone');
+    await redis.sadd(keys.userLinks('7'), 'https://example.org/bookmark', 'example.org');
+
+    expect(await check({ repair: true })).toMatchObject({ repaired: 0, remaining: 4 });
+    expect([await redis.ttl(sales), await redis.ttl(devices)]).toEqual([-1, -1]);
+    expect(await redis.scard(keys.userLinks('7'))).toBe(2);
+  });
+
   test("a window gets its site's retention", async () => {
     const { database } = fixture;
     const key = database.keys.trafficHourly('blog', '2026:01:31:13');

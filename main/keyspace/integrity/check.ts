@@ -10,7 +10,7 @@ import { allHold, writeGuarded } from '../guarded-write';
 import { nameOf } from '../key-names';
 import { readHealth, type ServerWarning } from '../server';
 import announceSource from './announce.lua?raw';
-import type { Fault, FindingKind } from './fault';
+import { FINDING_KINDS, type Fault, type FindingKind } from './fault';
 import { findFaults } from './find-faults';
 
 export interface Finding {
@@ -23,7 +23,7 @@ export interface Finding {
 }
 
 export interface CheckReport {
-  /** Those that were repaired, then those that remain; of each at most the first 10,000. */
+  /** Those that were repaired, then those that remain; of each at most 10,000, the gravest first. */
   findings: Finding[];
   repaired: number;
   remaining: number;
@@ -57,6 +57,9 @@ async function applyRepair(database: Database, { evidence, repair }: Fault): Pro
     await announce(redis, { keys: [keys.articleChanges()], args: [repair.article] }).catch(unlessRefused);
   return true;
 }
+
+const gravestFirst = (left: Finding, right: Finding) =>
+  FINDING_KINDS.indexOf(left.kind) - FINDING_KINDS.indexOf(right.kind) || left.key.localeCompare(right.key);
 
 const newList = () => ({ count: 0, listed: new Map<string, Finding>() });
 type FindingList = ReturnType<typeof newList>;
@@ -101,7 +104,7 @@ export async function checkIntegrity(
   }
 
   return {
-    findings: [...repaired.listed.values(), ...remaining.listed.values()],
+    findings: [repaired, remaining].flatMap(({ listed }) => [...listed.values()].sort(gravestFirst)),
     repaired: repaired.count,
     remaining: remaining.count,
     warnings: (await readHealth(database)).warnings,

@@ -1,17 +1,21 @@
 import type { Guard, Step } from '../guarded-write';
 
-export type FindingKind =
-  | 'wrong-type'
-  | 'missing-content'
-  | 'orphan-content'
-  | 'dangling-id'
-  | 'index-mismatch'
-  | 'comment-count'
-  | 'dangling-code'
-  | 'orphan-statistics'
-  | 'missing-expiry'
-  | 'weak-password'
-  | 'legacy-layout';
+/** The gravest first. */
+export const FINDING_KINDS = [
+  'wrong-type',
+  'missing-content',
+  'orphan-content',
+  'weak-password',
+  'legacy-layout',
+  'index-mismatch',
+  'dangling-id',
+  'dangling-code',
+  'comment-count',
+  'orphan-statistics',
+  'missing-expiry',
+] as const;
+
+export type FindingKind = (typeof FINDING_KINDS)[number];
 
 /** What an inspection suspects. It becomes a finding only if its evidence still holds when read again. */
 export interface Fault {

@@ -81,15 +81,34 @@ async function lifeOf(database: Database, { shape, parts }: OwnKey): Promise<[nu
   return stamp.split(':').length > 3 ? [site.keepHours, 'hour'] : [site.keepDays, 'day'];
 }
 
+/** What the members of Rubric's sorted sets look like, where their names are ones that other programs use too. */
+const MEMBERS: Partial<Record<keyof Keys, RegExp>> = {
+  trafficHourly: /^(\/|https?:)/,
+  trafficDaily: /^(\/|https?:)/,
+  userTokens: /^[\da-f]{64}$/,
+};
+
+/** `sales:daily:2026:01:31` has the name and the type of a traffic window, and must not be made to expire. */
+async function looksForeign({ redis, keys }: Database, { key, shape, parts: [site = ''] }: OwnKey) {
+  const form = MEMBERS[shape.name];
+  if (!form || (await redis.zrange(key, 0, '9')).every((member) => form.test(member))) return false;
+  return !shape.base || !(await redis.hexists(keys.trafficSites(), site));
+}
+
 async function missingExpiry(database: Database, own: OwnKey): Promise<Fault | undefined> {
   const { key, shape, expires } = own;
   if (!shape.expires || expires) return undefined;
-  const [amount, unit] = await lifeOf(database, own);
-  return {
+  const fault: Fault = {
     kind: 'missing-expiry',
     key,
     message: 'It has no expiry, so it would stay for ever.',
     evidence: [[['PTTL', key], -1]],
+  };
+  if (await looksForeign(database, own))
+    return { ...fault, message: `${fault.message} Its members suggest that it is another program's.` };
+  const [amount, unit] = await lifeOf(database, own);
+  return {
+    ...fault,
     repair: {
       plan: `Let it expire in ${counted(amount, unit)}.`,
       writes: [['EXPIRE', key, amount * SECONDS[unit]]],
@@ -132,7 +151,10 @@ export async function* danglingCodes({ redis, keys }: Database, key: string): As
         key,
         message: `It lists the code ${code}, which has no link.`,
         evidence: [isAbsent(keys.link(code)), [['SISMEMBER', key, code], 1]],
-        repair: { plan: 'Remove the code from the set.', writes: [['SREM', key, code]] },
+        // Another program's `user:7:urls` is likely to hold whole addresses.
+        repair: /[:/]|\.\p{L}/u.test(code)
+          ? undefined
+          : { plan: 'Remove the code from the set.', writes: [['SREM', key, code]] },
       }));
     cursor = next;
   } while (cursor !== '0');
