@@ -2,8 +2,8 @@ import type { Redis } from 'ioredis';
 import { byteSize } from '../../common/byte-size';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
-import { nameOf } from './key-names';
 import { countKeys } from '../redis/scan';
+import { nameOf } from './key-names';
 
 export interface ServerWarning {
   kind: 'no-persistence' | 'evicting-policy' | 'memory-nearly-full' | 'failed-save';
@@ -19,7 +19,7 @@ const SLOW_COMMANDS = 50;
 const addressOf = ({ options }: Redis) => options.path ?? `${options.host ?? ''}:${options.port ?? ''}`;
 
 /** INFO's fields; none where the server withholds it. */
-export async function readInfo(shard: Redis): Promise<Info> {
+async function readInfo(shard: Redis): Promise<Info> {
   const lines = ((await shard.info().catch(unlessRefused)) ?? '').matchAll(/^(\w+):(.*)$/gm);
   return Object.fromEntries([...lines].map(([, field = '', value]) => [field, value]));
 }
@@ -84,6 +84,7 @@ export async function readHealth(database: Database) {
     limitBytes: limit === 0 ? null : limit,
     operationsPerSecond: sum('instantaneous_ops_per_sec'),
     clients: sum('connected_clients'),
+    evictedKeys: sum('evicted_keys'),
     warnings: shards.flatMap(({ warnings }) => warnings),
   };
 }

@@ -1,3 +1,4 @@
+import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { pairs } from '../redis/scan';
 
@@ -50,6 +51,16 @@ export const entriesWithin = (budget: number, most: number, value: { bytes: numb
 
 export const isHyperLogLog = async ({ redis }: Database, key: Buffer | string) =>
   (await redis.getrange(key, 0, 3)) === 'HYLL';
+
+/** When each of a hash's fields expires, in epoch milliseconds. Before Redis 7.4 and Valkey 9 none does. */
+export async function fieldExpiries({ redis }: Database, key: Buffer, fields: Pick<Entry, 'name'>[]) {
+  if (fields.length === 0) return [];
+  const names = fields.map(({ name }) => name);
+  const times = await redis
+    .call('hpexpiretime', [key, 'FIELDS', names.length, ...names])
+    .catch(unlessRefused);
+  return ((times ?? []) as number[]).map((time) => (time < 0 ? undefined : time));
+}
 
 /** Reads a bounded part of a value of any core type. */
 export async function readSlice(

@@ -5,9 +5,11 @@ import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { defineScript } from '../redis/script';
 import measureSource from './measure.lua?raw';
+import { isKeyWithheld } from './permissions';
 
 export interface Measured {
   key: Bytes;
+  /** `withheld` where the user's ACL rules leave the key out. */
   type: string;
   /** 0 where the server withholds MEMORY. */
   bytes: number;
@@ -19,9 +21,9 @@ export interface KeyFilter {
   type?: string;
 }
 
-interface MeasuredStep {
+export interface ScanStep<Batch> {
   next: string;
-  batch: Measured[];
+  batch: Batch;
 }
 
 /** Measuring this many keys holds Redis for two or three milliseconds. */
@@ -54,66 +56,73 @@ export async function* walkKeys(database: Database, filter?: KeyFilter): AsyncGe
 export const memoryOf = async ({ redis }: Database, key: Buffer) =>
   (await redis.memory('USAGE', key).catch(unlessRefused)) ?? null;
 
-export const tellsMemory = async ({ redis }: Database) =>
-  (await redis.memory('USAGE', 'rubric').catch(unlessRefused)) !== undefined;
-
-async function measureInScript(shard: Redis, cursor: string, withMemory: boolean): Promise<MeasuredStep> {
-  const reply = (await measureBatch.bytes(shard, {
-    keys: [],
-    args: [cursor, BATCH, Number(withMemory)],
-  })) as Buffer;
-  // cjson passes bytes through as they are, and writes an empty list as {}.
-  type Columns = [string, ArrayLike<Bytes>, string[], number[], boolean[]];
-  const [next, keys, types, sizes, expiring] = JSON.parse(reply.toString('latin1')) as Columns;
-  const batch = Array.from(keys, (key, index) => ({
-    key,
-    type: types[index] ?? 'none',
-    bytes: sizes[index] ?? 0,
-    expires: expiring[index] ?? false,
-  }));
-  return { next, batch };
-}
-
-async function measureInPipeline(
-  { redis }: Database,
-  shard: Redis,
-  cursor: string,
-  withMemory: boolean,
-): Promise<MeasuredStep> {
-  const { next, keys } = await scanOnce(shard, cursor);
-  const measuring = keys.map(async (key) => {
+/** Measures with plain commands. Keys that have gone are left out. */
+export async function measureKeys({ redis }: Database, keys: Buffer[], withMemory: boolean) {
+  const measuring = keys.map(async (key): Promise<Measured> => {
     const [type, bytes, left] = await Promise.all([
       redis.type(key),
       withMemory && redis.memory('USAGE', key),
       redis.pttl(key),
-    ]);
+    ]).catch((thrown: unknown) => {
+      if (!isKeyWithheld(thrown)) throw thrown;
+      return ['withheld', 0, -1] as const;
+    });
     return { key: key.toString('latin1'), type, bytes: Number(bytes), expires: left >= 0 };
   });
-  return { next, batch: await Promise.all(measuring) };
+  return (await Promise.all(measuring)).filter(({ type }) => type !== 'none');
 }
 
-/** Every key with its type and size. Redis measures one batch while the caller works on the one before. */
-export async function* walkMeasured(database: Database, withMemory: boolean): AsyncGenerator<Measured[]> {
+/** The reply of a script that ends in `cjson.encode`, which passes bytes through as they are. */
+export const parseBytesJson = (reply: unknown): unknown => JSON.parse((reply as Buffer).toString('latin1'));
+
+/**
+ * Walks all keys with a script that scans by itself, or `plainly` once the server has refused that. Redis works on
+ * one batch while the caller works on the one before.
+ */
+export async function* walkInScript<Batch>(
+  database: Database,
+  inScript: (shard: Redis, cursor: string) => Promise<ScanStep<Batch>>,
+  plainly: (keys: Buffer[]) => Promise<Batch> | Batch,
+): AsyncGenerator<Batch> {
   let scripted = true;
-  async function measure(shard: Redis, cursor: string): Promise<MeasuredStep> {
+  async function take(shard: Redis, cursor: string): Promise<ScanStep<Batch>> {
     try {
-      if (scripted) return await measureInScript(shard, cursor, withMemory);
+      if (scripted) return await inScript(shard, cursor);
     } catch (thrown) {
       if ((thrown as Error).name !== 'ReplyError') throw thrown;
       scripted = false;
     }
-    return measureInPipeline(database, shard, cursor, withMemory);
+    const { next, keys } = await scanOnce(shard, cursor);
+    return { next, batch: await plainly(keys) };
   }
 
   for (const shard of database.shards()) {
-    for (let step: Promise<MeasuredStep> | undefined = measure(shard, '0'); step;) {
-      const { next, batch }: MeasuredStep = await step;
-      step = next === '0' ? undefined : measure(shard, next);
+    for (let step: Promise<ScanStep<Batch>> | undefined = take(shard, '0'); step;) {
+      const { next, batch }: ScanStep<Batch> = await step;
+      step = next === '0' ? undefined : take(shard, next);
       // Its failure is met where it is awaited, unless the caller has left by then.
       step?.catch(() => undefined);
       // The request leaves only when this turn of the event loop ends.
       await nextTurn();
-      yield batch.filter(({ type }) => type !== 'none');
+      yield batch;
     }
   }
+}
+
+/** Every key with its type and size. */
+export function walkMeasured(database: Database, withMemory: boolean): AsyncGenerator<Measured[]> {
+  async function inScript(shard: Redis, cursor: string) {
+    const reply = await measureBatch.bytes(shard, { keys: [], args: [cursor, BATCH, Number(withMemory)] });
+    // cjson writes an empty list as {}.
+    type Columns = [string, ArrayLike<Bytes>, string[], number[], boolean[]];
+    const [next, keys, types, sizes, expiring] = parseBytesJson(reply) as Columns;
+    const batch = Array.from(keys, (key, index) => ({
+      key,
+      type: types[index] ?? 'none',
+      bytes: sizes[index] ?? 0,
+      expires: expiring[index] ?? false,
+    }));
+    return { next, batch: batch.filter(({ type }) => type !== 'none') };
+  }
+  return walkInScript(database, inScript, (keys) => measureKeys(database, keys, withMemory));
 }

@@ -4,16 +4,18 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { beforeEach, expect, test } from 'vitest';
+import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { backUp } from '../../main/keyspace/backup/back-up';
 import { restore } from '../../main/keyspace/backup/restore';
+import { editKey } from '../../main/keyspace/browser/edit-key';
+import { fieldExpiries } from '../../main/keyspace/slices';
 import { walkKeys } from '../../main/keyspace/walk';
-import { countKeys } from '../../main/redis/scan';
 import type { Database } from '../../main/redis/database';
-import { pairs } from '../../main/redis/scan';
+import { countKeys, pairs } from '../../main/redis/scan';
 import { unattended } from '../../main/task';
 import { rubric, rubricJson } from '../support/cli';
 import { useDatabase } from '../support/database';
+import { startRedis } from '../support/redis-server';
 import { scratchFile, scratchFolder } from '../support/scratch';
 
 const servers = {
@@ -60,6 +62,12 @@ async function fillWithEveryKind({ redis }: Database) {
       ...range(3000).flatMap((id) => [id, id]),
     ),
     redis.pexpire('zset', 800_000),
+    redis.hset('small hash', binary, '映画/"\\', 'id', '248480010225057793'),
+    redis.rpush('small list', binary, '', '00014'),
+    redis.sadd('small set', 1, '248480010225057793'),
+    redis.zadd('small zset', '-inf', binary, '0.30000000000000004', 'sum', 1e21, 'huge'),
+    redis.pexpire('small list', 800_000),
+    ...range(600).map((id) => redis.set(`page:${id}`, 'x'.repeat(3800 + id), 'PX', 900_000)),
     redis.pfadd('counter', ...range(5000)),
     ...range(1200).map((id) => redis.xadd('stream', `${id + 1}-1`, 'a', binary, 'a', id)),
     redis.xdel('stream', '1200-1'),
@@ -182,6 +190,51 @@ test('a key that has expired since the backup stays gone', async () => {
   const file = await backUpOf(source);
   await sleep(1600);
   expect(await restore(target.database, { file }, unattended)).toEqual({ keys: 0, replaced: 0, expired: 1 });
+});
+
+test('an expiry beyond any date does not make the backup unreadable', async () => {
+  await source.database.redis.set('far', 1, 'PX', '9000000000000000000');
+  await restore(target.database, { file: await backUpOf(source) }, unattended);
+  expect(await target.database.redis.pttl('far')).toBeGreaterThan(9e15);
+});
+
+test('a stream that is deleted or replaced while it is read does not fail the backup', async () => {
+  const { redis } = source.database;
+  for (const replace of [() => redis.del('stream'), () => redis.set('stream', 'text')]) {
+    await redis.del('stream');
+    await Promise.all(range(5500).map((id) => redis.xadd('stream', '*', 'id', id)));
+    const report = ({ message }: { message: string }) => message.startsWith('1 ') && void replace();
+    expect(await backUp(source.database, { file: newFile() }, { ...unattended, report })).toMatchObject({
+      keys: 1,
+    });
+  }
+});
+
+test('a restore fails if Redis evicts keys to make room for it', async () => {
+  await Promise.all(range(3000).map((id) => source.database.redis.set(`n:${id}`, 'x'.repeat(2000))));
+  const small = await startRedis(['--maxmemory', '4mb', '--maxmemory-policy', 'allkeys-random']);
+  onTestFinished(() => small.stop());
+  expect(await rubric(['restore', await backUpOf(source)], small)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/evicted [\d,]+ keys/),
+  });
+});
+
+test("a hash field's own expiry is kept by an edit and by a backup, on a server that has them", async () => {
+  const { redis } = source.database;
+  const time = Date.now() + 600_000;
+  await redis.hset('small', 'a', 1, 'b', 2);
+  const set = redis.call('hpexpireat', 'small', time, 'FIELDS', 1, 'a');
+  const expected = await set.then(
+    () => [time, undefined],
+    () => [],
+  );
+
+  await editKey(source.database, { name: 'small', type: 'hash', entry: 'a', before: '1', after: '3' });
+  await restore(target.database, { file: await backUpOf(source) }, unattended);
+  const fields = ['a', 'b'].map((name) => ({ name: Buffer.from(name) }));
+  expect(await target.database.redis.hgetall('small')).toEqual({ a: '3', b: '2' });
+  expect(await fieldExpiries(target.database, Buffer.from('small'), fields)).toEqual(expected);
 });
 
 test('a backup that is cancelled leaves the older file as it was, and nothing else', async () => {

@@ -88,3 +88,16 @@ test.each([
   await restore(database, { file }, unattended);
   expect(await readKey(database, { name: 'note:1' })).toMatchObject({ bytes, entries: [{ value: 'new' }] });
 });
+
+test('keys outside the ACL rules are counted as withheld, and a backup that would lack them is refused', async () => {
+  const { server, database } = await open();
+  await database.redis.mset('app:1', 'mine', 'other:1', 'theirs');
+  await server.call('acl', 'setuser', 'default', 'resetkeys', '~app:*');
+
+  expect((await scanSchema(database, undefined, unattended)).patterns).toMatchObject([
+    { pattern: 'app:<id>', type: 'string', bytes: expect.any(Number) },
+    { pattern: 'other:<id>', type: 'withheld' },
+  ]);
+  const file = path.join(scratchFolder(), 'backup');
+  await expect(backUp(database, { file }, unattended)).rejects.toThrow('may not read other:1');
+});

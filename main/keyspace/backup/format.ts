@@ -50,6 +50,7 @@ const content = z.discriminatedUnion('type', [
 export const part = z.object({ key: encoded.optional(), expiresAt: time.optional(), content });
 
 export type Header = z.infer<typeof header>;
+export type Trailer = z.infer<typeof trailer>;
 export type Content = z.infer<typeof content>;
 export type Part = z.infer<typeof part>;
 

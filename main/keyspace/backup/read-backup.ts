@@ -3,7 +3,7 @@ import type { FileHandle } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { RubricError } from '../../../common/errors';
-import { header, LONGEST_LINE, part, trailer, VERSION, type Header, type Part } from './format';
+import { header, LONGEST_LINE, part, trailer, VERSION, type Header, type Part, type Trailer } from './format';
 
 export interface BackupBatch {
   header: Header;
@@ -12,7 +12,8 @@ export interface BackupBatch {
   fraction: number;
 }
 
-const CHUNK_BYTES = 256 * 1024;
+/** A batch this small is done with before the garbage collector has to move it. */
+const CHUNK_BYTES = 64 * 1024;
 
 const foreign = () =>
   new RubricError(
@@ -21,15 +22,15 @@ const foreign = () =>
   );
 const damaged = (why: string) => new RubricError('bad-input', `The backup is damaged: ${why}.`);
 
-function parseJson(line: Buffer): unknown {
+function parseJson(line: string): unknown {
   try {
-    return JSON.parse(line.toString());
+    return JSON.parse(line);
   } catch {
     return undefined;
   }
 }
 
-function parseHeader(line: Buffer): Header {
+function parseHeader(line: string): Header {
   const json = parseJson(line);
   const { data: opening } = header.pick({ format: true, version: true }).safeParse(json);
   if (opening && opening.version > VERSION)
@@ -42,8 +43,8 @@ function parseHeader(line: Buffer): Header {
   return data;
 }
 
-/** The whole lines in each chunk of the unpacked file, with their line ends. */
-async function* readLines(handle: FileHandle) {
+/** The unpacked file in blocks of whole lines. */
+async function* readBlocks(handle: FileHandle) {
   const { size } = await handle.stat();
   let position = 0;
   // A file stream would close the handle when it is destroyed, and the handle is read twice.
@@ -64,17 +65,14 @@ async function* readLines(handle: FileHandle) {
 
   let [begun, begunBytes] = [[] as Buffer[], 0];
   for await (const chunk of unpacked as AsyncIterable<Buffer>) {
-    const lines: Buffer[] = [];
-    let start = 0;
-    for (let end; (end = chunk.indexOf('\n', start) + 1) > 0; start = end) {
-      const piece = chunk.subarray(start, end);
-      lines.push(begun.length > 0 ? Buffer.concat([...begun, piece]) : piece);
+    const end = chunk.lastIndexOf('\n') + 1;
+    if (end > 0) {
+      yield { block: Buffer.concat([...begun, chunk.subarray(0, end)]), fraction: position / size };
       [begun, begunBytes] = [[], 0];
     }
-    begun.push(chunk.subarray(start));
-    begunBytes += chunk.length - start;
+    begun.push(chunk.subarray(end));
+    begunBytes += chunk.length - end;
     if (begunBytes > LONGEST_LINE) throw damaged('a line is longer than any that Rubric writes');
-    yield { lines, fraction: position / size };
   }
   if (begunBytes > 0) throw damaged('it ends in the middle of a line');
 }
@@ -83,32 +81,26 @@ async function* readLines(handle: FileHandle) {
 export async function* readBackup(handle: FileHandle): AsyncGenerator<BackupBatch> {
   const checksum = createHash('sha256');
   let opening: Header | undefined;
-  let [number, keys, sealed] = [0, 0, false];
-
-  function parsePart(line: Buffer): Part[] {
-    if (sealed) throw damaged('there is more after its checksum');
-    const json = parseJson(line);
-    const { data } = part.safeParse(json);
-    if (data?.key !== undefined) keys++;
-    if (data && keys > 0) return [data];
-
-    const { data: seal } = trailer.safeParse(json);
-    if (!seal) throw damaged(`line ${number} cannot be read`);
-    if (seal.sha256 !== checksum.copy().digest('hex') || seal.keys !== keys)
-      throw damaged('its checksum is wrong');
-    sealed = true;
-    return [];
-  }
+  let [number, keys] = [0, 0];
+  let seal: Trailer | undefined;
 
   try {
-    for await (const { lines, fraction } of readLines(handle)) {
+    for await (const { block, fraction } of readBlocks(handle)) {
       const parts: Part[] = [];
-      for (const line of lines) {
+      for (const line of block.toString('utf8', 0, block.length - 1).split('\n')) {
         number++;
-        if (opening) parts.push(...parsePart(line));
-        else opening = parseHeader(line);
-        checksum.update(line);
+        if (seal) throw damaged('there is more after its checksum');
+        if (!opening) {
+          opening = parseHeader(line);
+          continue;
+        }
+        const json = parseJson(line);
+        const { data } = part.safeParse(json);
+        if (data?.key !== undefined) keys++;
+        if (data && keys > 0) parts.push(data);
+        else if (!(seal = trailer.safeParse(json).data)) throw damaged(`line ${number} cannot be read`);
       }
+      checksum.update(seal ? block.subarray(0, block.lastIndexOf('\n', -2) + 1) : block);
       if (opening) yield { header: opening, parts, fraction };
     }
   } catch (thrown) {
@@ -117,5 +109,6 @@ export async function* readBackup(handle: FileHandle): AsyncGenerator<BackupBatc
     throw message === 'incorrect header check' && !opening ? foreign() : damaged(message);
   }
   if (!opening) throw foreign();
-  if (!sealed) throw damaged('it ends before its checksum');
+  if (!seal) throw damaged('it ends before its checksum');
+  if (seal.sha256 !== checksum.digest('hex') || seal.keys !== keys) throw damaged('its checksum is wrong');
 }

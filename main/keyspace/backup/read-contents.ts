@@ -1,18 +1,21 @@
 import type { Database } from '../../redis/database';
-import { pairs } from '../../redis/scan';
-import { entriesWithin, isCoreType, lengthOf, readSlice, type Entry } from '../slices';
+import { entriesWithin, fieldExpiries, isCoreType, lengthOf, readSlice, type Entry } from '../slices';
+import { readConsumers, readGroups, readLastId, type Group } from '../streams';
 import type { Measured } from '../walk';
-import { encode, type Content } from './format';
+import { encode, type Content, type Encoded } from './format';
 
 /** Above the largest article body, so that a body is always read in one atomic command. */
 export const SLICE_BYTES = 4 * 1024 * 1024;
 const SLICE_ENTRIES = 1000;
 
-type Described = (Buffer | number | null)[];
-
-/** A field of the name-and-value lists that XINFO gives. */
-const fieldOf = (described: Described, name: string) =>
-  pairs(described).find(([field]) => String(field) === name)?.[1] as Buffer;
+/** A key that is deleted meanwhile, or made anew as another type, fails the reads that follow. So does a group. */
+async function* whileItLasts(contents: AsyncGenerator<Content>): AsyncGenerator<Content> {
+  try {
+    yield* contents;
+  } catch (thrown) {
+    if (!/^(WRONGTYPE|NOGROUP|ERR no such key)/.test((thrown as Error).message)) throw thrown;
+  }
+}
 
 function contentOf(type: string, entries: Entry[]): Content {
   switch (type) {
@@ -29,53 +32,36 @@ function contentOf(type: string, entries: Entry[]): Content {
   }
 }
 
-async function* readStreamState({ redis }: Database, key: Buffer): AsyncGenerator<Content> {
-  const stream = (await redis.callBuffer('xinfo', 'STREAM', key)) as Described;
-  yield { type: 'stream-end', lastId: String(fieldOf(stream, 'last-generated-id')) };
-
-  for (const described of (await redis.callBuffer('xinfo', 'GROUPS', key)) as Described[]) {
-    const name = fieldOf(described, 'name');
-    const consumers = (await redis.callBuffer('xinfo', 'CONSUMERS', key, name)) as Described[];
+async function* readGroup(database: Database, key: Buffer, { name, lastId }: Group): AsyncGenerator<Content> {
+  const group = encode(name);
+  yield { type: 'group', group, lastId, consumers: (await readConsumers(database, key, name)).map(encode) };
+  for (let from = '-'; ;) {
+    const reply = await database.redis.callBuffer('xpending', key, name, from, '+', SLICE_ENTRIES);
+    const pending = reply as [id: Buffer, consumer: Buffer, idleMs: number, deliveries: number][];
+    if (pending.length === 0) return;
     yield {
-      type: 'group',
-      group: encode(name),
-      lastId: String(fieldOf(described, 'last-delivered-id')),
-      consumers: consumers.map((consumer) => encode(fieldOf(consumer, 'name'))),
+      type: 'pending',
+      group,
+      items: pending.map(([id, owner, idle, count]) => [String(id), encode(owner), Date.now() - idle, count]),
     };
-    for (let from = '-'; ;) {
-      const reply = await redis.callBuffer('xpending', key, name, from, '+', SLICE_ENTRIES);
-      const pending = reply as [id: Buffer, consumer: Buffer, idleMs: number, deliveries: number][];
-      if (pending.length === 0) break;
-      yield {
-        type: 'pending',
-        group: encode(name),
-        items: pending.map(([id, owner, idle, count]) => [
-          String(id),
-          encode(owner),
-          Date.now() - idle,
-          count,
-        ]),
-      };
-      from = `(${String(pending.at(-1)?.[0])}`;
-    }
+    from = `(${String(pending.at(-1)?.[0])}`;
   }
 }
 
 async function* readFieldExpiries(
-  { redis }: Database,
+  database: Database,
   key: Buffer,
   entries: Entry[],
 ): AsyncGenerator<Content> {
-  const fields = entries.map(({ name }) => name);
-  const times = (await redis.call('hpexpiretime', key, 'FIELDS', fields.length, ...fields)) as number[];
-  const all = fields.map((field, index): [Buffer, number] => [field, times[index] ?? -1]);
-  const expiring = all.filter(([, time]) => time >= 0);
-  if (expiring.length > 0)
-    yield { type: 'field-expiries', items: expiring.map(([field, time]) => [encode(field), time]) };
+  const times = await fieldExpiries(database, key, entries);
+  const items = entries.flatMap(({ name }, index): [Encoded, number][] => {
+    const time = times[index];
+    return time === undefined ? [] : [[encode(name), time]];
+  });
+  if (items.length > 0) yield { type: 'field-expiries', items };
 }
 
-/** A key's value in bounded parts, through commands that every Redis has. A key that has gone gives none. */
-export async function* readContents(
+async function* readValue(
   database: Database,
   key: Buffer,
   { type, bytes }: Measured,
@@ -102,5 +88,10 @@ export async function* readContents(
       yield* readFieldExpiries(database, key, entries);
     cursor = next;
   } while (cursor !== undefined);
-  if (type === 'stream') yield* readStreamState(database, key);
+  if (type !== 'stream') return;
+  yield { type: 'stream-end', lastId: await readLastId(database, key) };
+  for (const group of await readGroups(database, key)) yield* whileItLasts(readGroup(database, key, group));
 }
+
+/** A key's value in bounded parts, through commands that every Redis has. A key that has gone gives none. */
+export const readContents = (...request: Parameters<typeof readValue>) => whileItLasts(readValue(...request));

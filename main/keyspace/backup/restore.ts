@@ -1,15 +1,19 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { counted } from '../../../common/counted';
 import { RubricError } from '../../../common/errors';
-import { toRubricError, unlessRefused } from '../../failures';
+import { toRubricError } from '../../failures';
 import type { Database } from '../../redis/database';
+import { countKeys } from '../../redis/scan';
 import type { Task } from '../../task';
 import type { Step } from '../guarded-write';
-import { layoutOf, nameOf } from '../key-names';
-import { countKeys } from '../../redis/scan';
-import { decode, type Content, type Encoded, type Header } from './format';
+import { nameOf } from '../key-names';
+import { hasFieldExpiry } from '../permissions';
+import { readHealth } from '../server';
 import { readBackup } from './read-backup';
 import { commandsFor } from './restore-commands';
+import { translation } from './translation';
+
+type Key = string | Buffer;
 
 export interface BackupSummary {
   /** Epoch seconds. */
@@ -26,29 +30,11 @@ const EXAMPLES = 3;
 
 const hasPassed = (expiresAt?: number) => expiresAt !== undefined && expiresAt <= Date.now();
 
-/** Rubric's keys gain or lose their hash tags between topologies, and so do the pointers to article bodies. */
-function translation(database: Database, header: Header) {
-  const [source, target] = [layoutOf(header), layoutOf(database)];
-  function key(name: Encoded) {
-    if (source === target || typeof name !== 'string') return decode(name);
-    const found = source.identify(name);
-    return (
-      target.shapes.find((shape) => shape.name === found?.shape.name)?.build(...(found?.parts ?? [])) ?? name
-    );
-  }
-  function content(owner: string | Buffer, part: Content): Content {
-    if (source === target || part.type !== 'hash' || !database.keys.articleHeader.parse(String(owner)))
-      return part;
-    const moved = (value: Encoded) => (typeof value === 'string' ? String(key(value)) : value);
-    return {
-      ...part,
-      items: part.items.map(([field, value]): [Encoded, Encoded] => [
-        field,
-        field === 'content' ? moved(value) : value,
-      ]),
-    };
-  }
-  return { key, content };
+/** Usually none exists, which one command can tell on a single server. */
+async function whichExist({ redis, cluster }: Database, keys: Key[]): Promise<Key[]> {
+  if (keys.length === 0 || (!cluster && (await redis.exists(keys)) === 0)) return [];
+  const found = await Promise.all(keys.map((key) => redis.exists(key)));
+  return keys.filter((_, index) => found[index]);
 }
 
 async function verify(database: Database, handle: FileHandle, task: Task): Promise<BackupSummary> {
@@ -62,8 +48,7 @@ async function verify(database: Database, handle: FileHandle, task: Task): Promi
     const live = firsts
       .filter(({ expiresAt }) => !hasPassed(expiresAt))
       .map(({ key = '' }) => translate.key(key));
-    const found = isEmpty ? [] : await Promise.all(live.map((key) => database.redis.exists(key)));
-    const existing = live.filter((_, index) => found[index]);
+    const existing = isEmpty ? [] : await whichExist(database, live);
 
     summary.createdAt = Math.floor(Date.parse(header.createdAt) / 1000);
     summary.keys += firsts.length;
@@ -73,7 +58,7 @@ async function verify(database: Database, handle: FileHandle, task: Task): Promi
     fieldsExpire ||= parts.some(({ content }) => content.type === 'field-expiries');
     task.report({ message: `${counted(summary.keys, 'key')} verified`, fraction });
   }
-  if (fieldsExpire && !(await database.redis.call('hpttl', 'rubric', 'FIELDS', 1, '').catch(unlessRefused))) {
+  if (fieldsExpire && !(await hasFieldExpiry(database))) {
     throw new RubricError(
       'refused',
       'The backup has hash fields that expire, which need Redis 7.4 or Valkey 9.',
@@ -91,41 +76,54 @@ async function write(
   const { redis } = database;
   let restored = 0;
   /** The key that the next parts continue, unless it is being skipped. */
-  let current: { key: string | Buffer; expiresAt?: number } | undefined;
+  let current: { key: Key; expiresAt?: number } | undefined;
   // The expiry comes last: a key that expired between two parts would come back as its tail, and last for ever.
   const finish = (): Step[] =>
     current?.expiresAt === undefined ? [] : [['pexpireat', current.key, current.expiresAt]];
   const send = (steps: Step[]) => Promise.all(steps.map(([command, ...args]) => redis.call(command, args)));
+  /** Redis writes one batch while the next is read. */
+  let writing: Promise<unknown> | undefined;
 
   try {
     for await (const { header, parts, fraction } of readBackup(handle)) {
+      await writing;
       task.signal.throwIfAborted();
       const translate = translation(database, header);
       const keys = parts.map(({ key }) => (key === undefined ? undefined : translate.key(key)));
       // Someone may have made a key since the file was verified.
-      const taken = overwrite
-        ? []
-        : await Promise.all(keys.map(async (key) => key !== undefined && redis.exists(key)));
+      const named = keys.filter((key) => key !== undefined);
+      const taken = new Set(overwrite ? [] : await whichExist(database, named));
+      // SCAN may have given a key twice.
+      const met = new Set<string>();
 
-      const steps = parts.flatMap(({ expiresAt, content }, index) => {
+      const steps: Step[] = [];
+      for (const [index, { expiresAt, content }] of parts.entries()) {
         const key = keys[index];
-        const opening: Step[] = [];
         if (key !== undefined) {
-          opening.push(...finish());
-          current = taken[index] || hasPassed(expiresAt) ? undefined : { key, expiresAt };
+          steps.push(...finish());
+          current = taken.has(key) || hasPassed(expiresAt) ? undefined : { key, expiresAt };
           if (current) restored++;
           // SET and RESTORE replace a key by themselves, and leave it alone if they fail.
-          if (current && content.type !== 'string' && content.type !== 'dump') opening.push(['unlink', key]);
+          if (current && content.type !== 'string' && content.type !== 'dump') {
+            if (overwrite || met.has(String(key))) steps.push(['unlink', key]);
+            met.add(String(key));
+          }
         }
-        if (!current) return opening;
-        return [
-          ...opening,
-          ...commandsFor(current.key, translate.content(current.key, content), key !== undefined),
-        ];
-      });
-      await send(steps);
+        if (!current) continue;
+        const added = commandsFor(current.key, translate.content(current.key, content), key !== undefined);
+        const isWholeString = content.type === 'string' && key !== undefined && keys[index + 1] !== undefined;
+        if (isWholeString && expiresAt !== undefined) {
+          added[0]?.push('PXAT', expiresAt);
+          current = undefined;
+        }
+        steps.push(...added);
+      }
+      writing = send(steps);
+      // Its failure is met where it is awaited.
+      writing.catch(() => undefined);
       task.report({ message: `${counted(restored, 'key')} restored`, fraction });
     }
+    await writing;
     await send(finish());
     return restored;
   } catch (thrown) {
@@ -169,6 +167,17 @@ export async function restore(
           'Nothing was written. Use --overwrite to replace them.',
       );
     }
-    return { keys: await write(database, handle, overwrite, task), replaced: existing, expired };
+    const countEvictions = async () => (await readHealth(database)).evictedKeys ?? 0;
+    const before = await countEvictions();
+    const keys = await write(database, handle, overwrite, task);
+    const evicted = (await countEvictions()) - before;
+    if (evicted > 0) {
+      throw new RubricError(
+        'refused',
+        `Redis ran out of memory and evicted ${counted(evicted, 'key')} during the restore, so it may be incomplete. ` +
+          'Raise maxmemory and run it again, overwriting.',
+      );
+    }
+    return { keys, replaced: existing, expired };
   });
 }

@@ -4,6 +4,7 @@ import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
 import { slotOf, writeGuarded, type GuardedWrite, type Step } from '../guarded-write';
 import { keyOf } from '../key-names';
+import { fieldExpiries } from '../slices';
 import { memoryOf } from '../walk';
 
 export const EDITABLE_TYPES = ['string', 'hash', 'list', 'set', 'zset'] as const;
@@ -61,10 +62,16 @@ function plan(key: Buffer, edit: Edit): GuardedWrite {
   }
 }
 
-/** Changes one value and keeps the key's expiry. Fails as `conflict` if someone else changed it first. */
+/** Changes one value and keeps its expiry. Fails as `conflict` if someone else changed it first. */
 export async function editKey(database: Database, edit: Edit): Promise<void> {
   const key = keyOf(edit.name);
   const { guards, writes } = plan(key, edit);
+  if (edit.type === 'hash' && edit.after !== null) {
+    // HSET clears a field's own expiry.
+    const name = bufferOf(edit.entry);
+    const [time] = await fieldExpiries(database, key, [{ name }]);
+    if (time !== undefined) writes.push(['HPEXPIREAT', key, time, 'FIELDS', 1, name]);
+  }
   // A changed list may have shifted, so that the index now names an item that the user never saw.
   const forced = edit.overwrite && edit.type !== 'list';
   if (

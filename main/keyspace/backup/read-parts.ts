@@ -1,0 +1,109 @@
+import type { Redis } from 'ioredis';
+import type { Bytes } from '../../../common/bytes';
+import { RubricError } from '../../../common/errors';
+import type { Database } from '../../redis/database';
+import { pairs } from '../../redis/scan';
+import { defineScript } from '../../redis/script';
+import { nameOf } from '../key-names';
+import { hasFieldExpiry, tellsExpiryTime, tellsMemory } from '../permissions';
+import { measureKeys, parseBytesJson, walkInScript, type Measured } from '../walk';
+import copySmallSource from './copy-small.lua?raw';
+import { encode, type Content, type Encoded, type Part } from './format';
+import { readContents, SLICE_BYTES } from './read-contents';
+
+const BATCH = 500;
+/** What a key is taken to weigh where the server withholds MEMORY. */
+const ASSUMED_BYTES = 128 * 1024;
+
+const copySmall = defineScript<string>([copySmallSource], { readOnly: true });
+
+const encodeBytes = (bytes: Bytes): Encoded =>
+  /[\x80-\xff]/.test(bytes) ? encode(Buffer.from(bytes, 'latin1')) : bytes;
+
+function contentOf(type: string, value: Bytes | Bytes[]): Content {
+  if (typeof value === 'string') return { type: 'string', value: encodeBytes(value) };
+  const items = value.map(encodeBytes);
+  return { type, items: type === 'hash' || type === 'zset' ? pairs(items) : items } as Content;
+}
+
+/** Cuts a batch into runs that are read at once: many small keys, or one large. */
+function* runsOf(batch: Measured[]): Generator<Measured[]> {
+  let [run, weight] = [[] as Measured[], 0];
+  for (const measured of batch) {
+    const bytes = measured.bytes || ASSUMED_BYTES;
+    if (run.length > 0 && weight + bytes > SLICE_BYTES) {
+      yield run;
+      [run, weight] = [[], 0];
+    }
+    run.push(measured);
+    weight += bytes;
+  }
+  yield run;
+}
+
+/** Every key of the database as parts, a bounded batch at a time. */
+export async function* readParts(database: Database): AsyncGenerator<Part[]> {
+  const [withMemory, tellsTime, fieldsExpire] = await Promise.all([
+    tellsMemory(database),
+    tellsExpiryTime(database),
+    hasFieldExpiry(database),
+  ]);
+  const expiryCommand = tellsTime ? 'pexpiretime' : 'pttl';
+  /** Redis takes expiries that lie beyond the year 287,396, which is the last that a JSON number holds exactly. */
+  const momentOf = (told: number) => Math.min(tellsTime ? told : Date.now() + told, Number.MAX_SAFE_INTEGER);
+
+  async function inScript(shard: Redis, cursor: string) {
+    const args = [cursor, BATCH, expiryCommand, Number(fieldsExpire)];
+    const reply = parseBytesJson(await copySmall.bytes(shard, { keys: [], args }));
+    // cjson writes an empty list as {}.
+    const [next, flat, others] = reply as [string, ArrayLike<unknown>, ArrayLike<Bytes>];
+    const parts: Part[] = [];
+    for (let at = 0; at < flat.length; at += 4) {
+      const expiry = flat[at + 2] as number | false;
+      parts.push({
+        key: encodeBytes(flat[at] as Bytes),
+        expiresAt: expiry === false ? undefined : momentOf(expiry),
+        content: contentOf(flat[at + 1] as string, flat[at + 3] as Bytes | Bytes[]),
+      });
+    }
+    return {
+      next,
+      batch: { parts, others: Array.from(others, (key): Buffer => Buffer.from(key, 'latin1')) },
+    };
+  }
+
+  async function* inSlices(measured: Measured): AsyncGenerator<Part> {
+    const key = Buffer.from(measured.key, 'latin1');
+    if (measured.type === 'withheld')
+      throw new RubricError(
+        'refused',
+        `This user may not read ${nameOf(key)}, and a backup holds every key.`,
+      );
+    const expiry = (await database.redis.call(expiryCommand, key)) as number;
+    if (expiry === -2) return;
+    let opening: Partial<Part> = { key: encode(key), expiresAt: expiry < 0 ? undefined : momentOf(expiry) };
+    for await (const content of readContents(database, key, measured, { fieldsExpire })) {
+      yield { ...opening, content };
+      opening = {};
+    }
+  }
+
+  for await (const { parts, others } of walkInScript(database, inScript, (others) => ({
+    parts: [],
+    others,
+  }))) {
+    yield parts;
+    for (const run of runsOf(await measureKeys(database, others, withMemory))) {
+      const readers = run.map(inSlices);
+      const firsts = await Promise.all(readers.map((reader) => reader.next()));
+      // Most keys end with their first part, which the second reads show together.
+      const seconds = await Promise.all(readers.map((reader) => reader.next()));
+      const read: Part[] = [];
+      for (const [index, reader] of readers.entries()) {
+        for (const step of [firsts[index], seconds[index]]) if (step?.done === false) read.push(step.value);
+        for await (const part of reader) yield [...read.splice(0), part];
+      }
+      yield read;
+    }
+  }
+}

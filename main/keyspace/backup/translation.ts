@@ -1,0 +1,28 @@
+import type { Database } from '../../redis/database';
+import { layoutOf } from '../key-names';
+import { decode, type Content, type Encoded, type Header } from './format';
+
+/** Rubric's keys gain or lose their hash tags between topologies, and so do the pointers to article bodies. */
+export function translation(database: Database, header: Header) {
+  const [source, target] = [layoutOf(header), layoutOf(database)];
+  function key(name: Encoded) {
+    if (source === target || typeof name !== 'string') return decode(name);
+    const found = source.identify(name);
+    return (
+      target.shapes.find((shape) => shape.name === found?.shape.name)?.build(...(found?.parts ?? [])) ?? name
+    );
+  }
+  function content(owner: string | Buffer, part: Content): Content {
+    if (source === target || part.type !== 'hash' || !database.keys.articleHeader.parse(String(owner)))
+      return part;
+    const moved = (value: Encoded) => (typeof value === 'string' ? String(key(value)) : value);
+    return {
+      ...part,
+      items: part.items.map(([field, value]): [Encoded, Encoded] => [
+        field,
+        field === 'content' ? moved(value) : value,
+      ]),
+    };
+  }
+  return { key, content };
+}
