@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { RubricError } from '../../common/errors';
 import { EDITABLE_TYPES, editKey, renameKey, setExpiry } from '../keyspace/browser/edit-key';
 import { describeKey, readKey } from '../keyspace/browser/read-key';
-import { listKeys } from '../keyspace/browser/select-keys';
+import { listKeys, type Selection } from '../keyspace/browser/select-keys';
 import type { CheckReport } from '../keyspace/integrity/check';
 import { keyOf } from '../keyspace/key-names';
 import { schemaAsMarkdown } from '../keyspace/schema/markdown';
 import type { Schema } from '../keyspace/schema/scan-schema';
 import { readHealth, readSlowLog } from '../keyspace/server';
-import { perDatabase } from '../redis/database';
+import { perDatabase, type Database } from '../redis/database';
 import { runJob } from './jobs';
 import { fileToken, online } from './procedure';
 
@@ -27,6 +27,12 @@ const selection = z.object({
 
 /** A scan or a check takes seconds, so its result outlives the screen that asked for it. */
 const latest = perDatabase((): { schema?: Schema; scan?: AbortController; check?: CheckReport } => ({}));
+
+/** A pattern that is opened from the schema selects the keys that were counted under it, and not its neighbours'. */
+function inSchema(database: Database, selection: Selection): Selection {
+  const alike = latest(database).schema?.patterns.filter(({ type }) => type === selection.type);
+  return { ...selection, beside: alike?.map(({ pattern }) => pattern) };
+}
 
 const schema = {
   latest: online.handler(({ context }) => latest(context.database).schema ?? null),
@@ -66,7 +72,9 @@ const integrity = {
 const keys = {
   list: online
     .input(selection)
-    .handler(({ context, input, signal }) => listKeys(context.database, input, signal)),
+    .handler(({ context, input, signal }) =>
+      listKeys(context.database, inSchema(context.database, input), signal),
+    ),
 
   describe: online.input(z.array(name).max(200)).handler(async ({ context, input }) => ({
     items: await Promise.all(input.map((one) => describeKey(context.database, one))),
@@ -119,13 +127,13 @@ const keys = {
   previewDeletion: online
     .input(selection)
     .handler(({ context, input, signal }) =>
-      runJob(context.database, ['keyspace', 'previewDeletion'], input, signal),
+      runJob(context.database, ['keyspace', 'previewDeletion'], inSchema(context.database, input), signal),
     ),
 
   deleteSelected: online
     .input(selection)
     .handler(({ context, input, signal }) =>
-      runJob(context.database, ['keyspace', 'deleteKeys'], input, signal),
+      runJob(context.database, ['keyspace', 'deleteKeys'], inSchema(context.database, input), signal),
     ),
 };
 

@@ -49,6 +49,18 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
     expect((await listKeys(database, selection)).names).toEqual([`${paths}-old`]);
   });
 
+  test('a pattern of the schema leaves out the keys of narrower patterns beside it', async () => {
+    const { database } = fixture;
+    await Promise.all(['job:anna', 'job:meta', 'job:7'].map((key) => database.redis.set(key, 1)));
+    const selection = {
+      filter: 'job:<name>',
+      exact: true,
+      beside: ['<name>:<name>', 'job:meta', 'job:<id>'],
+    };
+    expect(await deleteKeys(database, selection, unattended)).toEqual({ deleted: 1 });
+    expect(await list('')).toEqual(['job:7', 'job:meta']);
+  });
+
   test('deleting a pattern deletes what its preview counted, and nothing beside it', async () => {
     const { database } = fixture;
     await Promise.all([...range(3000), 'meta', '1:logs'].map((id) => database.redis.set(`job:${id}`, 1)));

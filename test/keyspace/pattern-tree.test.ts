@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../common/seeded-random';
+import { nameOf } from '../../main/keyspace/key-names';
 import { createPatternTree } from '../../main/keyspace/schema/pattern-tree';
 import { fitsPattern } from '../../main/keyspace/schema/segments';
 
@@ -16,14 +17,14 @@ function infer(names: string[]) {
   const tree = createPatternTree();
   const shuffled = names.map((name) => ({ name, place: random.next() })).sort((a, b) => a.place - b.place);
   for (const { name } of shuffled) {
-    const [key = '', type = 'string'] = name.split(' ');
+    const [key = '', type = 'string'] = name.split(/ (?=hash$|list$|set$)/);
     tree.add(key, { type, bytes: 1, expires: false });
   }
-  const leaves = tree.finish();
-  for (const { path, tally } of leaves) {
-    for (const name of tally.sample) expect(fitsPattern(path.join(':'), name), name).toBe(true);
+  const leaves = tree.patterns();
+  for (const { pattern, tally } of leaves) {
+    for (const name of tally.sample) expect(fitsPattern(pattern, name), name).toBe(true);
   }
-  return Object.fromEntries(leaves.map(({ path, tally }) => [path.join(':'), tally.count]));
+  return Object.fromEntries(leaves.map(({ pattern, tally }) => [pattern, tally.count]));
 }
 
 test('numbers, UUIDs, hashes, dates and addresses are variables even in one key', () => {
@@ -101,4 +102,53 @@ test('keys without colons keep the beginning that they share', () => {
 test('keys with no order in them still make few patterns', () => {
   const keys = times(30_000, () => times(random.integer(1, 30), () => word()).join(':'));
   expect(Object.keys(infer(keys)).length).toBeLessThan(20);
+});
+
+test('dots, slashes and bars separate where a key has no colon', () => {
+  const hosts = times(2000, () => word());
+  const keys = times(20_000, (id) => [
+    `stats.${random.pick(hosts)}.2026-01-${10 + (id % 20)}`,
+    `tenant|${word()}|settings`,
+    `views/${word()}/${id}`,
+  ]);
+  expect(infer(keys)).toEqual({
+    'stats.<name>.<date>': 20_000,
+    'tenant|<name>|settings': 20_000,
+    'views/<name>/<id>': 20_000,
+  });
+});
+
+test('random bytes, URLs, IPv6 addresses and decimals are one value each, whatever they hold', () => {
+  const keys = times(10_000, (id) => [
+    nameOf(digest(id).subarray(0, 16)),
+    `blob:${nameOf(digest(id).subarray(16))}`,
+    nameOf(Buffer.from(`\xac\xed\x00\x05t\x00${String.fromCharCode(id % 30)}order:${id}`, 'latin1')),
+    `page:https://shop.test:8443/${word()}?at=10:30`,
+    `limit:2001:db8:${id.toString(16)}::1`,
+    `geo:${(id - 5000.5) / 100},12.5`,
+  ]);
+  expect(infer([...keys, 'model:weights', 'users::7'])).toEqual({
+    '<binary>': 10_000,
+    'blob:<binary>': 10_000,
+    '<binary>order:<id>': 10_000,
+    'page:<url>': 10_000,
+    'limit:<ip>': 10_000,
+    'geo:<number>,<number>': 10_000,
+    'model:weights': 1,
+    'users::<id>': 1,
+  });
+});
+
+test('queues that were folded early in a long scan stay folded to its end', () => {
+  const tree = createPatternTree();
+  const add = (name: string) => tree.add(name, { type: 'hash', bytes: 1, expires: false });
+  const queues = ['mail', 'video'];
+  for (const queue of queues) for (const ending of ['1', 'meta', 'id']) add(`bull:${queue}:${ending}`);
+  tree.patterns();
+  for (const queue of queues) add(`bull:${queue}:2`);
+  expect(tree.patterns().map(({ pattern }) => pattern)).toEqual([
+    'bull:<name>:<id>',
+    'bull:<name>:meta',
+    'bull:<name>:id',
+  ]);
 });

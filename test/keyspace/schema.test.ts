@@ -40,6 +40,7 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
     expect(schema.patterns[0]).toMatchObject({
       count: 200,
       expiring: 50,
+      lastingBytes: sizes.slice(50).reduce((sum: number, size) => sum + (size ?? 0), 0),
       bytes: sizes.reduce((sum: number, size) => sum + (size ?? 0), 0),
       fields: {
         sampled: 200,
@@ -74,12 +75,12 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
     const { redis } = fixture.database;
     await redis.pfadd('seen:2026-01-31', 'a');
     await redis.set('latest', 'seen:2026-01-31');
-    await redis.set(Buffer.from('\xac\xed:7', 'latin1'), 'java');
+    await redis.set(Buffer.from('\xac\xeduser:7', 'latin1'), 'java');
 
     const schema = await scan();
     expect(patternOf(schema, 'seen:<date>')?.type).toBe('hyperloglog');
     expect(patternOf(schema, 'latest')?.pointsAt).toEqual(['seen:<date>']);
-    expect(patternOf(schema, '\\xac\\xed:<id>')?.count).toBe(1);
+    expect(patternOf(schema, '<binary>user:<id>')?.count).toBe(1);
   });
 
   test('a scan that is stopped is marked as partial', async () => {

@@ -1,7 +1,7 @@
 import { unlessRefused } from '../../failures';
 import type { Database } from '../../redis/database';
 import { keyOf, layoutOf, nameOf } from '../key-names';
-import { segmentsOf } from '../schema/segments';
+import { splitKey } from '../schema/segments';
 
 const LONGEST_POINTER = 256;
 
@@ -16,8 +16,10 @@ export function followPointers(database: Database, source: string, texts: Buffer
     .filter(({ name }) => shape?.pointsAt?.includes(name))
     .map(({ build }) => build);
 
-  const isNamedCollection = type !== 'string' && type !== 'hash' && !segmentsOf(source).at(-1)?.includes('<');
-  if (!shape && isNamedCollection) builders.push((id) => source.slice(0, source.lastIndexOf(':') + 1) + id);
+  const { separator, segments } = splitKey(source);
+  const isNamedCollection = type !== 'string' && type !== 'hash' && !segments.at(-1)?.includes('<');
+  if (!shape && isNamedCollection)
+    builders.push((id) => source.slice(0, source.lastIndexOf(separator) + 1) + id);
   builders.push((name) => name);
 
   return Promise.all(

@@ -3,7 +3,7 @@ import type { Database } from '../../redis/database';
 import { escapeGlob } from '../../redis/scan';
 import type { Task } from '../../task';
 import { keyOf, layoutOf, nameOf } from '../key-names';
-import { fitsPattern } from '../schema/segments';
+import { fitsPattern, patternFinder } from '../schema/segments';
 import { walkKeys } from '../walk';
 
 export interface Selection {
@@ -12,6 +12,8 @@ export interface Selection {
   type?: string;
   /** The filter is a pattern of the schema, even if it has no placeholder and so names one key. */
   exact?: boolean;
+  /** The schema's other patterns. With `exact`, a key that is counted under one of them is left out. */
+  beside?: string[];
 }
 
 const PLACEHOLDERS = /<\w+>/g;
@@ -19,21 +21,25 @@ const MOST_LISTED = 100_000;
 const EXAMPLES = 5;
 
 /** Selects the keys that the schema counts under a pattern: a declared key belongs to its declaration alone. */
-export function patternTest(database: Database, pattern: string): (name: string) => boolean {
+function patternTest(database: Database, pattern: string, beside: string[] = []): (name: string) => boolean {
   const layout = layoutOf(database);
   const declared = layout.shapes.find((shape) => shape.pattern === pattern);
   if (declared) return (name) => layout.identify(name)?.shape === declared;
-  return (name) => fitsPattern(pattern, name) && !layout.identify(name);
+  const patternOf = patternFinder([pattern, ...beside]);
+  return (name) => patternOf(name) === pattern && !layout.identify(name);
 }
 
-function compile(database: Database, { filter, exact }: Selection) {
+function compile(database: Database, { filter, exact, beside }: Selection) {
   const literal = (text: string) => escapeGlob(keyOf(text).toString('latin1'));
   if (exact || filter.search(PLACEHOLDERS) >= 0) {
     const glob = filter.split(PLACEHOLDERS).map(literal).join('*');
     const declared = layoutOf(database).shapes.some(({ pattern }) => pattern === filter);
     return {
       glob,
-      fits: exact || declared ? patternTest(database, filter) : (name: string) => fitsPattern(filter, name),
+      fits:
+        exact || declared
+          ? patternTest(database, filter, beside)
+          : (name: string) => fitsPattern(filter, name),
     };
   }
   if (!/[*?[]/.test(filter)) return { glob: filter ? `*${literal(filter)}*` : '*' };

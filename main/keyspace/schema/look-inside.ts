@@ -1,11 +1,11 @@
 import { batches } from '../../../common/batches';
 import { followPointers } from '../browser/pointers';
-import { patternTest } from '../browser/select-keys';
 import { unlessRefused } from '../../failures';
 import type { Database } from '../../redis/database';
-import { keyOf, nameOf } from '../key-names';
+import { keyOf, layoutOf, nameOf } from '../key-names';
 import { isHyperLogLog, readSlice } from '../slices';
 import type { Pattern } from './scan-schema';
+import { patternFinder } from './segments';
 
 export interface Fields {
   /** How many hashes were read. If fewer than the pattern has, the shares are estimates. */
@@ -54,11 +54,9 @@ async function findTargets(database: Database, type: string, sample: string[]): 
 /** Adds what key names do not tell: the fields of hashes, HyperLogLogs, and where other programs' values point. */
 export async function lookInside(database: Database, found: { pattern: Pattern; sample: string[] }[]) {
   const opened = found.slice(0, PATTERNS_OPENED);
-  // A key may fit a general pattern beside its own, which is the one with the fewest free segments.
-  const freedom = (pattern: string) => pattern.split('<name>').length;
-  const tests = opened
-    .map(({ pattern: { pattern } }) => ({ pattern, fits: patternTest(database, pattern) }))
-    .sort((left, right) => freedom(left.pattern) - freedom(right.pattern));
+  const inferred = patternFinder(opened.map(({ pattern }) => pattern.pattern));
+  const patternOf = (name: string) =>
+    layoutOf(database).identify(name)?.shape.pattern ?? inferred(name) ?? [];
 
   async function open(pattern: Pattern, sample: string[]) {
     if (pattern.type === 'hash') pattern.fields = await countFields(database, sample);
@@ -67,9 +65,7 @@ export async function lookInside(database: Database, found: { pattern: Pattern; 
       pattern.type = 'hyperloglog';
     } else if (pattern.type !== 'stream') {
       const targets = await findTargets(database, pattern.type, sample);
-      pattern.pointsAt = [
-        ...new Set(targets.flatMap((name) => tests.find(({ fits }) => fits(name))?.pattern ?? [])),
-      ];
+      pattern.pointsAt = [...new Set(targets.flatMap(patternOf))];
     }
   }
   // A key may be withheld, or have changed its type since the scan.

@@ -1,15 +1,17 @@
 // Infers key patterns. Keys go into a tree, a segment to a level, and siblings that are values of one variable are
 // folded together, both now and then on the way, which bounds the tree's size, and at the end.
 import type { Measured } from '../walk';
-import { ANY, isPlaceholder, segmentsOf, WIDENINGS } from './segments';
+import { ANY, BINARY, isPlaceholder, splitKey, WIDENINGS } from './segments';
 import { countKey, mergeTallies, type Tallies, type Tally } from './tally';
 
 interface Branch {
   children: Map<string, Branch>;
   tallies: Tallies;
+  /** Segments that were folded into `<name>` although many keys have them. Their later keys go straight there. */
+  folded?: Set<string>;
 }
 
-export interface Leaf {
+interface Leaf {
   path: string[];
   type: string;
   tally: Tally;
@@ -31,10 +33,18 @@ function leavesOf(branch: Branch, path: string[] = [], leaves: Leaf[] = []): Lea
   return leaves;
 }
 
+const keysBelow = (branch: Branch) => leavesOf(branch).reduce((sum, { tally }) => sum + tally.count, 0);
+
+function remember(parent: Branch, segment: string): void {
+  parent.folded ??= new Set();
+  if (parent.folded.size < TOO_MANY.first) parent.folded.add(segment);
+}
+
 function graft(parent: Branch, segment: string, branch: Branch): void {
   const into = parent.children.get(segment);
   if (!into) return void parent.children.set(segment, branch);
   mergeTallies(into.tallies, branch.tallies);
+  for (const segment of branch.folded ?? []) remember(into, segment);
   for (const [next, child] of branch.children) graft(into, next, child);
 }
 
@@ -50,14 +60,14 @@ const outlineOf = ({ path, type }: Leaf) => `${path.length} ${type}`;
 const outlinesOf = (branch?: Branch) => new Set(branch && leavesOf(branch).map(outlineOf));
 
 function foldManyValues(parent: Branch, place: keyof typeof MANY): void {
-  const crowded = parent.children.size >= TOO_MANY[place];
   const siblings = [...parent.children].map(([segment, child]) => {
     const leaves = leavesOf(child);
     // SCAN may give a single key twice.
     const rare = leaves.every(({ tally }) => tally.count <= 2);
     return { segment, rare, outlines: [...new Set(leaves.map(outlineOf))] };
   });
-  const commonAreData = crowded && siblings.filter(({ rare }) => !rare).length >= TOO_MANY[place];
+  const commonAreData =
+    siblings.filter(({ rare }) => !rare).length + (parent.folded?.size ?? 0) >= TOO_MANY[place];
   let values = siblings.filter(({ segment, rare }) => (rare || commonAreData) && !isPlaceholder(segment));
 
   for (const [step, widen] of WIDENINGS.entries()) {
@@ -80,6 +90,8 @@ function foldManyValues(parent: Branch, place: keyof typeof MANY): void {
         if (settled.has(outline) || founds(segments)) for (const one of segments) rename(parent, one, wider);
       }
     }
+    const gone = values.filter(({ segment, rare }) => !rare && !parent.children.has(segment));
+    if (step === WIDENINGS.length - 1) for (const { segment } of gone) remember(parent, segment);
     values = values.filter(({ segment }) => parent.children.has(segment));
   }
 }
@@ -88,27 +100,44 @@ function foldManyValues(parent: Branch, place: keyof typeof MANY): void {
 function foldChanceForms(parent: Branch): void {
   const any = parent.children.get(ANY);
   if (!any) return;
-  const total = (branch: Branch) => leavesOf(branch).reduce((sum, { tally }) => sum + tally.count, 0);
-  const [outlines, size] = [outlinesOf(any), total(any)];
+  const [outlines, size] = [outlinesOf(any), keysBelow(any)];
   for (const [segment, child] of [...parent.children]) {
     const alike = segment.includes('<') && [...outlinesOf(child)].every((outline) => outlines.has(outline));
-    if (alike && total(child) < size / 4) rename(parent, segment, ANY);
+    if (alike && keysBelow(child) < size / 4) rename(parent, segment, ANY);
   }
 }
 
-/** Whether a branch only repeats what the free-form values beside it lead to, a fixed word included. */
-function repeats(branch: Branch, any?: Branch): boolean {
+/** Among random bytes, a few begin with text and a colon by chance. */
+function foldChanceText(parent: Branch): void {
+  const binary = parent.children.get(BINARY);
+  if (!binary) return;
+  const size = keysBelow(binary);
+  for (const [segment, child] of [...parent.children]) {
+    const leaves = leavesOf(child);
+    const alike = leaves.every(({ path, type }) => path.at(-1) === BINARY && binary.tallies.has(type));
+    if (!alike || keysBelow(child) >= size / 100) continue;
+    parent.children.delete(segment);
+    for (const { type, tally } of leaves) mergeTallies(binary.tallies, new Map([[type, tally]]));
+  }
+}
+
+/**
+ * Whether a branch only repeats what the free-form values beside it lead to. That must include a fixed word, or
+ * where siblings have been folded already, a further free-form segment.
+ */
+function repeats(branch: Branch, { children, folded }: Branch): boolean {
+  const any = children.get(ANY);
   const leaves = leavesOf(branch);
   const reach = ({ path }: Leaf) => path.reduce((at, segment) => at?.children.get(segment), any);
   return (
     leaves.every((leaf) => reach(leaf)?.tallies.has(leaf.type)) &&
-    leaves.some(({ path }) => !path.every(isPlaceholder))
+    leaves.some(({ path }) => !path.every(isPlaceholder) || (folded && path.includes(ANY)))
   );
 }
 
 function foldInstances(parent: Branch): void {
   for (const [segment, child] of [...parent.children]) {
-    if (!segment.includes('<') && repeats(child, parent.children.get(ANY))) rename(parent, segment, ANY);
+    if (!segment.includes('<') && repeats(child, parent)) rename(parent, segment, ANY);
   }
   const endingsOf = (branch: Branch) =>
     new Set(leavesOf(branch).map(({ path, type }) => [...path, type].join()));
@@ -122,7 +151,10 @@ function foldInstances(parent: Branch): void {
       return one !== other && shared >= Math.max(SHARED_ENDINGS, one.endings.size / 3);
     }),
   );
-  for (const { segment } of instances) rename(parent, segment, ANY);
+  for (const { segment } of instances) {
+    rename(parent, segment, ANY);
+    remember(parent, segment);
+  }
 }
 
 function fold(branch: Branch, place: keyof typeof MANY): void {
@@ -130,6 +162,7 @@ function fold(branch: Branch, place: keyof typeof MANY): void {
   foldChildren();
   const before = branch.children.size;
   if (before < 2) return;
+  foldChanceText(branch);
   foldManyValues(branch, place);
   if (place === 'later') {
     foldChanceForms(branch);
@@ -146,14 +179,25 @@ function soleVariable({ children }: Branch, segment: string, type: string): Bran
 }
 
 export function createPatternTree() {
-  const root = sprout();
+  /** A tree for each separator. */
+  const roots = new Map<string, Branch>();
   let [grown, allowance] = [0, BRANCHES_BETWEEN_FOLDS];
 
+  /** The patterns of the keys so far. */
+  const patterns = () =>
+    [...roots].flatMap(([separator, root]) => {
+      fold(root, 'first');
+      return leavesOf(root).map(({ path, type, tally }) => ({ pattern: path.join(separator), type, tally }));
+    });
+
   return {
+    patterns,
     add(name: string, key: Omit<Measured, 'key'>): void {
-      const segments = segmentsOf(name);
-      let branch = root;
-      for (const [depth, segment] of segments.entries()) {
+      const { separator, segments } = splitKey(name);
+      let branch = roots.get(separator) ?? sprout();
+      if (branch.children.size === 0) roots.set(separator, branch);
+      for (const [depth, written] of segments.entries()) {
+        const segment = branch.folded?.has(written) ? ANY : written;
         let child = branch.children.get(segment);
         // Most keys only add one more value of a known variable, and need no branch of their own.
         if (!child && depth === segments.length - 1) child = soleVariable(branch, segment, key.type);
@@ -164,14 +208,8 @@ export function createPatternTree() {
         branch = child;
       }
       countKey(branch.tallies, name, key);
-      if (grown < allowance) return;
-      fold(root, 'first');
       // A fold visits the whole tree, so a tree that stays large is folded less often.
-      [grown, allowance] = [0, Math.max(BRANCHES_BETWEEN_FOLDS, leavesOf(root).length)];
-    },
-    finish(): Leaf[] {
-      fold(root, 'first');
-      return leavesOf(root);
+      if (grown >= allowance) [grown, allowance] = [0, Math.max(BRANCHES_BETWEEN_FOLDS, patterns().length)];
     },
   };
 }

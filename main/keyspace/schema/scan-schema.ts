@@ -19,6 +19,8 @@ export interface Pattern {
   bytes: number | null;
   /** How many of the keys have an expiry. */
   expiring: number;
+  /** The memory of the keys that have none, which is never freed by itself. */
+  lastingBytes: number | null;
   largest: SizedKey[];
   /** Only Rubric's own patterns have one. */
   description?: string;
@@ -76,6 +78,7 @@ export async function scanSchema(database: Database, _input: unknown, task: Task
         type: shape?.type ?? type,
         ...figures,
         bytes: withMemory ? figures.bytes : null,
+        lastingBytes: withMemory ? figures.lastingBytes : null,
         description: shape?.holds,
         pointsAt: targets.map((target) => target.pattern),
       },
@@ -85,7 +88,7 @@ export async function scanSchema(database: Database, _input: unknown, task: Task
     for (const [type, tally] of tallies)
       keep(shape.pattern, type, tally, type === storedType(shape) ? shape : undefined);
   }
-  for (const { path, type, tally } of tree.finish()) keep(path.join(':'), type, tally);
+  for (const { pattern, type, tally } of tree.patterns()) keep(pattern, type, tally);
   found.sort(
     ({ pattern: left }, { pattern: right }) =>
       (right.bytes ?? 0) - (left.bytes ?? 0) ||

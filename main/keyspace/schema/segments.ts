@@ -1,5 +1,10 @@
+import { isIPv6 } from 'node:net';
+
 /** Stands for a segment that takes many values of no one form. */
 export const ANY = '<name>';
+
+/** Stands for bytes that are not text. They may hold any separator. */
+export const BINARY = '<binary>';
 
 /** Deeper keys end in this, which bounds the tree's height. */
 const REST = '<rest>';
@@ -11,10 +16,14 @@ const FORMS = {
   uuid: '[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}',
   date: '(?:19|20)\\d\\d[-/.][01]\\d(?:[-/.][0-3]\\d(?:T\\d\\d)?)?|20[0-4]\\d(?:0[1-9]|1[0-2])[0-3]\\d',
   ip: '\\d{1,3}(?:\\.\\d{1,3}){3}',
+  number: '(?<!\\.)-?\\d+\\.\\d+(?!\\.)',
   id: '\\d+',
   hash: '[\\da-f]{16,}',
 };
 const LABELS = Object.keys(FORMS);
+const KNOWN = [...LABELS, 'email', 'token', 'url', 'binary'].map((label) => `<${label}>`);
+const EMAIL = /^[^@\s]+@[^@\s]+\.[a-z]+$/i;
+const IPV6 = /(?<![a-z\d])(?:[23][\da-f]{3}|f[cde][\da-f]{2})(?::[\da-f]{0,4}){2,7}$/i;
 const groups = Object.values(FORMS).map((form) => `(${form})`);
 /** A form counts between separators, so `user_7` holds an id and `oauth2` does not. */
 const EMBEDDED = new RegExp(`(?<![a-z\\d\\\\])(?:${groups.join('|')})(?![a-z\\d])`, 'gi');
@@ -31,17 +40,43 @@ function generalise(segment: string): string {
   if (/^[a-z_-]{0,40}$/.test(segment)) return segment;
   if (/^-?\d{1,7}$/.test(segment)) return '<id>';
   if (segment.length > LONGEST) return '<token>';
-  if (/^[^@\s]+@[^@\s]+\.[a-z]+$/i.test(segment)) return '<email>';
-  const general = segment
-    .replaceAll('<', '\\x3c')
-    .replace(EMBEDDED, (_, ...found: unknown[]) => `<${LABELS[found.findIndex(Boolean)] ?? ''}>`);
+  if (segment.includes('@') && EMAIL.test(segment)) return '<email>';
+  const general = segment.replace(
+    EMBEDDED,
+    (_, ...found: unknown[]) => `<${LABELS[found.findIndex(Boolean)] ?? ''}>`,
+  );
   return !/<(uuid|hash)>/.test(general) && isToken(segment) ? '<token>' : general;
 }
 
-export function segmentsOf(name: string): string[] {
-  const segments = name.split(':', DEEPEST + 1).map(generalise);
+/** Text before the bytes is kept, and so is a name after them, as Java's serialised keys have. */
+function withoutBinary(name: string): string {
+  const before = /^(?:[\w{}.-]*:)*/.exec(name)?.[0] ?? '';
+  const after = /(?<![a-z])[a-z]{4,}[-_:.].*/s.exec(name.slice(name.lastIndexOf('\\x') + 4))?.[0] ?? '';
+  return before + BINARY + after.replaceAll('<', '\\x3c');
+}
+
+/** Replaces the values that hold separators of their own. */
+function withoutLongValues(name: string): string {
+  if (name.includes('\\x')) return withoutBinary(name);
+  if (!/<|:[/:]|:[\da-f]{1,4}:[\da-f]{1,4}:/i.test(name)) return name;
+  return name
+    .replaceAll('<', '\\x3c')
+    .replace(/https?:\/\/.*/s, '<url>')
+    .replace(IPV6, (found) => (isIPv6(found) ? '<ip>' : found));
+}
+
+/** The colon, unless a key has none and its first word ends in another separator. */
+function separatorOf(name: string): string {
+  if (name.includes(':') || EMAIL.test(name)) return ':';
+  return /^\/?(?:[a-z][a-z\d_-]+|[A-Z][a-z]{2}[\w-]*)([|/.])/.exec(name)?.[1] ?? ':';
+}
+
+export function splitKey(name: string): { separator: string; segments: string[] } {
+  const text = withoutLongValues(name);
+  const separator = separatorOf(text);
+  const segments = text.split(separator, DEEPEST + 1).map(generalise);
   if (segments.length > DEEPEST) segments[DEEPEST] = REST;
-  return segments;
+  return { separator, segments };
 }
 
 export const isPlaceholder = (segment: string) => /^<\w+>$/.test(segment);
@@ -56,15 +91,28 @@ export const WIDENINGS: ((segment: string) => string | undefined)[] = [
 
 /** Whether a key has an inferred pattern's form. A placeholder that Rubric does not know fits any segment. */
 export function fitsPattern(pattern: string, name: string): boolean {
-  const known = [...LABELS, 'email', 'token'].map((label) => `<${label}>`);
-  const [wanted, found, written] = [pattern.split(':'), segmentsOf(name), name.split(':')];
+  const { separator, segments } = splitKey(name);
+  const [wanted, written] = [pattern.split(separator), name.split(separator)];
+  if (wanted.at(-1) === BINARY && segments.at(-1) === BINARY)
+    segments.splice(wanted.length - 1, Math.max(segments.length - wanted.length, 0));
   return (
-    wanted.length === found.length &&
+    wanted.length === segments.length &&
     wanted.every((want, index) => {
-      const segment = found[index] ?? '';
+      const segment = segments[index] ?? '';
       if (want === segment || want === written[index]) return true;
-      if (isPlaceholder(want) && !known.includes(want)) return true;
+      if (isPlaceholder(want) && !KNOWN.includes(want)) return true;
       return WIDENINGS.some((widen) => widen(segment) === want);
     })
   );
+}
+
+/** A key may fit several patterns, as `job:meta` fits `job:<name>`. Its own is the one that leaves least free. */
+export function patternFinder(patterns: string[]): (name: string) => string | undefined {
+  const freedom = (pattern: string) => pattern.split(/<name>|<binary>|<rest>/).length;
+  const fixed = (pattern: string) => pattern.replace(/<name>|<binary>|<rest>/g, '').length;
+  const ordered = patterns
+    .toSorted((left, right) => freedom(left) - freedom(right) || fixed(right) - fixed(left))
+    .map((pattern) => ({ pattern, start: pattern.split(/<|\\/)[0] ?? '' }));
+  return (name) =>
+    ordered.find(({ pattern, start }) => name.startsWith(start) && fitsPattern(pattern, name))?.pattern;
 }

@@ -8,6 +8,7 @@ export interface Tally {
   count: number;
   bytes: number;
   expiring: number;
+  lastingBytes: number;
   largest: SizedKey[];
   /** The first keys met. SCAN goes in the order of a hash, so they are a fair sample. */
   sample: string[];
@@ -28,10 +29,15 @@ export function countKey(
   { type, bytes, expires }: { type: string; bytes: number; expires: boolean },
 ): void {
   let tally = tallies.get(type);
-  if (!tally) tallies.set(type, (tally = { count: 0, bytes: 0, expiring: 0, largest: [], sample: [] }));
+  if (!tally)
+    tallies.set(
+      type,
+      (tally = { count: 0, bytes: 0, expiring: 0, lastingBytes: 0, largest: [], sample: [] }),
+    );
   tally.count++;
   tally.bytes += bytes;
   if (expires) tally.expiring++;
+  else tally.lastingBytes += bytes;
   if (tally.sample.length < sampleSize(type)) tally.sample.push(name);
   if (bytes > (tally.largest[LARGEST - 1]?.bytes ?? -1))
     tally.largest = keepLargest([...tally.largest, { name, bytes }]);
@@ -47,6 +53,7 @@ export function mergeTallies(into: Tallies, from: Tallies): void {
     tally.count += added.count;
     tally.bytes += added.bytes;
     tally.expiring += added.expiring;
+    tally.lastingBytes += added.lastingBytes;
     tally.largest = keepLargest([...tally.largest, ...added.largest]);
     tally.sample.push(...added.sample.slice(0, sampleSize(type) - tally.sample.length));
   }
