@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { readHealth } from '../keyspace/server';
+import { nameOf, parseAddress } from '../redis/address';
 import { openDatabase } from '../redis/database';
-import { countKeys } from '../redis/scan';
 import { UnknownHostError } from '../redis/ssh/host-keys';
 import { connectionInput, type ConnectionInput } from './connection-input';
 import type { Context } from './context';
@@ -26,6 +27,22 @@ export const connections = {
     hasKeyring: context.connections.hasKeyring(),
   })),
 
+  /** A URL as the form's fields, without its password. A socket has no such fields. */
+  partsOf: procedure.input(connectionInput.shape.url).handler(({ input }) => {
+    const address = parseAddress(input);
+    if (address.kind === 'socket') return {};
+    const [first, ...more] = address.endpoints;
+    return {
+      topology: address.kind,
+      tls: address.tls,
+      host: more.length > 0 ? address.endpoints.map(nameOf).join(', ') : (first?.host ?? ''),
+      port: more.length > 0 ? '' : String(first?.port ?? ''),
+      user: address.username ?? '',
+      database: String(address.database),
+      ...(address.kind === 'sentinel' && { group: address.group, sentinelUser: address.sentinelUser ?? '' }),
+    };
+  }),
+
   /** Connects and reads; it writes nothing. An SSH host that is not known yet is put to the user. */
   test: procedure.input(connectionInput).handler(async ({ context, input }) => {
     const settings = context.connections.resolve(withPaths(context, input));
@@ -35,7 +52,8 @@ export const connections = {
     });
     if (database instanceof UnknownHostError) return { unknownHostKey: database.fingerprint };
     try {
-      return { keys: await countKeys(database), shards: database.shards().length };
+      const { server, keys, shards, otherDatabases } = await readHealth(database);
+      return { found: { server, keys, shards, otherDatabases } };
     } finally {
       await database.close();
     }

@@ -5,6 +5,7 @@ import { describeKey, readKey } from '../keyspace/browser/read-key';
 import { listKeys, type Selection } from '../keyspace/browser/select-keys';
 import type { CheckReport } from '../keyspace/integrity/check';
 import { keyOf } from '../keyspace/key-names';
+import { reportAsMarkdown, serverFacts } from '../keyspace/report';
 import { schemaAsMarkdown } from '../keyspace/schema/markdown';
 import type { Schema } from '../keyspace/schema/scan-schema';
 import { readHealth, readSlowLog } from '../keyspace/server';
@@ -88,9 +89,10 @@ const keys = {
           .string()
           .regex(/^\d+(-\d+)?$/)
           .optional(),
+        find: selection.shape.filter.optional(),
       }),
     )
-    .handler(({ context, input }) => readKey(context.database, input)),
+    .handler(({ context, input, signal }) => readKey(context.database, input, signal)),
 
   edit: online
     .input(
@@ -167,6 +169,13 @@ export const keyspace = {
   integrity,
   keys,
   backup,
-  health: online.handler(({ context }) => readHealth(context.database)),
+  health: online.handler(async ({ context }) => {
+    const health = await readHealth(context.database);
+    return { ...health, facts: serverFacts(health) };
+  }),
+  report: online.handler(async ({ context: { database } }) => {
+    const { schema, check } = latest(database);
+    return `${reportAsMarkdown({ health: await readHealth(database), schema, check })}\n`;
+  }),
   slowLog: online.handler(({ context }) => readSlowLog(context.database)),
 };

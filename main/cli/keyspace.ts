@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
 import { byteSize } from '../../common/byte-size';
 import { counted } from '../../common/counted';
+import { describeOtherDatabases } from '../../common/other-databases';
 import type { CheckReport } from '../keyspace/integrity/check';
+import { reportAsMarkdown, serverFacts } from '../keyspace/report';
 import { percent, schemaAsMarkdown, summarise } from '../keyspace/schema/markdown';
 import type { Schema } from '../keyspace/schema/scan-schema';
+import type { Health } from '../keyspace/server';
 import { run } from './run';
 import { printable, table } from './text';
 
@@ -37,7 +40,39 @@ function describeCheck({ findings, repaired, remaining, warnings }: CheckReport)
   return lines.map(printable).join('\n');
 }
 
+function describeHealth(health: Health): string {
+  const warnings = health.warnings.map(({ message }) => `Warning: ${message}`);
+  return [table(['Figure', 'Value'], serverFacts(health)), ...warnings].join('\n');
+}
+
 export function addKeyspaceCommands(program: Command): void {
+  program
+    .command('health')
+    .description("show the server's version, memory and load, and the settings that could lose its data")
+    .action(async (_options: unknown, command: Command) => {
+      const { readHealth } = await import('../keyspace/server');
+      await run(command, readHealth, describeHealth);
+    });
+
+  program
+    .command('report')
+    .description('print the health, the check and the schema as one Markdown document')
+    .action(async (_options: unknown, command: Command) => {
+      const [{ readHealth }, { checkIntegrity, scanSchema }] = await Promise.all([
+        import('../keyspace/server'),
+        import('../keyspace/jobs'),
+      ]);
+      await run(
+        command,
+        async (database, task) => ({
+          health: await readHealth(database),
+          schema: await scanSchema(database, undefined, task),
+          check: await checkIntegrity(database, {}, task),
+        }),
+        reportAsMarkdown,
+      );
+    });
+
   program
     .command('schema')
     .description('scan every key, and show the patterns that they form and what each costs')
@@ -75,7 +110,8 @@ export function addKeyspaceCommands(program: Command): void {
       await run(
         command,
         (database, task) => backUp(database, { file }, task),
-        ({ keys, bytes }) => `Saved ${counted(keys, 'key')} in ${byteSize(bytes)}.`,
+        ({ keys, bytes, otherDatabases }) =>
+          `Saved ${counted(keys, 'key')} in ${byteSize(bytes)}. ${describeOtherDatabases(otherDatabases)}`.trim(),
       );
     });
 

@@ -7,11 +7,12 @@ export const isKeyWithheld = (thrown: unknown) => /^NOPERM .* access /.test((thr
 const NO_KEY = 'rubric:no-such-key';
 
 /** Whether the server has a reading command and lets this user run it. */
-const offers = ({ redis }: Database, command: string, ...args: (string | number)[]) =>
-  redis.call(command, args).then(
-    () => true,
-    (thrown: unknown) => isKeyWithheld(thrown) || (unlessRefused(thrown) ?? false),
-  );
+async function offers({ redis }: Database, command: string, ...args: (string | number)[]): Promise<boolean> {
+  const reply = redis.call(command, args).catch((thrown: unknown) => {
+    if (!isKeyWithheld(thrown)) throw thrown;
+  });
+  return (await reply.then(() => true, unlessRefused)) ?? false;
+}
 
 export const tellsMemory = (database: Database) => offers(database, 'memory', 'USAGE', NO_KEY);
 

@@ -1,6 +1,9 @@
 import type { Redis } from 'ioredis';
 import { byteSize } from '../../common/byte-size';
+import { counted } from '../../common/counted';
+import type { OtherDatabases } from '../../common/other-databases';
 import { unlessRefused } from '../failures';
+import { parseAddress } from '../redis/address';
 import type { Database } from '../redis/database';
 import { countKeys } from '../redis/scan';
 import { nameOf } from './key-names';
@@ -59,6 +62,21 @@ async function warningsOf(shard: Redis, info: Info): Promise<ServerWarning[]> {
   return warnings;
 }
 
+function otherDatabases({ settings }: Database, info: Info): OtherDatabases {
+  const open = parseAddress(settings.url).database;
+  return Object.entries(info).flatMap(([field, value]) => {
+    const [, database, keys] = /^db(\d+) keys=(\d+)/.exec(`${field} ${value ?? ''}`) ?? [];
+    return database && Number(database) !== open ? [{ database: Number(database), keys: Number(keys) }] : [];
+  });
+}
+
+function describeRole({ role, master_link_status: link, connected_slaves: replicas }: Info): string | null {
+  if (role === 'slave') return link === 'up' ? 'Replica' : 'Replica, cut off from its primary';
+  return role ? `Primary, with ${counted(Number(replicas ?? 0), 'replica')}` : null;
+}
+
+export type Health = Awaited<ReturnType<typeof readHealth>>;
+
 /** The server's figures, summed over its shards, and the ways in which it is set up to lose data. Cheap. */
 export async function readHealth(database: Database) {
   const shards = await Promise.all(
@@ -73,18 +91,28 @@ export async function readHealth(database: Database) {
     const total = shards.reduce((sofar, { info }) => sofar + Number(info[field]), 0);
     return Number.isNaN(total) ? null : total;
   }
-  const { valkey_version: valkey, redis_version: version = '' } = shards[0]?.info ?? {};
+  const first = shards[0]?.info ?? {};
+  const { valkey_version: valkey, redis_version: version = '' } = first;
   const limit = sum('maxmemory');
 
   return {
     server: valkey ? `Valkey ${valkey}` : `Redis ${version}`.trim(),
     shards: shards.length,
     keys: await countKeys(database),
+    otherDatabases: otherDatabases(database, first),
+    role: database.cluster ? null : describeRole(first),
     usedBytes: sum('used_memory'),
+    residentBytes: sum('used_memory_rss'),
+    peakBytes: sum('used_memory_peak'),
     limitBytes: limit === 0 ? null : limit,
     operationsPerSecond: sum('instantaneous_ops_per_sec'),
     clients: sum('connected_clients'),
+    // These four count from each server's start.
+    hits: sum('keyspace_hits'),
+    misses: sum('keyspace_misses'),
     evictedKeys: sum('evicted_keys'),
+    refusedConnections: sum('rejected_connections'),
+    uptimeSeconds: Math.min(...shards.map(({ info }) => Number(info.uptime_in_seconds))) || null,
     warnings: shards.flatMap(({ warnings }) => warnings),
   };
 }

@@ -24,6 +24,8 @@ interface SliceRequest {
   count: number;
   /** Read a sorted set by score. Unlike a scan, that can miss a member whose score changes meanwhile. */
   ranked?: boolean;
+  /** A glob that the fields or members of a scan must match. */
+  match?: Buffer;
 }
 
 const LENGTH_COMMANDS: Partial<Record<string, string>> = {
@@ -39,7 +41,7 @@ const NOTHING = Buffer.alloc(0);
 
 export const isCoreType = (type: string) => type in LENGTH_COMMANDS;
 
-/** Entries, or for a string bytes. A module's type has no length. */
+/** Entries, or for a string bytes. A module's type has no length, and gives 0. */
 export async function lengthOf({ redis }: Database, key: Buffer, type: string): Promise<number> {
   const command = LENGTH_COMMANDS[type];
   return command ? ((await redis.call(command, key)) as number) : 0;
@@ -67,14 +69,22 @@ export async function readSlice(
   { redis }: Database,
   key: Buffer,
   type: string,
-  { cursor = '0', count, ranked }: SliceRequest,
+  { cursor = '0', count, ranked, match }: SliceRequest,
 ): Promise<Slice> {
   const start = Number(cursor);
   const end = start + count - 1;
   const named = (flat: Buffer[]) => pairs(flat).map(([name, value]) => ({ name, value }));
   const after = (read: number) => (read < count ? undefined : String(end + 1));
   async function scan(command: string, entriesOf: (flat: Buffer[]) => Entry[]) {
-    const [next, flat] = (await redis.callBuffer(command, key, cursor, 'COUNT', count)) as [Buffer, Buffer[]];
+    const reply = await redis.callBuffer(
+      command,
+      key,
+      cursor,
+      'COUNT',
+      count,
+      ...(match ? ['MATCH', match] : []),
+    );
+    const [next, flat] = reply as [Buffer, Buffer[]];
     return { entries: entriesOf(flat), next: String(next) === '0' ? undefined : String(next) };
   }
 

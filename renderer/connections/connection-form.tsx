@@ -13,11 +13,12 @@ import {
 import { useSetState } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { counted } from '../../common/counted';
+import { describeOtherDatabases } from '../../common/other-databases';
 import type { ConnectionSummary } from '../../main/api/context';
-import { queries } from '../api';
+import { api, queries, type Outputs } from '../api';
 import classes from './connections.module.css';
 import { AddressParts, bindCheck, bindText, SshFields, TlsFields, type Form } from './fields';
-import { initialValues, toInput, usesSentinel, usesTls } from './form-values';
+import { initialValues, toInput, urlOf, usesSentinel, usesTls } from './form-values';
 
 interface ConnectionFormProps {
   saved?: ConnectionSummary;
@@ -29,6 +30,12 @@ const MODES = [
   { value: 'url', label: 'By URL' },
   { value: 'parts', label: 'By host and port' },
 ];
+
+function describeFound(found: NonNullable<Outputs['connections']['test']['found']>): string {
+  const { server, keys, shards, otherDatabases } = found;
+  const size = `${counted(keys, 'key')}${shards > 1 ? ` on ${shards} shards` : ''}`;
+  return `It works. The database has ${size}. It runs ${server}. ${describeOtherDatabases(otherDatabases)}`;
+}
 
 function UnknownHost({ fingerprint, onTrust }: { fingerprint: string; onTrust: () => void }) {
   return (
@@ -65,7 +72,7 @@ export function ConnectionForm({ saved, hasKeyring, onSaved }: ConnectionFormPro
   };
   const input = toInput(values, saved);
   const error = save.error ?? test.error;
-  const { keys, shards, unknownHostKey } = test.data ?? {};
+  const { found, unknownHostKey } = test.data ?? {};
   const kept = saved?.url === input.url && saved.ssh === input.ssh ? 'Unchanged' : undefined;
 
   /** A server that is away can be saved, but not past the question whether its host is to be trusted. */
@@ -73,6 +80,12 @@ export function ConnectionForm({ saved, hasKeyring, onSaved }: ConnectionFormPro
     const untried = input.ssh !== undefined && !input.sshFingerprint && !test.error;
     const outcome = untried ? await test.mutateAsync(input).catch(() => undefined) : undefined;
     if (!outcome?.unknownHostKey) save.mutate(input);
+  }
+
+  /** The address is carried over, unless there is none yet. */
+  async function switchTo(mode: string) {
+    form.change({ mode, ...(mode === 'url' && values.host.trim() && { url: urlOf(values) }) });
+    if (mode === 'parts') setValues(await api.connections.partsOf(values.url).catch(() => ({})));
   }
 
   function trust(sshFingerprint: string) {
@@ -94,7 +107,7 @@ export function ConnectionForm({ saved, hasKeyring, onSaved }: ConnectionFormPro
           aria-label="How to give the address"
           data={MODES}
           value={values.mode}
-          onChange={(mode) => form.change({ mode })}
+          onChange={(mode) => void switchTo(mode)}
         />
         {values.mode === 'url' ? (
           <TextInput
@@ -131,9 +144,7 @@ export function ConnectionForm({ saved, hasKeyring, onSaved }: ConnectionFormPro
       <Stack gap="xs" className={classes.outcome}>
         {unknownHostKey && <UnknownHost fingerprint={unknownHostKey} onTrust={() => trust(unknownHostKey)} />}
         <Text role="status" c={error ? 'var(--accent)' : 'var(--good)'}>
-          {error?.message ??
-            (keys !== undefined &&
-              `It works. The database has ${counted(keys, 'key')}${shards && shards > 1 ? ` on ${shards} shards` : ''}.`)}
+          {error?.message ?? (found && describeFound(found))}
         </Text>
         <Group justify="end" gap="xs">
           <Button

@@ -108,7 +108,15 @@ export function AddressParts({ form }: { form: Form }) {
       <Group gap="xs" wrap="nowrap">
         <TextInput flex={2} label="User" placeholder="default" {...bindText(form, 'user')} />
         {topology === 'sentinel' && (
-          <TextInput flex={2} label="Name of the primary" {...bindText(form, 'group')} />
+          <>
+            <TextInput flex={2} label="Name of the primary" {...bindText(form, 'group')} />
+            <TextInput
+              flex={2}
+              label="Sentinel user"
+              placeholder="default"
+              {...bindText(form, 'sentinelUser')}
+            />
+          </>
         )}
         {topology !== 'cluster' && <TextInput flex={1} label="Database" {...bindText(form, 'database')} />}
       </Group>

@@ -7,6 +7,7 @@ export const initialValues = (saved?: ConnectionSummary) => ({
   url: saved?.url ?? '',
   readOnly: saved?.readOnly ?? false,
   ...{ topology: 'server', host: '', port: '', user: '', database: '0', group: 'mymaster', tls: false },
+  sentinelUser: '',
   ...{ password: '', sentinelPassword: '', tlsPassphrase: '', sshPassphrase: '' },
   tunnel: saved?.ssh !== undefined,
   ssh: saved?.ssh ?? '',
@@ -19,9 +20,9 @@ export type FormValues = ReturnType<typeof initialValues>;
 
 export const defaultPort = ({ topology }: FormValues) => (topology === 'sentinel' ? '26379' : '6379');
 
-function urlOf(values: FormValues): string {
+export function urlOf(values: FormValues): string {
   if (values.mode === 'url') return values.url;
-  const { topology, tls, user, group, database } = values;
+  const { topology, tls, user, group, sentinelUser, database } = values;
   const port = values.port.trim() || defaultPort(values);
   const hosts = values.host
     .split(/[\s,]+/)
@@ -29,7 +30,10 @@ function urlOf(values: FormValues): string {
     .map((host) => (/^[\da-f]*:[\da-f]*:/i.test(host) ? `[${host}]` : host))
     .map((host) => (/:\d+$/.test(host) ? host : `${host}:${port}`));
   const scheme = `redis${tls ? 's' : ''}${topology === 'server' ? '' : `+${topology}`}`;
-  const path = { server: `/${database}`, sentinel: `/${encodeURIComponent(group)}/${database}` }[topology];
+  const query = sentinelUser && `?sentinel_user=${encodeURIComponent(sentinelUser)}`;
+  const path = { server: `/${database}`, sentinel: `/${encodeURIComponent(group)}/${database}${query}` }[
+    topology
+  ];
   return `${scheme}://${user && `${encodeURIComponent(user)}@`}${hosts.join(',')}${path ?? ''}`;
 }
 

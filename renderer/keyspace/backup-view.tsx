@@ -2,6 +2,7 @@ import { Button, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { byteSize } from '../../common/byte-size';
 import { counted } from '../../common/counted';
+import { describeOtherDatabases, type OtherDatabases } from '../../common/other-databases';
 import type { BackupSummary } from '../../main/keyspace/backup/restore';
 import { api, queries } from '../api';
 import { useWindowEvent } from '../events';
@@ -15,7 +16,7 @@ import { Loaded } from '../ui/states';
 import classes from './keyspace.module.css';
 import { useWritable } from './use-writable';
 
-function BackUpPanel({ keys }: { keys: number }) {
+function BackUpPanel({ keys, others }: { keys: number; others: OtherDatabases }) {
   const job = useJob(api.keyspace.backup.create);
   async function backUp() {
     const file = await pickSaveFile('Back up', `rubric-${new Date().toISOString().slice(0, 10)}.jsonl.gz`);
@@ -34,7 +35,7 @@ function BackUpPanel({ keys }: { keys: number }) {
         <Text c="dimmed">
           Writes this database’s {counted(keys, 'key')}, with their expiries, to one file that any supported
           Redis can take back. The site can stay live, but changes made meanwhile may be caught only in part.
-          The file is not encrypted, and holds password hashes.
+          The file is not encrypted, and holds password hashes. {describeOtherDatabases(others)}
         </Text>
         <JobStatus job={job} />
         {job.data && (
@@ -113,9 +114,9 @@ export function BackupView() {
   const health = useQuery(queries.keyspace.health.queryOptions());
   return (
     <Loaded query={health}>
-      {({ keys }) => (
+      {({ keys, otherDatabases }) => (
         <Stack className={classes.padded} maw={760}>
-          <BackUpPanel keys={keys} />
+          <BackUpPanel keys={keys} others={otherDatabases} />
           <RestorePanel />
         </Stack>
       )}

@@ -22,7 +22,7 @@ const KINDS: Record<Finding['kind'], { label: string; repair: string }> = {
   'index-mismatch': { label: 'Index disagrees', repair: 'brought in line with the headers' },
   'comment-count': { label: 'Comment count', repair: 'counted again' },
   'dangling-code': { label: 'Code, no link', repair: 'removed from their users' },
-  'orphan-statistics': { label: 'Statistics, no link', repair: 'deleted for good' },
+  'orphan-statistics': { label: 'Statistics, no link', repair: 'figures deleted for good, titles set aside' },
   'missing-expiry': { label: 'No expiry', repair: 'set to expire' },
   'weak-password': { label: 'Weak password', repair: '' },
   'legacy-layout': { label: 'First layout', repair: 'converted to headers and indexes' },

@@ -1,7 +1,10 @@
-import { SegmentedControl } from '@mantine/core';
+import { Button, SegmentedControl } from '@mantine/core';
 import { useState } from 'react';
+import { api } from '../api';
 import { useConnection } from '../connections/use-connection';
 import { navigate, useScreenParams } from '../navigation';
+import { saveAs } from '../ui/files';
+import { notifyFailure } from '../ui/notices';
 import { Screen } from '../ui/screen';
 import { BackupView } from './backup-view';
 import { IntegrityView } from './integrity-view';
@@ -18,6 +21,13 @@ const VIEWS = [
   { value: 'backup', label: 'Backup', View: BackupView },
 ];
 
+function exportReport() {
+  api.keyspace
+    .report()
+    .then((text) => saveAs('Export the report', 'redis-report.md', new Blob([text])))
+    .catch(notifyFailure);
+}
+
 /** Opens on `{ view }`; the key browser also on `{ filter, type, exact }` and `{ key }`. */
 export function KeyspaceScreen() {
   const params = useScreenParams();
@@ -31,6 +41,15 @@ export function KeyspaceScreen() {
     <Screen
       title="Keyspace"
       fill
+      actions={
+        <Button
+          variant="default"
+          title="The server, the latest check and the latest scan, as Markdown"
+          onClick={exportReport}
+        >
+          Save a report…
+        </Button>
+      }
       views={
         <SegmentedControl
           aria-label="View"

@@ -1,7 +1,6 @@
 import { Stack, Table, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { byteSize } from '../../common/byte-size';
-import { counted } from '../../common/counted';
 import { queries, type Outputs } from '../api';
 import { useScreenParams } from '../navigation';
 import { Figure, Figures } from '../ui/charts/figure';
@@ -12,6 +11,8 @@ import classes from './keyspace.module.css';
 import { ServerWarnings } from './server-warnings';
 
 const REFRESH_MS = 2000;
+/** These facts stand large at the top. */
+const FIGURES = ['Memory', 'Keys', 'Operations a second', 'Clients'];
 
 function SlowLog({ commands }: { commands: Outputs['keyspace']['slowLog'] }) {
   if (!commands) return <Text c="dimmed">This server withholds its slow log.</Text>;
@@ -49,7 +50,7 @@ export function ServerView() {
 
   return (
     <Loaded query={health}>
-      {({ server, shards, keys, usedBytes, limitBytes, operationsPerSecond, clients, warnings }) => (
+      {({ keys, usedBytes, limitBytes, operationsPerSecond, clients, warnings, facts }) => (
         <Stack className={classes.padded} tabIndex={0}>
           <Figures>
             {usedBytes !== null && (
@@ -64,11 +65,7 @@ export function ServerView() {
                 }
               />
             )}
-            <Figure
-              label="Keys"
-              value={keys}
-              note={shards > 1 ? `${server}, ${counted(shards, 'shard')}` : server}
-            />
+            <Figure label="Keys" value={keys} />
             {operationsPerSecond !== null && (
               <Figure label="Operations a second" value={operationsPerSecond} />
             )}
@@ -79,6 +76,20 @@ export function ServerView() {
             {warnings.length === 0 && (
               <Text c="dimmed">None of the settings that this server shows puts its data at risk.</Text>
             )}
+          </Panel>
+          <Panel title="Details">
+            <dl className={classes.facts}>
+              {facts
+                .filter(([label]) => !FIGURES.includes(label))
+                .map(([label, value]) => (
+                  <div key={label}>
+                    <Text component="dt" c="dimmed">
+                      {label}
+                    </Text>
+                    <Text component="dd">{value}</Text>
+                  </div>
+                ))}
+            </dl>
           </Panel>
           <Panel title="Slow log">
             <Loaded query={slowLog}>{(commands) => <SlowLog commands={commands} />}</Loaded>

@@ -22,6 +22,11 @@ it('tests, saves and switches connections, and keeps their passwords off the dis
   await page.getByLabel('URL', { exact: true }).fill(`redis://editor:s3cret@127.0.0.1:${server.port}`);
   await button(page, 'Test').click();
   await page.getByText('It works.').waitFor();
+  await page.getByText('By host and port').click();
+  await expect.poll(() => page.getByLabel('Port', { exact: true }).inputValue()).toBe(String(server.port));
+  expect(await page.getByLabel('User', { exact: true }).inputValue()).toBe('editor');
+  await page.getByText('By URL').click();
+  await page.getByLabel('URL', { exact: true }).fill(`redis://editor:s3cret@127.0.0.1:${server.port}`);
   await button(page, 'Save and use').click();
   await page.getByRole('contentinfo').getByText(`redis://editor@127.0.0.1:${server.port}`).waitFor();
   await goTo('Articles');

@@ -87,7 +87,9 @@ test('an operator learns by keyboard what an unknown Redis holds, what it costs 
   await press(button('Scan'));
   await textOf(page.getByRole('status', { name: 'Summary' })).toMatch(/10,002 keys in 4 patterns, [\d.]+ MB/);
   const patterns = page.getByRole('grid', { name: 'Patterns' });
-  await textOf(patterns.getByRole('row').nth(1)).toMatch(/invoice:<id>\s+hash\s+5,000\s+[\d.]+ MB\s+0%/);
+  await textOf(patterns.getByRole('row').nth(1)).toMatch(
+    /invoice:<id>\s+hash\s+5,000\s+[\d.]+ MB\s+[\d.]+ MB\s+0%/,
+  );
   await textOf(patterns.getByRole('row').nth(2)).toMatch(/cache:page:<id>[^]*100%/);
   await press(patterns);
   await textOf(page.getByRole('region', { name: 'Pattern' })).toMatch(/estimate from 500 keys[^]*pdf\s+100%/);
@@ -119,6 +121,11 @@ test('an operator learns by keyboard what an unknown Redis holds, what it costs 
   await textOf(page.getByRole('group', { name: 'Keys' })).toContain('10,002');
   await textOf(page.getByRole('region', { name: 'Durability' })).toContain('saves nothing to disk');
   await expectAccessible(page);
+
+  await press(button('Save a report…'));
+  await expect
+    .poll(() => readFileSync(report, 'utf8'))
+    .toMatch(/saves nothing[^]*weak-password[^]*invoice:<id>/);
 });
 
 test('a scan that is cancelled is shown as partial', async () => {

@@ -173,6 +173,22 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
     }
   });
 
+  test('a field or member is found in a large value, and a stream tells its groups', async () => {
+    const { database } = fixture;
+    const { redis } = database;
+    await redis.hset('hash', 'a*b', 1, ...range(9000).flatMap((id) => [`a${id}b`, id]));
+    await redis.zadd('zset', ...range(9000).flatMap((id) => [id, `m${id}`]));
+    const find = async (name: string, text: string) =>
+      (await readKey(database, { name, find: text })).entries;
+    expect(await find('hash', 'a*b')).toMatchObject([{ name: 'a*b', value: '1' }]);
+    expect(await find('zset', '8765')).toMatchObject([{ name: 'm8765', value: '8765' }]);
+
+    await Promise.all(range(5).map((id) => redis.xadd('stream', '*', 'id', id)));
+    await redis.xgroup('CREATE', 'stream', 'billing', '0');
+    await redis.xreadgroup('GROUP', 'billing', 'first', 'COUNT', 3, 'STREAMS', 'stream', '>');
+    expect((await read('stream')).groups).toMatchObject([{ name: 'billing', consumers: 1, pending: 3 }]);
+  });
+
   test('a HyperLogLog shows its estimate, and pointers lead to their keys', async () => {
     const { redis, keys } = fixture.database;
     await redis.pfadd('visitors', 'a', 'b', 'c');

@@ -9,6 +9,7 @@ import { scanSchema } from '../../main/keyspace/schema/scan-schema';
 import { readHealth, readSlowLog } from '../../main/keyspace/server';
 import { openDatabase } from '../../main/redis/database';
 import { unattended } from '../../main/task';
+import { rubric, rubricJson } from '../support/cli';
 import { DURABLE, startRedis } from '../support/redis-server';
 import { scratchFolder } from '../support/scratch';
 
@@ -100,4 +101,24 @@ test('keys outside the ACL rules are counted as withheld, and a backup that woul
   ]);
   const file = path.join(scratchFolder(), 'backup');
   await expect(backUp(database, { file }, unattended)).rejects.toThrow('may not read other:1');
+});
+
+test('the report has the server, the findings and the schema, and names the databases that it leaves out', async () => {
+  const { server, database } = await open();
+  await database.redis.hset('article:header:1', 'title', '[a](b) | <c>');
+  await database.redis.set('cache:1', 'x', 'EX', 600);
+  await database.redis.set('stray', 1);
+  await database.redis.move('stray', 3);
+
+  const { stdout } = await rubric(['report'], server);
+  expect(stdout).toContain('| Other databases | 3 (1 key) |');
+  expect(stdout).toContain('**Warning:** Redis saves nothing');
+  expect(stdout).toContain('| missing-content | `article:header:1` | The body of "\\[a\\](b) \\| \\<c\\>"');
+  expect(stdout).toMatch(/`cache:<id>` \| string \| 1 \| \d+ B \| 100% \| 0 B/);
+  expect((await rubric(['health'], server)).stdout).toMatch(/Role +Primary, with 0 replicas/);
+  const file = path.join(scratchFolder(), 'backup');
+  expect((await rubric(['backup', file], server)).stdout).toContain('Not included: 1 key in database 3.');
+  expect(await rubricJson(['health'], { url: `${server.url}/3` })).toMatchObject({
+    otherDatabases: [{ database: 0, keys: 2 }],
+  });
 });

@@ -7,10 +7,10 @@ import { createGzip } from 'node:zlib';
 import { counted } from '../../../common/counted';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
-import { countKeys } from '../../redis/scan';
 import { unlessMissing } from '../../stored-file';
 import type { Task } from '../../task';
 import { nameOf } from '../key-names';
+import { readHealth } from '../server';
 import { decode, FORMAT, LONGEST_LINE, VERSION, type Encoded, type Header } from './format';
 import { readParts } from './read-parts';
 
@@ -23,7 +23,7 @@ export async function backUp(database: Database, { file }: { file: string }, tas
   if (!folder.isDirectory() || existing?.isFile() === false)
     throw new RubricError('bad-input', `${file} cannot be a backup. Give the name of a file in a folder.`);
 
-  const expected = await countKeys(database);
+  const { keys: expected, otherDatabases } = await readHealth(database);
   let keys = 0;
 
   async function* body(): AsyncGenerator<string> {
@@ -65,5 +65,5 @@ export async function backUp(database: Database, { file }: { file: string }, tas
   } finally {
     await rm(unfinished, { force: true });
   }
-  return { keys, bytes: (await stat(file)).size };
+  return { keys, bytes: (await stat(file)).size, otherDatabases };
 }

@@ -2,9 +2,19 @@ import type { Bytes } from '../../../common/bytes';
 import { RubricError } from '../../../common/errors';
 import { unlessRefused } from '../../failures';
 import type { Database } from '../../redis/database';
-import { pairs } from '../../redis/scan';
+import { escapeGlob, pairs } from '../../redis/scan';
 import { keyOf, layoutOf, nameOf } from '../key-names';
-import { entriesWithin, isHyperLogLog, lengthOf, readSlice, type Entry } from '../slices';
+import {
+  entriesWithin,
+  fieldExpiries,
+  isCoreType,
+  isHyperLogLog,
+  lengthOf,
+  readSlice,
+  type Entry,
+  type Slice,
+} from '../slices';
+import { readGroups } from '../streams';
 import { memoryOf } from '../walk';
 import { followPointers } from './pointers';
 
@@ -15,11 +25,14 @@ export interface ShownEntry {
   cut: boolean;
   /** The key to which it leads. */
   pointsAt?: string;
+  /** Of a hash's field that has an expiry of its own. */
+  expiresInMs?: number;
 }
 
 /** The most of one string or entry that the window gets at a time, and so the most that it edits. */
 export const PAGE_BYTES = 256 * 1024;
 const PAGE_ENTRIES = 200;
+const SEARCHED_AT_ONCE = 2000;
 const PAGE_BUDGET = 2 * 1024 * 1024;
 
 export async function describeKey(database: Database, name: string) {
@@ -45,36 +58,78 @@ async function readStringPage(database: Database, key: Buffer, start: number) {
   return { entries, next: end < read.length ? String(start + end) : undefined };
 }
 
+interface PageRequest {
+  name: string;
+  cursor?: string;
+  /** Only the fields of a hash, or the members of a set or sorted set, that contain this text. */
+  find?: string;
+}
+
+/** Most steps of a search find nothing, so it goes on until it has a page. */
+async function search(readStep: (cursor: string) => Promise<Slice>, cursor: string, wanted: number) {
+  const entries: Entry[] = [];
+  let next: string | undefined = cursor;
+  while (next !== undefined && entries.length < wanted) {
+    const step = await readStep(next);
+    entries.push(...step.entries);
+    next = step.next;
+  }
+  return { entries, next };
+}
+
 /** A key's facts and one page of its value. */
-export async function readKey(database: Database, { name, cursor = '0' }: { name: string; cursor?: string }) {
+export async function readKey(
+  database: Database,
+  { name, cursor = '0', find }: PageRequest,
+  signal?: AbortSignal,
+) {
   const key = keyOf(name);
   const facts = await describeKey(database, name);
   const { type } = facts;
   if (type === 'none') throw new RubricError('not-found', 'This key does not exist. It may have expired.');
 
   const length = await lengthOf(database, key, type);
-  const count = entriesWithin(PAGE_BUDGET, PAGE_ENTRIES, { bytes: facts.bytes ?? length, length });
-  const slice = await (type === 'string'
-    ? readStringPage(database, key, Number(cursor))
-    : readSlice(database, key, type, { cursor, count, ranked: true }));
+  const size = { bytes: facts.bytes ?? length, length };
+  const count = entriesWithin(PAGE_BUDGET, PAGE_ENTRIES, size);
+
+  async function readPage(): Promise<Slice> {
+    if (type === 'string') return readStringPage(database, key, Number(cursor));
+    if (find) {
+      const match = Buffer.from(`*${escapeGlob(keyOf(find).toString('latin1'))}*`, 'latin1');
+      const step = { match, count: entriesWithin(PAGE_BUDGET, SEARCHED_AT_ONCE, size) };
+      const readStep = (from: string) => {
+        signal?.throwIfAborted();
+        return readSlice(database, key, type, { ...step, cursor: from });
+      };
+      return search(readStep, cursor, count);
+    }
+    const page = await readSlice(database, key, type, { cursor, count, ranked: true });
+    const isLast = (type === 'list' || type === 'zset') && Number(page.next) >= length;
+    return isLast ? { entries: page.entries } : page;
+  }
+
+  const slice = await readPage();
   const entries = slice.entries.map(flatten);
   const texts = entries.map((entry) => (type === 'zset' ? entry.name : entry.value));
   const targets = await followPointers(database, name, texts, type);
   const counts = type === 'string' && (await isHyperLogLog(database, key));
-  const isLast = (type === 'list' || type === 'zset') && Number(slice.next) >= length;
+  const expiries = type === 'hash' ? await fieldExpiries(database, key, entries) : [];
+  const groups = type === 'stream' ? await readGroups(database, key).catch(unlessRefused) : [];
 
   return {
     ...facts,
-    length,
+    length: isCoreType(type) ? length : null,
+    groups: groups?.map((group) => ({ ...group, name: nameOf(group.name) })) ?? [],
     description: layoutOf(database).identify(name)?.shape.holds,
     /** A HyperLogLog's count. */
     estimate: counts ? await database.redis.pfcount(key).catch(unlessRefused) : undefined,
-    next: isLast ? undefined : slice.next,
+    next: slice.next,
     entries: entries.map((entry, index): ShownEntry => ({
       name: entry.name.toString('latin1', 0, PAGE_BYTES),
       value: entry.value.toString('latin1', 0, PAGE_BYTES),
       cut: Math.max(entry.name.length, entry.value.length) > PAGE_BYTES,
       pointsAt: targets[index],
+      expiresInMs: expiries[index] && expiries[index] - Date.now(),
     })),
   };
 }

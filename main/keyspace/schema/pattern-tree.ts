@@ -23,6 +23,8 @@ const MANY = { first: 64, later: 16 };
 const TOO_MANY = { first: 500, later: 100 };
 /** Siblings that have so many endings in common are instances of one thing, as queues or tenants are. */
 const SHARED_ENDINGS = 3;
+/** A single key, which SCAN may give twice. */
+const RARE = 2;
 const BRANCHES_BETWEEN_FOLDS = 5000;
 
 const sprout = (): Branch => ({ children: new Map(), tallies: new Map() });
@@ -51,6 +53,7 @@ function graft(parent: Branch, segment: string, branch: Branch): void {
 function rename(parent: Branch, from: string, to: string): void {
   const branch = parent.children.get(from);
   if (!branch || from === to) return;
+  if (to === ANY && !from.includes('<') && keysBelow(branch) > RARE) remember(parent, from);
   parent.children.delete(from);
   graft(parent, to, branch);
 }
@@ -62,8 +65,7 @@ const outlinesOf = (branch?: Branch) => new Set(branch && leavesOf(branch).map(o
 function foldManyValues(parent: Branch, place: keyof typeof MANY): void {
   const siblings = [...parent.children].map(([segment, child]) => {
     const leaves = leavesOf(child);
-    // SCAN may give a single key twice.
-    const rare = leaves.every(({ tally }) => tally.count <= 2);
+    const rare = leaves.every(({ tally }) => tally.count <= RARE);
     return { segment, rare, outlines: [...new Set(leaves.map(outlineOf))] };
   });
   const commonAreData =
@@ -90,8 +92,6 @@ function foldManyValues(parent: Branch, place: keyof typeof MANY): void {
         if (settled.has(outline) || founds(segments)) for (const one of segments) rename(parent, one, wider);
       }
     }
-    const gone = values.filter(({ segment, rare }) => !rare && !parent.children.has(segment));
-    if (step === WIDENINGS.length - 1) for (const { segment } of gone) remember(parent, segment);
     values = values.filter(({ segment }) => parent.children.has(segment));
   }
 }
@@ -151,10 +151,7 @@ function foldInstances(parent: Branch): void {
       return one !== other && shared >= Math.max(SHARED_ENDINGS, one.endings.size / 3);
     }),
   );
-  for (const { segment } of instances) {
-    rename(parent, segment, ANY);
-    remember(parent, segment);
-  }
+  for (const { segment } of instances) rename(parent, segment, ANY);
 }
 
 function fold(branch: Branch, place: keyof typeof MANY): void {

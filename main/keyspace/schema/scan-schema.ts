@@ -1,11 +1,12 @@
 import { nowInSeconds } from '../../../common/days';
 import { escapeBytes } from '../../../common/bytes';
 import { counted } from '../../../common/counted';
+import type { OtherDatabases } from '../../../common/other-databases';
 import type { Database } from '../../redis/database';
-import { countKeys } from '../../redis/scan';
 import type { Task } from '../../task';
 import { layoutOf, storedType, type Declared } from '../key-names';
 import { tellsMemory } from '../permissions';
+import { readHealth } from '../server';
 import { walkMeasured } from '../walk';
 import { lookInside, type Fields } from './look-inside';
 import { createPatternTree } from './pattern-tree';
@@ -37,6 +38,7 @@ export interface Schema {
   keys: number;
   /** The keys that the server had when the scan began. */
   serverKeys: number;
+  otherDatabases: OtherDatabases;
   complete: boolean;
   bytes: number | null;
   /** The costliest first. */
@@ -46,7 +48,10 @@ export interface Schema {
 /** Folds the whole keyspace into patterns. Cancelled, it gives what it has seen, marked as partial. */
 export async function scanSchema(database: Database, _input: unknown, task: Task): Promise<Schema> {
   const layout = layoutOf(database);
-  const [withMemory, serverKeys] = await Promise.all([tellsMemory(database), countKeys(database)]);
+  const [withMemory, { keys: serverKeys, otherDatabases }] = await Promise.all([
+    tellsMemory(database),
+    readHealth(database),
+  ]);
   const tree = createPatternTree();
   const own = new Map<Declared, Tallies>(layout.shapes.map((shape) => [shape, new Map()]));
 
@@ -101,6 +106,7 @@ export async function scanSchema(database: Database, _input: unknown, task: Task
     scannedAt: nowInSeconds(),
     keys,
     serverKeys,
+    otherDatabases,
     complete,
     bytes: withMemory ? bytes : null,
     patterns: await lookInside(database, found),

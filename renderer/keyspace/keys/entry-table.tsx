@@ -2,6 +2,7 @@ import { ActionIcon, Button, Modal, Stack, Text, TextInput } from '@mantine/core
 import { IconArrowRight, IconPuzzle } from '@tabler/icons-react';
 import { useState } from 'react';
 import { escapeBytes, unescapeBytes, type Bytes } from '../../../common/bytes';
+import { timeLeft } from '../../../common/time-left';
 import { textView } from '../../../common/value-views';
 import type { ShownEntry } from '../../../main/keyspace/browser/read-key';
 import { confirm } from '../../ui/confirm';
@@ -78,7 +79,7 @@ function EntryForm({ page, terms, entry, onDone }: EntryFormProps) {
       {terms.name && (entry ?? terms.named) && (
         <TextInput
           label={terms.name}
-          data-autofocus
+          data-autofocus={entry ? undefined : true}
           classNames={{ input: classes.name }}
           readOnly={entry !== undefined}
           value={name}
@@ -127,6 +128,13 @@ export function EntryTable({ page }: { page: KeyPage }) {
     const width = page.type === 'zset' ? '4fr' : '1fr';
     columns.unshift({ title: terms.name, width, cell: ({ name }) => glimpse(name) });
   }
+  if (page.entries.some(({ expiresInMs }) => expiresInMs !== undefined))
+    columns.push({
+      title: 'Expires in',
+      width: '72px',
+      numeric: true,
+      cell: ({ expiresInMs }) => expiresInMs !== undefined && timeLeft(expiresInMs),
+    });
   if (page.entries.some(({ pointsAt }) => pointsAt))
     columns.push({
       title: 'Points at',

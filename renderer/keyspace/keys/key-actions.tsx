@@ -8,7 +8,7 @@ import { confirm } from '../../ui/confirm';
 import { openKey } from '../key-link';
 import classes from '../keyspace.module.css';
 import { useWritable } from '../use-writable';
-import { TIME_UNITS } from './time-left';
+import { TIME_UNITS } from '../../../common/time-left';
 import { refreshValues, type KeyPage } from './use-edit';
 
 export const closeKey = () => navigate('keyspace', { ...useNavigation.getState().params, key: undefined });

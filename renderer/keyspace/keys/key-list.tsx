@@ -5,7 +5,7 @@ import { usePages } from '../../ui/use-pages';
 import { VirtualTable, type Column } from '../../ui/virtual-table';
 import { openKey } from '../key-link';
 import classes from '../keyspace.module.css';
-import { timeLeft } from './time-left';
+import { timeLeft } from '../../../common/time-left';
 
 type Row = Partial<Outputs['keyspace']['keys']['describe']['items'][number]> & { name: string };
 
@@ -21,7 +21,7 @@ const COLUMNS: Column<Row>[] = [
   },
   {
     title: 'Type',
-    width: '48px',
+    width: '64px',
     cell: ({ type }) => <Text c="dimmed">{type === 'none' ? 'gone' : type}</Text>,
   },
   {

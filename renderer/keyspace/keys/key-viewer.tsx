@@ -1,5 +1,5 @@
-import { ActionIcon, Button, CloseButton, Group, Stack, Text, Title } from '@mantine/core';
-import { IconChevronLeft, IconChevronRight, IconKeyOff, IconRefresh } from '@tabler/icons-react';
+import { ActionIcon, Button, CloseButton, Group, Stack, Text, TextInput, Title } from '@mantine/core';
+import { IconChevronLeft, IconChevronRight, IconKeyOff, IconRefresh, IconSearch } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { byteSize } from '../../../common/byte-size';
@@ -12,19 +12,41 @@ import classes from '../keyspace.module.css';
 import { useWritable } from '../use-writable';
 import { EntryTable } from './entry-table';
 import { closeKey, KeyActions } from './key-actions';
-import { timeLeft } from './time-left';
+import { timeLeft } from '../../../common/time-left';
 import { useEdit, type KeyPage } from './use-edit';
 import { ValueEditor } from './value-editor';
 
 function factsOf({ type, length, bytes, expiresInMs, estimate }: KeyPage): string {
-  const size = type === 'string' ? counted(length, 'byte') : counted(length, 'entry', 'entries');
+  const size = type === 'string' ? counted(length ?? 0, 'byte') : counted(length ?? 0, 'entry', 'entries');
+  const kind = length === null ? type : `${type}, ${size}`;
   return [
-    estimate === undefined ? `${type}, ${size}` : `HyperLogLog, an estimated ${counted(estimate, 'item')}`,
+    estimate === undefined ? kind : `HyperLogLog, an estimated ${counted(estimate, 'item')}`,
     bytes !== null && `${byteSize(bytes)} of memory`,
     expiresInMs === null ? 'no expiry' : `expires in ${timeLeft(expiresInMs)}`,
   ]
     .filter(Boolean)
     .join(' · ');
+}
+
+function describeGroup({ name, consumers, pending, lag }: KeyPage['groups'][number]): string {
+  const figures = [counted(consumers, 'consumer'), `${formatNumber(pending)} unacknowledged`];
+  if (lag !== null) figures.push(`${formatNumber(lag)} not yet delivered`);
+  return `Group ${name}: ${figures.join(', ')}`;
+}
+
+const SEARCHED: Partial<Record<string, string>> = { hash: 'field', set: 'member', zset: 'member' };
+
+function FindField({ what, onFind }: { what: string; onFind: (text: string) => void }) {
+  return (
+    <TextInput
+      size="xs"
+      aria-label={`Find a ${what}`}
+      placeholder={`Find a ${what}, then Enter`}
+      leftSection={<IconSearch size={14} />}
+      spellCheck={false}
+      onKeyDown={({ key, currentTarget }) => key === 'Enter' && onFind(currentTarget.value)}
+    />
+  );
 }
 
 function StringValue({ page }: { page: KeyPage }) {
@@ -56,14 +78,21 @@ function StringValue({ page }: { page: KeyPage }) {
 export function KeyViewer({ name }: { name: string }) {
   // A scan's cursor leads only forwards, so the way back is remembered.
   const [cursors, setCursors] = useState(['0']);
+  const [find, setFind] = useState('');
   const query = useQuery(
     queries.keyspace.keys.read.queryOptions({
-      input: { name, cursor: cursors.at(-1) },
+      input: { name, cursor: cursors.at(-1), find },
       placeholderData: keepPreviousData,
       gcTime: 0,
     }),
   );
   const next = query.isPlaceholderData ? undefined : query.data?.next;
+  const searched = SEARCHED[query.data?.type ?? ''];
+
+  function findAnew(text: string) {
+    setCursors(['0']);
+    setFind(text);
+  }
 
   return (
     <section className={classes.pane} style={{ flexGrow: 1.3 }} aria-label="Key">
@@ -86,8 +115,19 @@ export function KeyViewer({ name }: { name: string }) {
             <>
               <Stack gap="xs" className={classes.status} pt={0}>
                 <Text c="dimmed">{factsOf(page)}</Text>
+                {page.groups.length > 0 && (
+                  <Text c="dimmed" lineClamp={4} style={{ whiteSpace: 'pre-line' }}>
+                    {page.groups.map(describeGroup).join('\n')}
+                  </Text>
+                )}
                 <KeyActions page={page} />
+                {searched && <FindField what={searched} onFind={findAnew} />}
               </Stack>
+              {find && page.entries.length === 0 && (
+                <Text c="dimmed" role="status" px={20} py="xs">
+                  No {searched} contains “{find}”.
+                </Text>
+              )}
               {page.type === 'string' ? <StringValue page={page} /> : <EntryTable page={page} />}
             </>
           )}

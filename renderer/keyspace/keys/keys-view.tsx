@@ -101,7 +101,7 @@ export function KeysView() {
         <FilterForm {...selection} />
         <Text role="status" aria-label="Matches" c={list.data?.complete ? 'dimmed' : 'var(--warning)'} px={4}>
           {list.data &&
-            (list.data.complete ? counted(count, 'key') : `Partial: ${counted(count, 'key')} of more`)}
+            (list.data.complete ? counted(count, 'key') : `Partial: more than ${counted(count, 'key')}`)}
         </Text>
         <Button
           variant="default"

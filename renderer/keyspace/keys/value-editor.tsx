@@ -61,6 +61,7 @@ export function ValueEditor({ value, label = 'Value', onSave, isNew = false, act
       <textarea
         className={classes.value}
         aria-label={label}
+        data-autofocus
         spellCheck={false}
         readOnly={!onSave || format === 'JSON'}
         value={indented ?? edit?.typed ?? view.text}

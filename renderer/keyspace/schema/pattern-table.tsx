@@ -11,6 +11,7 @@ const ORDERS = {
   Pattern: (left: Pattern, right: Pattern) => left.pattern.localeCompare(right.pattern),
   Keys: (left: Pattern, right: Pattern) => right.count - left.count,
   Memory: (left: Pattern, right: Pattern) => (right.bytes ?? 0) - (left.bytes ?? 0),
+  'Never expires': (left: Pattern, right: Pattern) => (right.lastingBytes ?? 0) - (left.lastingBytes ?? 0),
 };
 
 export function PatternTable({ patterns, chosen, onChoose }: PatternsProps) {
@@ -37,7 +38,7 @@ export function PatternTable({ patterns, chosen, onChoose }: PatternsProps) {
     { ...sortable('Keys'), width: '76px', numeric: true, cell: ({ count }) => formatNumber(count) },
     {
       ...sortable('Memory'),
-      width: chosen ? '84px' : '200px',
+      width: chosen ? '84px' : '140px',
       numeric: true,
       cell: ({ bytes }) => (
         <div
@@ -46,6 +47,14 @@ export function PatternTable({ patterns, chosen, onChoose }: PatternsProps) {
         >
           {byteSize(bytes)}
         </div>
+      ),
+    },
+    {
+      ...sortable('Never expires'),
+      width: '96px',
+      numeric: true,
+      cell: ({ lastingBytes }) => (
+        <Text c={lastingBytes ? undefined : 'dimmed'}>{byteSize(lastingBytes)}</Text>
       ),
     },
     {
@@ -60,7 +69,7 @@ export function PatternTable({ patterns, chosen, onChoose }: PatternsProps) {
   return (
     <VirtualTable
       label="Patterns"
-      columns={chosen ? columns.slice(0, -1) : columns}
+      columns={chosen ? columns.slice(0, -2) : columns}
       count={rows.length}
       rowAt={(index) => rows[index]}
       onOpen={onChoose}

@@ -4,6 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { byteSize } from '../../../common/byte-size';
 import { counted } from '../../../common/counted';
+import { describeOtherDatabases } from '../../../common/other-databases';
 import type { Pattern, Schema } from '../../../main/keyspace/schema/scan-schema';
 import { api, queries } from '../../api';
 import { saveAs } from '../../ui/files';
@@ -109,6 +110,11 @@ export function SchemaView() {
           </div>
           <div className={classes.status}>
             <JobStatus job={{ ...scan, cancel: stop }} />
+            {schema && schema.otherDatabases.length > 0 && (
+              <Text c="dimmed">
+                {describeOtherDatabases(schema.otherDatabases)} Each database needs a connection of its own.
+              </Text>
+            )}
           </div>
           {schema ? (
             <Patterns patterns={schema.patterns} layout={layout} />
