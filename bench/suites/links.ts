@@ -12,6 +12,7 @@ import { startRedis, type TestServer } from '../../test/support/redis-server';
 import { scratchFile } from '../../test/support/scratch';
 import { BROWSER, serveRubric } from '../../test/support/site';
 import { openWindow } from '../../test/support/window';
+import { measureKills } from '../links/kill';
 import { measureRedirects, sameVisitor, variedVisitors } from '../links/redirects';
 import { longestTask, scrollThrough } from '../responsiveness';
 import { slowestCommand } from '../slowlog';
@@ -57,6 +58,8 @@ async function* redirects(database: Database, run: Run, server: TestServer): Asy
     for await (const row of measureRedirects(database, load)) rows.push(row);
   });
   yield* [...rows, slowest];
+  yield await measureKills(database, run, 'one client');
+  yield await measureKills(database, run, `at full load on ${name}`, load.script);
 }
 
 async function* ownedLinks(database: Database, run: Run, server: TestServer): AsyncGenerator<Row> {

@@ -4,12 +4,12 @@ import { RubricError } from '../../common/errors';
 import type { Database } from '../redis/database';
 import { defineScript } from '../redis/script';
 import countAttemptSource from './count-attempt.lua?raw';
-import { foldEmail, listUsers, readUser, withEmail, type User } from './directory';
+import { findUser, foldEmail, listUsers, readUser, withEmail, type User } from './directory';
 import issueTokenSource from './issue-token.lua?raw';
 import { verifyPassword } from './password';
 
 const countAttempt = defineScript<number>([countAttemptSource]);
-const issueToken = defineScript<0 | 1>([issueTokenSource]);
+const issueTokenScript = defineScript<0 | 1>([issueTokenSource]);
 
 export const ATTEMPT_WINDOW_SECONDS = 15 * 60;
 const ATTEMPTS_PER_EMAIL = 10;
@@ -31,24 +31,38 @@ async function admit({ redis, keys }: Database, email: string, client: string) {
   return { forgive: () => Promise.all([count(ofClient, -1), count(ofEmail, -1)]) };
 }
 
-/** An unknown address, a wrong password and a disabled user take the same steps and get the same answer. */
-export async function signIn(database: Database, email: string, password: string, client: string) {
-  const { redis, keys } = database;
-  const attempt = await admit(database, email, client);
-  const id = withEmail(await listUsers(database), email)?.id ?? '';
-  const stored = (await redis.hget(keys.user(id), 'password')) ?? '';
-
+/** Nothing if the user is gone or disabled, or no longer has this password hash. */
+async function issueToken({ redis, keys }: Database, id: string, passwordHash: string) {
   // The token names its user, whose slot holds its digest.
   const token = `${Buffer.from(id).toString('base64url')}.${randomBytes(32).toString('base64url')}`;
   const expires = nowInSeconds() + TOKEN_SECONDS;
-  const call = {
+  const issued = await issueTokenScript(redis, {
     keys: [keys.user(id), keys.userTokens(id)],
-    args: [stored, digest(token), expires, MOST_TOKENS],
-  };
-  if (!(await verifyPassword(password, stored)) || !(await issueToken(redis, call)))
-    throw new RubricError('unauthorized', 'The e-mail address or the password is wrong.');
+    args: [passwordHash, digest(token), expires, MOST_TOKENS],
+  });
+  return issued ? { token, expires } : undefined;
+}
+
+const readPasswordHash = async ({ redis, keys }: Database, id: string) =>
+  (await redis.hget(keys.user(id), 'password')) ?? '';
+
+/** An unknown address, a wrong password and a disabled user take the same steps and get the same answer. */
+export async function signIn(database: Database, email: string, password: string, client: string) {
+  const attempt = await admit(database, email, client);
+  const id = withEmail(await listUsers(database), email)?.id ?? '';
+  const stored = await readPasswordHash(database, id);
+  const issued = (await verifyPassword(password, stored)) && (await issueToken(database, id, stored));
+  if (!issued) throw new RubricError('unauthorized', 'The e-mail address or the password is wrong.');
   await attempt.forgive();
-  return { token, expires };
+  return issued;
+}
+
+/** An operator makes a token for a program without knowing the user's password. */
+export async function createToken(database: Database, address: string) {
+  const { id, email } = await findUser(database, address);
+  const issued = await issueToken(database, id, await readPasswordHash(database, id));
+  if (!issued) throw new RubricError('conflict', `${email} is disabled. Enable the user first.`);
+  return { email, ...issued };
 }
 
 const userIdIn = (token: string) => Buffer.from(token.split('.', 1).join(''), 'base64url').toString();

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { createToken } from '../accounts/sign-in';
 import {
   addUser,
   deleteUser,
@@ -27,6 +28,10 @@ export const accounts = {
   setDisabled: online
     .input(byEmail.extend({ disabled: z.boolean() }))
     .handler(({ context, input }) => setUserDisabled(context.database, input.email, input.disabled)),
+
+  createToken: online
+    .input(byEmail)
+    .handler(({ context, input }) => createToken(context.database, input.email)),
 
   revokeTokens: online
     .input(byEmail)

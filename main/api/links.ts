@@ -15,6 +15,7 @@ import { unattended } from '../task';
 import { runJob } from './jobs';
 import { fileToken, online } from './procedure';
 
+const qrFormat = z.enum(['svg', 'png']);
 const byCode = z.object({ code: z.string() });
 const period = z.object({ from: z.string(), to: z.string() });
 const view = z
@@ -82,11 +83,18 @@ export const links = {
     return thenRescan(database, runJob(database, ['links', 'deleteLinks'], { codes }, signal));
   }),
 
-  qr: online.input(byCode.extend({ format: z.enum(['svg', 'png']) })).handler(async ({ context, input }) => {
+  qr: online.input(byCode.extend({ format: qrFormat })).handler(async ({ context, input }) => {
     const { drawQr } = await import('../links/qr');
     const picture = drawQr(shortUrl(await shownBaseUrl(context.database), input.code), input.format);
     return Buffer.from(picture).toString('base64');
   }),
+
+  exportQrCodes: online
+    .input(view.extend({ folder: fileToken, format: qrFormat }))
+    .handler(async ({ context: { database, files }, input, signal }) => {
+      const request = { ...input, folder: files.pathOf(input.folder), baseUrl: await shownBaseUrl(database) };
+      return runJob(database, ['links', 'exportQrCodes'], request, signal);
+    }),
 
   statistics: online
     .input(statisticsQuery)

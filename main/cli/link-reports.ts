@@ -2,11 +2,22 @@ import { Option, type Command } from 'commander';
 import { counted } from '../../common/counted';
 import type { Period } from '../../common/days';
 import type { LinkQuery } from '../links/list';
+import type { QrFormat } from '../links/qr';
 import type { Statistics } from '../links/statistics';
-import { readBaseUrl } from '../site-settings';
+import type { Database } from '../redis/database';
+import { readBaseUrl, readSiteSettings } from '../site-settings';
 import { wholeNumber } from './options';
 import { run } from './run';
 import { table } from './text';
+
+/** For what goes to other people, who cannot reach the address that stands in until the site has one. */
+export async function baseUrlToHandOut(database: Database): Promise<string> {
+  if ((await readSiteSettings(database)).baseUrl === '')
+    console.error(
+      'These links work only on this computer. Set their address with: rubric site --base-url URL',
+    );
+  return readBaseUrl(database);
+}
 
 const withFilters = (command: Command) =>
   command
@@ -84,6 +95,7 @@ export function addLinkReportCommands(links: Command): void {
         await run(
           command,
           async (database) => {
+            if (campaign) await (await import('../links/list')).expectCampaign(database, campaign);
             const statistics = await (code === undefined
               ? readStatistics(database, { campaign, period })
               : readLinkStatistics(database, code, period));
@@ -103,8 +115,21 @@ export function addLinkReportCommands(links: Command): void {
       await run(
         command,
         async (database, task) =>
-          exportLinks(database, { ...query, file, period, baseUrl: await readBaseUrl(database) }, task),
+          exportLinks(database, { ...query, file, period, baseUrl: await baseUrlToHandOut(database) }, task),
         ({ exported }) => `Exported ${counted(exported, 'link')}.`,
+      );
+    });
+
+  withFilters(links.command('qr-codes <folder>'))
+    .description("write each link's QR code to a folder, named after its code")
+    .addOption(new Option('--format <format>').choices(['png', 'svg']).default('png'))
+    .action(async (folder: string, options: LinkQuery & { format: QrFormat }, command: Command) => {
+      const { exportQrCodes } = await import('../links/qr');
+      await run(
+        command,
+        async (database, task) =>
+          exportQrCodes(database, { ...options, folder, baseUrl: await baseUrlToHandOut(database) }, task),
+        ({ exported }) => `Wrote ${counted(exported, 'QR code')}.`,
       );
     });
 }

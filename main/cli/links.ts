@@ -6,7 +6,7 @@ import type { LinkImport } from '../links/csv-import';
 import type { Link } from '../links/link';
 import type { Database } from '../redis/database';
 import { readBaseUrl } from '../site-settings';
-import { addLinkReportCommands } from './link-reports';
+import { addLinkReportCommands, baseUrlToHandOut } from './link-reports';
 import { run } from './run';
 import { printable } from './text';
 import { addUserCommands } from './users';
@@ -141,9 +141,10 @@ function addFileCommands(links: Command): void {
       const result = await run(
         command,
         (database, task) => importLinks(database, { ...options, file }, task),
-        ({ created, unchanged, skipped }) =>
+        ({ created, unchanged, skipped, unread }) =>
           [
             `${counted(created, 'link')} created, ${unchanged.toLocaleString()} already there, ${counted(skipped.length, 'row')} skipped.`,
+            ...(unread.length > 0 ? [`Columns that were not read: ${printable(unread.join(', '))}`] : []),
             ...skipped.map(({ row, reason }) => `Row ${row}: ${printable(reason)}`),
           ].join('\n'),
       );
@@ -160,9 +161,10 @@ function addFileCommands(links: Command): void {
       await run(
         command,
         async (database) => {
-          const link = await withShortUrl(database, await readLink(database, code));
-          await writeFile(file, drawQr(link.shortUrl, format));
-          return { file, shortUrl: link.shortUrl };
+          await readLink(database, code);
+          const address = shortUrl(await baseUrlToHandOut(database), code);
+          await writeFile(file, drawQr(address, format));
+          return { file, shortUrl: address };
         },
         (written) => `Wrote the QR code of ${written.shortUrl}`,
       );

@@ -50,6 +50,18 @@ export function addUserCommands(program: Command): void {
       );
     });
 
+  users
+    .command('token <email>')
+    .description('print a new API token for a user')
+    .action(async (email: string, _: unknown, command: Command) => {
+      const { createToken } = await import('../accounts/sign-in');
+      await run(
+        command,
+        (database) => createToken(database, email),
+        ({ token }) => token,
+      );
+    });
+
   const addChange = (name: string, description: string, done: string, prepare: () => Promise<Change>) =>
     users
       .command(`${name} <email>`)

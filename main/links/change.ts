@@ -18,7 +18,7 @@ import { groupScope, linkScope } from './scopes';
 const changeScript = defineScript<0 | 1>([changeLinkSource]);
 
 /** What is left out stays as it is. */
-export interface LinkChanges extends Partial<Omit<LinkDetails, 'created'>> {
+export interface LinkChanges extends Partial<Omit<LinkDetails, 'created' | 'row'>> {
   url?: string;
   owner?: User | null;
 }

@@ -42,6 +42,7 @@ async function create(database: Database, given: NewLink, baseUrl: string): Prom
     created,
     expires: null,
     disabled: false,
+    row: given.row,
     ...checkDetails(given),
   };
   const chosen = given.code === undefined ? undefined : checkCode(given.code);

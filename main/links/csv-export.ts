@@ -1,7 +1,7 @@
 import { batches } from '../../common/batches';
 import { counted } from '../../common/counted';
 import type { Period } from '../../common/days';
-import { shortUrl } from '../../common/link-address';
+import { readUtm, shortUrl } from '../../common/link-address';
 import { writeCsv, type CsvRow } from '../csv';
 import type { Database } from '../redis/database';
 import type { Task } from '../task';
@@ -13,7 +13,7 @@ import { checkPeriod, readTotals, type Statistics } from './statistics';
 export interface LinkExport extends LinkQuery {
   file: string;
   baseUrl: string;
-  /** Makes it a report: each link also gets its clicks and visitors of these days. */
+  /** Makes it a report: each link also gets its UTM source and medium, and its clicks and visitors of these days. */
   period?: Partial<Period>;
 }
 
@@ -46,12 +46,13 @@ export async function exportLinks(database: Database, input: LinkExport, task: T
   const { file, baseUrl, period: days, ...query } = input;
   const period = days && checkPeriod(days);
   const { items } = await listLinks(database, query);
-  const rows: CsvRow[] = [period ? [...HEADING, ...periodHeading(period)] : HEADING];
+  const rows: CsvRow[] = [period ? [...HEADING, 'Source', 'Medium', ...periodHeading(period)] : HEADING];
 
   async function withFigures(link: OwnedLink): Promise<CsvRow> {
     if (!period) return toRow(link, baseUrl);
     const { totals } = await readTotals(database, linkScope(database.keys, link.code), period);
-    return [...toRow(link, baseUrl), totals.clicks, totals.visitors, totals.automated];
+    const { source, medium } = readUtm(link.url);
+    return [...toRow(link, baseUrl), source, medium, totals.clicks, totals.visitors, totals.automated];
   }
   for (const batch of batches(items, 200)) {
     task.signal.throwIfAborted();

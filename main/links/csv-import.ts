@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { counted } from '../../common/counted';
+import { nowInSeconds } from '../../common/days';
 import { RubricError } from '../../common/errors';
 import { decodeOrKeep, UTM_FIELDS, withScheme, withUtm, type Utm } from '../../common/link-address';
 import { findUser, foldEmail, listUsers, noSuchUser, type User } from '../accounts/directory';
@@ -66,9 +67,11 @@ function toNewLink({ cells, overlong }: Row, users: Map<string, User>, order?: D
   const owner = read(cells.owner, (email) => users.get(foldEmail(email)));
   if (cells.owner && !owner) throw noSuchUser(cells.owner);
   const utm: Utm = Object.fromEntries(UTM_FIELDS.map((field) => [field, cells[`utm_${field}`]]));
+  const url = withScheme(cells.url);
 
   return {
-    url: withUtm(withScheme(cells.url), utm),
+    // What is no address at all is reported as it was typed.
+    url: /^(https?:)?\//i.test(url) ? withUtm(url, utm) : url,
     code: cells.code ?? read(cells.short, codeOfShortLink),
     title: cells.title,
     campaign: cells.campaign,
@@ -83,19 +86,21 @@ function toNewLink({ cells, overlong }: Row, users: Map<string, User>, order?: D
 /** Adds the links of a CSV file and changes none that exists, so an import can be run again. */
 export async function importLinks(database: Database, input: LinkImport, task: Task) {
   const { campaign } = checkDetails({ campaign: input.campaign });
-  const rows = await readLinkTable(input.file);
+  const started = nowInSeconds();
+  const { rows, unread } = await readLinkTable(input.file);
   const { count, dates } = await survey(rows(), task);
   const order = input.dates ?? findDateOrder(dates);
   const owner = input.owner ? await findUser(database, input.owner) : undefined;
   const users = new Map((await listUsers(database)).map((user) => [foldEmail(user.email), user]));
 
-  const result = { created: 0, unchanged: 0, skipped: [] as { row: number; reason: string }[] };
+  const result = { created: 0, unchanged: 0, skipped: [] as { row: number; reason: string }[], unread };
   const repeats = new Map<string, number>();
   function draft(row: Row) {
     try {
       const link = toNewLink(row, users, order);
       link.campaign ??= campaign ?? row.cells.utm_campaign;
       link.owner ??= owner;
+      if (link.created === undefined) Object.assign(link, { created: started, row: row.row });
       if (link.code !== undefined) return { row: row.row, link };
       // Two rows that are alike still get a link each.
       const identity = JSON.stringify([

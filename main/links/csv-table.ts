@@ -38,11 +38,11 @@ const HEADINGS = {
   expires: ['expires', 'expiresat', 'expiry', 'expirydate', 'validuntil'],
   disabled: ['disabled'],
   visits: ['clicks', 'visits', 'totalclicks', 'engagements', 'totalengagements', 'visitscount'],
-  utm_source: ['utmsource'],
-  utm_medium: ['utmmedium'],
+  utm_source: ['utmsource', 'campaignsource'],
+  utm_medium: ['utmmedium', 'campaignmedium'],
   utm_campaign: ['utmcampaign'],
-  utm_term: ['utmterm'],
-  utm_content: ['utmcontent'],
+  utm_term: ['utmterm', 'campaignterm'],
+  utm_content: ['utmcontent', 'campaigncontent'],
 };
 
 type Column = keyof typeof HEADINGS;
@@ -123,13 +123,14 @@ async function findLayout(bytes: Buffer) {
     records.map(({ cells }, at) => ({
       delimiter,
       skip: at + 1,
+      heading: cells,
       width: cells.length,
       columns: namedColumns(cells),
     })),
   );
   const unnamed = starts.map(({ delimiter, records: [first] }) => {
     const cells = first?.cells ?? [];
-    return { delimiter, skip: 0, width: cells.length, columns: unnamedColumns(cells) };
+    return { delimiter, skip: 0, heading: [], width: cells.length, columns: unnamedColumns(cells) };
   });
   const usable = ({ columns }: { columns: Columns }) => columns.has('url');
   return (
@@ -144,8 +145,8 @@ function refuseUnsound(error: unknown): never {
   throw error instanceof CsvError ? refuse(`The file is not sound CSV. ${error.message}.`) : error;
 }
 
-/** Returns a function that goes through the rows. Go through all of them once before importing any. */
-export async function readLinkTable(file: string): Promise<() => AsyncGenerator<Row>> {
+/** `unread` lists the headings that mean nothing to Rubric. Go through all `rows` once before importing any. */
+export async function readLinkTable(file: string) {
   if ((await stat(file)).size > LARGEST_FILE_MB * 2 ** 20)
     throw refuse(`The file is larger than ${LARGEST_FILE_MB} MB. Split it.`);
   const bytes = await readFile(file);
@@ -157,7 +158,9 @@ export async function readLinkTable(file: string): Promise<() => AsyncGenerator<
     );
   }
 
-  return async function* () {
+  const used = new Set(layout.columns.values());
+  const unread = layout.heading.filter((name, at) => name !== '' && !used.has(at));
+  const rows = async function* (): AsyncGenerator<Row> {
     let seen = 0;
     try {
       for await (const { row, cells } of parseRecords(bytes, layout.delimiter)) {
@@ -177,4 +180,5 @@ export async function readLinkTable(file: string): Promise<() => AsyncGenerator<
       refuseUnsound(error);
     }
   };
+  return { rows, unread };
 }

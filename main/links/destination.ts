@@ -13,7 +13,8 @@ export function faultOf(destination: string): string | undefined {
   if (ORIGIN.test(destination) && URL.canParse(destination)) return undefined;
   const completed = withScheme(destination);
   const hint = completed === destination ? '' : ` Did you mean ${completed}?`;
-  return `A destination is a web address that starts with https:// or http://.${hint}`;
+  const quoted = destination.length > 60 ? `${destination.slice(0, 60)}…` : destination;
+  return `“${quoted}” is not a web address that starts with https:// or http://.${hint}`;
 }
 
 /** The destination to store. A path is taken to be one on the site itself. */

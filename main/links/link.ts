@@ -11,6 +11,8 @@ export interface LinkDetails {
   created: number | null;
   expires: number | null;
   disabled: boolean;
+  /** Its row in the file that it was imported from, which keeps the links of one import in order. */
+  row?: number;
 }
 
 export interface Link extends LinkDetails {
@@ -32,7 +34,7 @@ export function parseDetails(stored: string | null | undefined): Record<string, 
 
 function toLink(code: string, [url, details, visits]: (string | null)[]): Link | undefined {
   if (url == null) return undefined;
-  const { title, campaign, created, expires, disabled } = parseDetails(details);
+  const { title, campaign, created, expires, disabled, row } = parseDetails(details);
   return {
     code,
     url,
@@ -41,6 +43,7 @@ function toLink(code: string, [url, details, visits]: (string | null)[]): Link |
     created: typeof created === 'number' ? created : null,
     expires: typeof expires === 'number' ? expires : null,
     disabled: disabled === true,
+    row: typeof row === 'number' ? row : undefined,
     visits: Number(visits) || 0,
   };
 }

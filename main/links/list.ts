@@ -1,9 +1,11 @@
+import { LRUCache } from 'lru-cache';
+import { RubricError } from '../../common/errors';
 import { findUser, type User } from '../accounts/directory';
-import type { Database } from '../redis/database';
+import { perDatabase, type Database } from '../redis/database';
 import { deriveFromCatalogue, type OwnedLink } from './catalogue';
 import { readLinks, statusOf } from './link';
-import { readOwnedLinks } from './owners';
-import { campaignGroup } from './scopes';
+import { ownsAll, readOwnedLinks } from './owners';
+import { campaignGroup, groupScope } from './scopes';
 
 interface LinkFilter {
   /** Words that must all occur in a link's code, title, destination, campaign or owner. */
@@ -24,7 +26,8 @@ export interface LinkQuery extends LinkFilter {
 const byCode = (left: OwnedLink, right: OwnedLink): number => (left.code < right.code ? -1 : 1);
 
 const ORDERS: Record<NonNullable<LinkQuery['sort']>, typeof byCode> = {
-  newest: (left, right) => (right.created ?? 0) - (left.created ?? 0) || byCode(left, right),
+  newest: (left, right) =>
+    (right.created ?? 0) - (left.created ?? 0) || (left.row ?? 0) - (right.row ?? 0) || byCode(left, right),
   clicks: (left, right) => right.visits - left.visits || byCode(left, right),
   code: byCode,
 };
@@ -49,16 +52,38 @@ async function readOwned(database: Database, codes: string[], { email }: User): 
 
 export const withStatus = (link: OwnedLink) => ({ ...link, status: statusOf(link) });
 
-/** One user's links, read from their own set: no scan, and nobody else's link is ever in memory. */
+/** A user's codes as a view last arranged them, so that going through its pages does not read all for each. */
+const arrangements = perDatabase(
+  () =>
+    new LRUCache<string, { members: number; codes: string[] }>({
+      ttl: 10_000,
+      maxSize: 1_000_000,
+      sizeCalculation: ({ codes }) => codes.length + 100,
+    }),
+);
+
+/**
+ * One user's links, read from their own set: no scan, and nobody else's link is ever in memory. The first page
+ * arranges them afresh. Later ones keep that order for some seconds, unless the number of links has changed.
+ */
 export async function listLinksOf(database: Database, user: User, query: LinkQuery) {
   const { offset = 0, limit = Infinity, sort, search, campaign } = query;
-  const codes = (await readOwnedLinks(database, user.id)).map(({ code }) => code);
-  if (sort === 'code' && !search && !campaign) {
-    const page = await readOwned(database, codes.sort().slice(offset, offset + limit), user);
-    return { total: codes.length, items: page.map(withStatus) };
-  }
-  const matches = arrange(await readOwned(database, codes, user), query);
-  return { total: matches.length, items: matches.slice(offset, offset + limit).map(withStatus) };
+  const { redis, keys } = database;
+  const name = JSON.stringify([user.id, sort, search, campaign]);
+  const members = await redis.scard(keys.userLinks(user.id));
+  const pageOf = <Item>(items: Item[]) => items.slice(offset, offset + limit);
+  const result = (total: number, page: OwnedLink[]) => ({ total, items: page.map(withStatus) });
+
+  const kept = offset > 0 ? arrangements(database).get(name) : undefined;
+  if (kept?.members === members && (await ownsAll(database, user.id, pageOf(kept.codes))))
+    return result(kept.codes.length, await readOwned(database, pageOf(kept.codes), user));
+
+  const owned = (await readOwnedLinks(database, user.id)).map(({ code }) => code);
+  const needsDetails = sort !== 'code' || search || campaign;
+  const links = needsDetails ? arrange(await readOwned(database, owned, user), query) : undefined;
+  const codes = links?.map(({ code }) => code) ?? owned.sort();
+  arrangements(database).set(name, { members, codes });
+  return result(codes.length, links ? pageOf(links) : await readOwned(database, pageOf(codes), user));
 }
 
 /** Every link that matches, in order. */
@@ -88,3 +113,10 @@ export const listCampaigns = (database: Database) =>
     const names = [...new Set(named.map(({ campaign }) => campaign))];
     return [...new Map(names.map((name) => [campaignGroup(name), name])).values()];
   });
+
+/** A mistyped name would otherwise be reported on as a campaign that nobody clicked. */
+export async function expectCampaign(database: Database, campaign: string): Promise<void> {
+  if (await database.redis.exists(groupScope(database.keys, campaign).days)) return;
+  if ((await findLinks(database, { campaign })).length === 0)
+    throw new RubricError('not-found', `There is no campaign “${campaign}”.`);
+}

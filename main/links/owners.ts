@@ -1,3 +1,4 @@
+import { batches } from '../../common/batches';
 import { listUsers, type User } from '../accounts/directory';
 import { perDatabase, type Database } from '../redis/database';
 import { defineScript } from '../redis/script';
@@ -54,13 +55,17 @@ export async function readOwnedLinks(database: Database, userId: string) {
   return pages === 1 ? links : [...new Map(links.map((link) => [link.code, link])).values()];
 }
 
-export const ownsLink = async ({ redis, keys }: Database, userId: string, code: string) =>
-  (await redis.sismember(keys.userLinks(userId), code)) === 1;
+export async function ownsAll({ redis, keys }: Database, userId: string, codes: string[]): Promise<boolean> {
+  const answers = [...batches(codes, PAGE_SIZE)].map((batch) =>
+    redis.smismember(keys.userLinks(userId), batch),
+  );
+  return (await Promise.all(answers)).flat().every(Boolean);
+}
 
 /** The users' sets are the only record of who owns a link, so each is asked. */
 export async function findOwner(database: Database, code: string): Promise<User | undefined> {
   const users = await listUsers(database);
-  const owns = await Promise.all(users.map(({ id }) => ownsLink(database, id, code)));
+  const owns = await Promise.all(users.map(({ id }) => ownsAll(database, id, [code])));
   return users[owns.indexOf(true)];
 }
 

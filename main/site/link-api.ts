@@ -7,7 +7,7 @@ import { changeLink, deleteLinks } from '../links/change';
 import { createLink } from '../links/create';
 import { noSuchLink, readLink, statusOf, type Link } from '../links/link';
 import { LINK_ORDERS, listLinksOf } from '../links/list';
-import { ownsLink } from '../links/owners';
+import { ownsAll } from '../links/owners';
 import { readLinkStatistics } from '../links/statistics';
 import type { Database } from '../redis/database';
 import { readBaseUrl } from '../site-settings';
@@ -62,7 +62,7 @@ export const linkApi: FastifyPluginCallback<{ database: Database; cache: LinkCac
   /** Someone else's link is answered exactly as one that does not exist. */
   async function ownCode(request: FastifyRequest): Promise<string> {
     const { code } = request.params as { code: string };
-    if (!(await ownsLink(database, (await userOf(request)).id, code))) throw noSuchLink(code);
+    if (!(await ownsAll(database, (await userOf(request)).id, [code]))) throw noSuchLink(code);
     return code;
   }
 

@@ -11,6 +11,7 @@ import { formatDate, formatNumber } from '../ui/format';
 import { Screen } from '../ui/screen';
 import { Empty, Loaded } from '../ui/states';
 import { PasswordForm } from './password-form';
+import { TokenDialog } from './token-dialog';
 
 type Account = Outputs['accounts']['list'][number];
 
@@ -20,6 +21,13 @@ function AccountRow({ account, onReset }: { account: Account; onReset: () => voi
     mutationFn: (change: () => Promise<unknown>) => change(),
     onSuccess: () => queryClient.invalidateQueries(),
   });
+
+  const token = useMutation(
+    queries.accounts.createToken.mutationOptions({
+      onSuccess: () => void queryClient.invalidateQueries(),
+      gcTime: 0,
+    }),
+  );
 
   function showLinks() {
     useListView.setState({ ...NO_FILTER, owner: email });
@@ -62,6 +70,9 @@ function AccountRow({ account, onReset }: { account: Account; onReset: () => voi
           <Menu.Dropdown>
             <Menu.Item onClick={showLinks}>Show their links</Menu.Item>
             <Menu.Item onClick={onReset}>Reset the password…</Menu.Item>
+            <Menu.Item disabled={disabled} onClick={() => token.mutate({ email })}>
+              Create an API token
+            </Menu.Item>
             <Menu.Item disabled={tokens === 0} onClick={() => void revoke()}>
               Revoke their tokens…
             </Menu.Item>
@@ -73,6 +84,7 @@ function AccountRow({ account, onReset }: { account: Account; onReset: () => voi
             </Menu.Item>
           </Menu.Dropdown>
         </Menu>
+        {token.data && <TokenDialog {...token.data} onClose={token.reset} />}
       </Table.Td>
     </Table.Tr>
   );

@@ -38,7 +38,9 @@ export function CampaignChoice(props: Omit<ChoiceProps, 'none'>) {
   );
 }
 
+export const useOwners = () =>
+  useQuery(queries.accounts.list.queryOptions()).data?.map(({ email }) => email) ?? [];
+
 export function OwnerChoice(props: ChoiceProps) {
-  const users = useQuery(queries.accounts.list.queryOptions()).data ?? [];
-  return <Choice {...props} names={users.map(({ email }) => email)} />;
+  return <Choice {...props} names={useOwners()} />;
 }

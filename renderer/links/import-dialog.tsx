@@ -2,12 +2,14 @@ import { Button, Group, List, NativeSelect, ScrollArea, Stack, Text, TextInput }
 import { useState } from 'react';
 import { counted } from '../../common/counted';
 import type { PickedFile } from '../../main/api/context';
+import type { importLinks } from '../../main/links/csv-import';
 import { api } from '../api';
 import { Dialog } from '../ui/dialog';
 import { FormDialog } from '../ui/form-dialog';
 import { JobStatus, useJob } from '../ui/job';
 import { OwnerChoice } from './choices';
 import { NO_FILTER, useListView } from './list-view';
+import { LocalAddressWarning } from './local-address';
 
 const MOST_SHOWN = 1000;
 
@@ -17,13 +19,9 @@ const DATE_ORDERS = [
   { value: 'month-first', label: 'January 2' },
 ] as const;
 
-interface Outcome {
-  created: number;
-  unchanged: number;
-  skipped: { row: number; reason: string }[];
-}
+type Outcome = Awaited<ReturnType<typeof importLinks>>;
 
-function Summary({ created, unchanged, skipped }: Outcome) {
+function Summary({ created, unchanged, skipped, unread }: Outcome) {
   return (
     <>
       <Text role="status">
@@ -31,6 +29,7 @@ function Summary({ created, unchanged, skipped }: Outcome) {
         {unchanged > 0 && `, ${unchanged.toLocaleString()} already there`}
         {skipped.length > 0 && `, ${counted(skipped.length, 'row')} skipped`}.
       </Text>
+      {unread.length > 0 && <Text c="dimmed">Columns that were not read: {unread.join(', ')}.</Text>}
       {skipped.length > 0 && (
         <>
           <ScrollArea.Autosize
@@ -57,12 +56,13 @@ function Summary({ created, unchanged, skipped }: Outcome) {
 
 interface ImportDialogProps {
   file: PickedFile;
-  /** Saves the list, which by then shows what was imported. */
+  /** These two save the list, which by then shows what was imported. */
   onExport: () => void;
+  onQrCodes: () => void;
   onClose: () => void;
 }
 
-export function ImportDialog({ file, onExport, onClose }: ImportDialogProps) {
+export function ImportDialog({ file, onExport, onQrCodes, onClose }: ImportDialogProps) {
   const [campaign, setCampaign] = useState(file.name.replace(/\.\w+$/, '').slice(0, 100));
   const [owner, setOwner] = useState('');
   const [dates, setDates] = useState<(typeof DATE_ORDERS)[number]['value']>('');
@@ -85,9 +85,13 @@ export function ImportDialog({ file, onExport, onClose }: ImportDialogProps) {
       <Dialog title={title} size="lg" onClose={onClose}>
         <Stack gap="sm">
           <Summary {...job.data} />
+          <LocalAddressWarning />
           <Group justify="flex-end" gap="xs">
             <Button variant="default" onClick={onClose}>
               Done
+            </Button>
+            <Button variant="default" onClick={onQrCodes}>
+              Save QR codes…
             </Button>
             <Button data-autofocus onClick={onExport}>
               Save the short links as CSV

@@ -11,7 +11,7 @@ import { JobStatus, useJob } from '../ui/job';
 import { Empty, Loaded } from '../ui/states';
 import { usePages } from '../ui/use-pages';
 import { VirtualTable, type Column } from '../ui/virtual-table';
-import { CampaignChoice, OwnerChoice } from './choices';
+import { CampaignChoice, OwnerChoice, useOwners } from './choices';
 import classes from './links.module.css';
 import { NO_FILTER, useListView, type ListView } from './list-view';
 import { copyShortUrl } from './short-url';
@@ -68,11 +68,13 @@ const COLUMNS: Column<Row>[] = [
       </>
     ),
   },
-  { title: 'Campaign', width: '1.2fr', cell: ({ campaign }) => dimmed(campaign) },
+  { title: 'Campaign', width: '1.5fr', cell: ({ campaign }) => dimmed(campaign) },
   { title: 'Owner', width: '1.5fr', cell: ({ owner }) => dimmed(owner) },
   { title: 'Created', width: '92px', cell: ({ created }) => dimmed(created !== null && formatDate(created)) },
   { title: 'Clicks', width: '72px', numeric: true, cell: ({ visits }) => formatNumber(visits) },
 ];
+
+const WITHOUT_OWNER = COLUMNS.filter(({ title }) => title !== 'Owner');
 
 /** The rows of one view. Another view starts afresh, at the top. */
 function Matches({ view, firstSteps }: { view: ListView; firstSteps: ReactNode }) {
@@ -83,6 +85,7 @@ function Matches({ view, firstSteps }: { view: ListView; firstSteps: ReactNode }
       gcTime: 10_000,
     }),
   );
+  const columns = useOwners().length > 0 ? COLUMNS : WITHOUT_OWNER;
   const deletion = useJob(api.links.removeAll);
   const filtered = Boolean(view.search || view.campaign || view.owner);
 
@@ -118,7 +121,7 @@ function Matches({ view, firstSteps }: { view: ListView; firstSteps: ReactNode }
           <>
             <VirtualTable
               label="Links"
-              columns={COLUMNS}
+              columns={columns}
               count={total}
               rowHeight={48}
               rowAt={pages.rowAt}

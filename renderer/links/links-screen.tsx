@@ -14,6 +14,7 @@ import { LinkForm } from './link-form';
 import { LinkList } from './link-list';
 import { LinkPage } from './link-page';
 import { useListView } from './list-view';
+import { QrCodesDialog } from './qr-codes-dialog';
 import { copyShortUrl } from './short-url';
 import { useExport } from './use-export';
 
@@ -27,6 +28,7 @@ function AllLinks() {
   const listView = useListView();
   const { campaign } = listView;
   const [file, setFile] = useState<PickedFile>();
+  const [savingQrCodes, setSavingQrCodes] = useState(false);
   const exporting = useExport();
   useWindowEvent('dropped', ({ files }) => setFile(files[0]));
 
@@ -61,9 +63,14 @@ function AllLinks() {
       actions={
         <>
           {view === 'list' && (
-            <Button variant="default" loading={exporting.saving} onClick={exportList}>
-              Export CSV
-            </Button>
+            <>
+              <Button variant="default" onClick={() => setSavingQrCodes(true)}>
+                QR codes
+              </Button>
+              <Button variant="default" loading={exporting.saving} onClick={exportList}>
+                Export CSV
+              </Button>
+            </>
           )}
           {ways}
         </>
@@ -97,9 +104,14 @@ function AllLinks() {
             setFile(undefined);
             exportList();
           }}
+          onQrCodes={() => {
+            setFile(undefined);
+            setSavingQrCodes(true);
+          }}
           onClose={() => setFile(undefined)}
         />
       )}
+      {savingQrCodes && <QrCodesDialog onClose={() => setSavingQrCodes(false)} />}
     </Screen>
   );
 }

@@ -5,11 +5,11 @@ import { api, queries } from '../api';
 import { Dialog } from '../ui/dialog';
 import { saveAs } from '../ui/files';
 import { Loaded } from '../ui/states';
+import { LocalAddressWarning } from './local-address';
 import { useBaseUrl } from './short-url';
 
 export function QrDialog({ code, onClose }: { code: string; onClose: () => void }) {
   const address = shortUrl(useBaseUrl(), code);
-  const settings = useQuery(queries.site.settings.queryOptions());
   const preview = useQuery(queries.links.qr.queryOptions({ input: { code, format: 'svg' }, gcTime: 0 }));
   const saving = useMutation({
     async mutationFn(format: 'svg' | 'png') {
@@ -33,11 +33,7 @@ export function QrDialog({ code, onClose }: { code: string; onClose: () => void 
           )}
         </Loaded>
         <Text style={{ overflowWrap: 'anywhere' }}>{address}</Text>
-        {settings.data?.baseUrl === '' && (
-          <Text c="var(--warning)">
-            This address works only on this computer. Set the base URL on the Site screen before you print it.
-          </Text>
-        )}
+        <LocalAddressWarning />
         <Group gap="xs">
           <Button variant="default" data-autofocus onClick={() => saving.mutate('svg')}>
             Save as SVG

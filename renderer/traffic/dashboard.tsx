@@ -73,6 +73,9 @@ export function Dashboard({
   report: TrafficReport;
   onOpenPage: (path: string) => void;
 }) {
+  // With nothing to compare with, every page would be marked as new.
+  const pages =
+    report.before.views > 0 ? report.pages : report.pages.map(({ name, count }) => ({ name, count }));
   const notFound = report.statuses.find(({ name }) => name === '404')?.count;
   return (
     <Stack>
@@ -82,7 +85,8 @@ export function Dashboard({
         <Panel title="Top pages">
           <Breakdown
             headings={['Page', 'Views']}
-            rows={report.pages}
+            rows={pages}
+            total={report.totals.views}
             label={pathLabel}
             folded={10}
             onOpen={({ name }) => onOpenPage(name)}

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { listUsers } from '../../main/accounts/directory';
-import { authenticate, signIn } from '../../main/accounts/sign-in';
+import { authenticate, createToken, signIn } from '../../main/accounts/sign-in';
 import { addUser, deleteUser, resetPassword, revokeTokens, setUserDisabled } from '../../main/accounts/users';
 import { createLink } from '../../main/links/create';
 import { listLinks } from '../../main/links/list';
@@ -74,4 +74,12 @@ test("a deleted user's links stay, and do not pass to a new user with that addre
   expect([(await listLinks(database)).total, (await listLinks(database, { owner: email })).total]).toEqual([
     1, 0,
   ]);
+});
+
+test('an operator makes a token for a user with no password, but not for a disabled one', async () => {
+  const { database } = fixture;
+  await database.redis.hset(database.keys.user('1'), { email });
+  expect(await authenticate(database, (await createToken(database, email)).token)).toMatchObject({ id: '1' });
+  await setUserDisabled(database, email, true);
+  await expect(createToken(database, email)).rejects.toThrow('is disabled');
 });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'csv-parse/sync';
 import type { Locator, Page } from 'playwright-core';
@@ -118,6 +118,14 @@ test('200 campaign links are shortened from a spreadsheet and reported on a week
     await saved('short.csv', () => press(button(page, 'Save the short links as CSV'))),
   );
   expect(new Set(shortened.map((row) => row['Short link'])).size).toBe(200);
+  expect(shortened.map(({ Title }) => Title)).toEqual(rows.map((row) => row.split(';')[0]));
+  const pictures = scratchFolder();
+  await window.chooseFiles(pictures);
+  await press(button(page, 'QR codes'));
+  await expectAccessible(page);
+  await press(button(page, 'Choose a folder'));
+  await page.getByText('Saved 200 QR codes').waitFor();
+  expect(readdirSync(pictures).sort()).toEqual(shortened.map(({ Code }) => `${Code!}.png`).sort());
   const codeOf = (offer: number) => shortened.find(({ Title }) => Title === `Offer ${offer}`)!.Code!;
 
   // The week: each day the same reader opens offer 7, and a new one opens offer 8 or 9.
@@ -180,7 +188,7 @@ test('a long list typed by hand scrolls to its end, and is searched, sorted and 
   await page.getByText('4,990 links').waitFor();
 });
 
-test('an operator adds, disables and deletes a user', async () => {
+test('an operator adds a user, gives them a token, and disables and deletes them', async () => {
   window = await openWindow(fixture);
   const { page } = window;
   await window.goTo('Accounts');
@@ -190,8 +198,14 @@ test('an operator adds, disables and deletes a user', async () => {
   await page.keyboard.press('Enter');
   await button(page, 'Manage a@example.com').click();
   await expectAccessible(page);
-  const { token } = await signIn(fixture.database, 'a@example.com', 'a password', '127.0.0.1');
+  await signIn(fixture.database, 'a@example.com', 'a password', '127.0.0.1');
+  await page.getByRole('menuitem', { name: 'Create an API token' }).click();
+  const token = await page.getByRole('textbox', { name: 'Token' }).inputValue();
+  expect(await authenticate(fixture.database, token)).toMatchObject({ email: 'a@example.com' });
+  await expectAccessible(page);
+  await button(page, 'Done').click();
 
+  await button(page, 'Manage a@example.com').click();
   await page.getByRole('menuitem', { name: 'Disable' }).click();
   await page.getByText('Disabled', { exact: true }).waitFor();
   await expect(authenticate(fixture.database, token)).rejects.toThrow('Sign in');

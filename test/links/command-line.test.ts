@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { drawQr } from '../../main/links/qr';
 import { rubric, rubricJson } from '../support/cli';
 import { useDatabase } from '../support/database';
 import { scratchFile, scratchFolder } from '../support/scratch';
@@ -75,6 +76,20 @@ test('a link is added, changed, drawn, exported and deleted', async () => {
   expect(await json('links delete x')).toEqual({ deleted: 1 });
 });
 
+test("a campaign's QR codes are written under names that differ on any disk, with a warning about their address", async () => {
+  for (const link of ['--code ab --campaign C', '--code AB --campaign C', '--code other'])
+    await json(`links add https://example.com/ ${link}`);
+  const folder = path.join(scratchFolder(), 'codes');
+  const { stderr } = await rubric(
+    ['links', 'qr-codes', folder, '--campaign', 'c', '--format', 'svg'],
+    fixture,
+  );
+  expect(stderr).toContain('only on this computer');
+  expect(readdirSync(folder).sort()).toEqual(['AB.svg', 'ab (2).svg']);
+  expect(readFileSync(path.join(folder, 'AB.svg'), 'utf8')).toBe(drawQr('http://127.0.0.1:8080/AB', 'svg'));
+  expect(await status('links stats --campaign c')).toBe(0);
+});
+
 test('bad input ends with 2, and a failure or a skipped row with 1', async () => {
   const file = scratchFile('links.csv', 'url\njavascript:x');
   const lines = [
@@ -83,9 +98,10 @@ test('bad input ends with 2, and a failure or a skipped row with 1', async () =>
     'serve --port 0 --trust-proxy nonsense',
     'serve --syslog 0',
     'links stats nothing',
+    'links stats --campaign mistyped',
     `links import ${file}`,
   ];
-  expect(await Promise.all(lines.map(status))).toEqual([2, 2, 2, 2, 1, 1]);
+  expect(await Promise.all(lines.map(status))).toEqual([2, 2, 2, 2, 1, 1, 1]);
 });
 
 test('the server takes syslog beside the site', async () => {

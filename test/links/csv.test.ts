@@ -34,7 +34,7 @@ describe('importing', () => {
       ),
     }),
   )('keeps the code, date and clicks of %s', async (_, text) => {
-    expect(await importText(text)).toEqual({ created: 1, unchanged: 0, skipped: [] });
+    expect(await importText(text)).toMatchObject({ created: 1, unchanged: 0, skipped: [] });
     expect(await stored()).toMatchObject([{ code: 'abc', url, created, visits: 1234 }]);
   });
 
@@ -47,6 +47,17 @@ describe('importing', () => {
       `Spring ${url}&utm_source=mail`,
       'Spring https://www.example.com',
     ]);
+  });
+
+  test('keeps the order of the sheet, however long the import takes', async () => {
+    const titles = Array.from({ length: 1200 }, (_, at) => `Offer ${at}`);
+    await importText(['Title;URL', ...titles.map((title) => `${title};${url}`)].join('\n'));
+    expect((await stored()).map(({ title }) => title)).toEqual(titles);
+  });
+
+  test('names the columns that it did not read', async () => {
+    const { unread } = await importText(`URL,Campaign Source,Channel,\n${url},mail,print,`);
+    expect([unread, (await stored())[0]?.url]).toEqual([['Channel'], `${url}&utm_source=mail`]);
   });
 
   test('reads a bare list of destinations', async () => {
@@ -67,9 +78,13 @@ describe('importing', () => {
     const { skipped, created } = await importText(['code,url,clicks', ...rows].join('\n'));
     expect(created).toBe(1);
     expect(skipped.map(({ row, reason }) => `${row} ${reason}`)).toEqual(
-      [/^2 .*taken/, /^4 .*web address/, /^5 .*no destination/, /^6 “many”/, /^7 .*more cells/].map(
-        (reason) => expect.stringMatching(reason),
-      ),
+      [
+        /^2 .*taken/,
+        /^4 “javascript:.*web address/,
+        /^5 .*no destination/,
+        /^6 “many”/,
+        /^7 .*more cells/,
+      ].map((reason) => expect.stringMatching(reason)),
     );
     expect(await stored()).toContainEqual(
       expect.objectContaining({ code: 'taken', url: 'https://example.org/' }),

@@ -168,3 +168,17 @@ test("a destination with a NUL does not shift the rest of a user's links", async
   await redis.sadd(keys.userLinks('7'), 'a', 'b');
   expect(await readOwnedLinks(fixture.database, '7')).toEqual(expect.arrayContaining(links));
 });
+
+test("later pages of a user's links keep the first one's order, and never show a link that was given away", async () => {
+  const { database } = fixture;
+  const owner = await addUser(database, 'a@example.com', 'a password');
+  for (const code of ['a', 'b', 'c']) await createLink(database, { url, code, owner });
+  const page = (offset: number) => codesOf({ owner: owner.email, sort: 'clicks', offset, limit: 2 });
+  expect(await page(0)).toEqual(['a', 'b']);
+  await database.redis.set(database.keys.linkVisits('c'), 9);
+  expect(await page(2)).toEqual(['c']);
+
+  await changeLink(database, 'c', { owner: null });
+  await createLink(database, { url, code: 'd', owner });
+  expect(await page(2)).toEqual(['d']);
+});
