@@ -8,6 +8,7 @@ import { putArticle, titlesOf } from '../support/articles';
 import { useDatabase } from '../support/database';
 import { importing } from '../support/importing';
 import { scratchFile } from '../support/scratch';
+import { png, scratchSite } from '../support/scratch-site';
 import { wxr, wxrFile } from '../support/wxr';
 
 const fixture = useDatabase();
@@ -170,4 +171,41 @@ it.each([
   ],
 ])('gives a classic body its paragraphs: %j', (stored, shown) => {
   expect(renderWordPressBody(stored)).toBe(shown);
+});
+
+const meta = (key, value) =>
+  `<wp:postmeta><wp:meta_key>${key}</wp:meta_key><wp:meta_value>${value}</wp:meta_value></wp:postmeta>`;
+
+it('puts a featured image on top, even if its attachment comes later, and says when there is none', async () => {
+  const more = `<wp:attachment_url>https://cdn.example/a.png</wp:attachment_url>${meta('_wp_attachment_image_alt', 'A "boat"')}`;
+  const { notices } = await load(
+    wxrFile([
+      { id: 1, more: meta('_thumbnail_id', 3) },
+      { id: 2, more: meta('_thumbnail_id', 9) },
+      { id: 3, type: 'attachment', more },
+    ]),
+  );
+  expect((await at('/posts/post-1')).body).toBe(
+    '<figure><img src="https://cdn.example/a.png" alt="A &quot;boat&quot;"></figure>\n<p>Text 1</p>',
+  );
+  expect(notices).toEqual([{ item: 'post 2 "Post 2"', reason: 'Its featured image is not in the export.' }]);
+});
+
+it("says that images stay on the old site, and brings them once its uploads are there, but no other site's", async () => {
+  const other = '<img src="https://other.example/wp-content/uploads/2020/a.png">';
+  const body = `<img src="http://www.blog.example/wp-content/uploads/2020/a.png?w=300">${other}`;
+  const folder = scratchSite({
+    'export.xml': wxr([
+      { id: 1, body },
+      { id: 2, body: other },
+    ]),
+  });
+  expect((await load(`${folder}/export.xml`)).notices).toEqual([
+    { item: 'post 1 "Post 1"', reason: expect.stringContaining('put wp-content/uploads beside the file') },
+  ]);
+  scratchSite({ 'uploads/2020/a.png': png('a') }, folder);
+  expect(await load(`${folder}/export.xml`)).toMatchObject({ images: 1, updated: 1, notices: [] });
+  expect((await at('/posts/post-1')).body.replace(/\w{64}/, 'digest')).toBe(
+    `<p><img src="/media/digest.png">${other}</p>`,
+  );
 });

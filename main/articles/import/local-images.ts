@@ -21,9 +21,10 @@ export const figure = (address: string, alt = '', caption = '') =>
 
 /**
  * Gives a function that hands over the images which a body shows or links to, and returns the body with their new
- * addresses. `placesOf` lists where below `root` the file for an address may be.
+ * addresses. `placesOf` lists where below `root` the file for an address may be, and `isOwn` says which
+ * addresses are the site's at all.
  */
-export function localImages(root: string) {
+export function localImages(root: string, isOwn = (address: string) => !isRemote(address)) {
   const names = new Map<string, string>();
 
   return function* bringImages(
@@ -35,7 +36,7 @@ export function localImages(root: string) {
     for (const { 0: tag, index } of body.matchAll(TAG)) {
       const [attribute = '', name = '', ...values] = ADDRESS.exec(tag) ?? [];
       const written = values.join('');
-      if (!written || isRemote(written)) continue;
+      if (!written || !isOwn(written)) continue;
       const address = decodeOrKeep(decodeHTMLAttribute(written).replace(/[?#].*/s, ''));
       const isLink = name.toLowerCase() === 'href';
       if (isLink && !IMAGE_FILE.test(address)) continue;

@@ -19,6 +19,11 @@ const LONGEST_TEXT = ARTICLE_LIMITS.bodyBytes + 1;
 export const childText = (element: Element, name: string) =>
   element.children.find((child) => child.name === name)?.text ?? '';
 
+export const field = (element: Element, name: string) => childText(element, name).trim();
+
+export const metaValues = (item: Element, key: string) =>
+  item.children.flatMap((meta) => (field(meta, 'wp:meta_key') === key ? field(meta, 'wp:meta_value') : []));
+
 /**
  * Streams the children of an RSS channel, each once it is complete, with the share of the file read so far.
  * Entities are not expanded and nothing is fetched. What comes before a fault is handed over before it is thrown.

@@ -6,14 +6,18 @@ import type { Comment } from '../comments';
 import { importedId } from './imported-id';
 import type { SourceEntry } from './source';
 import { renderWordPressBody } from './wordpress-body';
-import { childText, readChannel, type Element } from './wordpress-xml';
+import { readAttachments, uploadsBeside, type FeaturedImages } from './wordpress-images';
+import { childText, field, metaValues, readChannel, type Element } from './wordpress-xml';
 
-/** What the export says before its items. */
+/** What the items have in common. */
 interface Site {
   title: string;
   address: string;
   /** Login → display name. */
   authors: Map<string, string>;
+  /** Read when the first post needs it. */
+  attachments?: FeaturedImages;
+  bringUploads: ReturnType<typeof uploadsBeside>;
 }
 
 const STATUSES: Partial<Record<string, Status>> = {
@@ -31,7 +35,6 @@ const NOT_ARTICLES: Partial<Record<string, string>> = {
 
 const SHORTCODE = /\[(gallery|audio|video|embed|playlist|wpvideo|youtube|contact-form[\w-]*)[\s\]]/;
 
-const field = (element: Element, name: string) => childText(element, name).trim();
 const plainLine = (html: string) => htmlToText(html).replace(/\s+/g, ' ');
 
 /** Drafts have no time in UTC, only `0000-00-00`; their local time then has to do. */
@@ -70,6 +73,20 @@ function* readComments(item: Element, name: string, comments: Comment[]): Genera
   }
 }
 
+const featuredId = (element: Element) => metaValues(element, '_thumbnail_id').find((id) => Number(id) > 0);
+
+function* readBody(element: Element, item: string, site: Site): Generator<SourceEntry, string> {
+  const html = renderWordPressBody(childText(element, 'content:encoded'));
+  const shortcode = SHORTCODE.exec(html)?.[1];
+  if (shortcode)
+    yield { notice: { item, reason: `Its [${shortcode}] shortcode needs WordPress, and stays as text.` } };
+  const id = featuredId(element);
+  const featured = id === undefined ? undefined : site.attachments?.get(id);
+  if (id && !featured) yield { notice: { item, reason: 'Its featured image is not in the export.' } };
+  const top = featured && !html.includes(featured.address) ? `${featured.html}\n` : '';
+  return yield* site.bringUploads(top + html, item, site.address);
+}
+
 function* readItem(element: Element, site: Site): Generator<SourceEntry, undefined, undefined> {
   const type = field(element, 'wp:post_type').toLowerCase() || 'post';
   const [number, state] = [field(element, 'wp:post_id'), field(element, 'wp:status').toLowerCase()];
@@ -96,9 +113,7 @@ function* readItem(element: Element, site: Site): Generator<SourceEntry, undefin
     status = 'draft';
     yield { notice: remark('It had a password, so it is a draft.') };
   }
-  const body = renderWordPressBody(childText(element, 'content:encoded'));
-  const shortcode = SHORTCODE.exec(body)?.[1];
-  if (shortcode) yield { notice: remark(`Its [${shortcode}] shortcode needs WordPress, and stays as text.`) };
+  const body = yield* readBody(element, item, site);
 
   const comments: Comment[] = [];
   yield* readComments(element, item, comments);
@@ -108,9 +123,7 @@ function* readItem(element: Element, site: Site): Generator<SourceEntry, undefin
       name === 'category' && /^(category|post_tag|tag)$/.test(domain),
   );
   const [link, slug] = [field(element, 'link'), canonicalPath(field(element, 'wp:post_name')).slice(1)];
-  const formerSlugs = element.children.flatMap((meta) =>
-    field(meta, 'wp:meta_key') === '_wp_old_slug' ? field(meta, 'wp:meta_value') : [],
-  );
+  const formerSlugs = metaValues(element, '_wp_old_slug');
   const formerLinks = link.includes('?')
     ? []
     : formerSlugs.map((former) => link.replace(/[^/]+\/?$/, () => former));
@@ -148,7 +161,7 @@ function* readItem(element: Element, site: Site): Generator<SourceEntry, undefin
 
 /** Reads WordPress eXtended RSS, versions 1.0 to 1.2. */
 export async function* readWordPress(file: string): AsyncGenerator<SourceEntry> {
-  const site: Site = { title: '', address: '', authors: new Map() };
+  const site: Site = { title: '', address: '', authors: new Map(), bringUploads: uploadsBeside(file) };
   let version: string | undefined;
   function checkVersion() {
     if (version !== undefined && /^1\.[012]$/.test(version)) return;
@@ -172,6 +185,7 @@ export async function* readWordPress(file: string): AsyncGenerator<SourceEntry> 
         );
       } else if (element.name === 'item') {
         checkVersion();
+        if (featuredId(element)) site.attachments ??= await readAttachments(file);
         yield* readItem(element, site);
       }
     }
