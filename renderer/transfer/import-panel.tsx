@@ -1,4 +1,5 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
+import { create } from 'zustand';
 import { describeContents } from '../../common/remarks';
 import type { ImportReport } from '../../main/articles/import/import-articles';
 import { api } from '../api';
@@ -8,6 +9,11 @@ import { formatNumber } from '../ui/format';
 import { JobStatus, useJob } from '../ui/job';
 import { Panel } from '../ui/screen';
 import { Remarks } from './remarks';
+
+/** Outlives the screen: an import goes on while its editor looks at the articles, and the report is still wanted. */
+const useLastImport = create<{ running: boolean; report?: ImportReport | null; failure?: Error }>(() => ({
+  running: false,
+}));
 
 function Report({ report }: { report: ImportReport }) {
   const { created, updated, unchanged, notices, skipped } = report;
@@ -30,10 +36,17 @@ function Report({ report }: { report: ImportReport }) {
 
 export function ImportPanel() {
   const job = useJob(api.transfer.import);
-  function start(files: { token: string }[]) {
-    if (files.length > 0 && !job.isPending) job.mutate(files.map(({ token }) => token));
+  const { running, report, failure = null } = useLastImport();
+  async function start(files: { token: string }[]) {
+    if (files.length === 0 || running) return;
+    useLastImport.setState({ running: true, report: undefined, failure: undefined });
+    const outcome = await job.mutateAsync(files.map(({ token }) => token)).catch((error: unknown) => {
+      useLastImport.setState({ failure: error as Error });
+      return undefined;
+    });
+    useLastImport.setState({ running: false, report: outcome });
   }
-  useWindowEvent('dropped', ({ files }) => start(files));
+  useWindowEvent('dropped', ({ files }) => void start(files));
   const choose = (mode: 'open-many' | 'folder', extensions?: string[]) =>
     void api.shell.pickFiles({ mode, title: 'Import a blog', extensions }).then(start);
 
@@ -46,19 +59,17 @@ export function ImportPanel() {
           Nothing is fetched from the network.
         </Text>
         <Group gap="xs">
-          <Button
-            disabled={job.isPending}
-            onClick={() => choose('open-many', ['xml', 'json', 'md', 'markdown'])}
-          >
+          <Button disabled={running} onClick={() => choose('open-many', ['xml', 'json', 'md', 'markdown'])}>
             Choose files…
           </Button>
-          <Button variant="default" disabled={job.isPending} onClick={() => choose('folder')}>
+          <Button variant="default" disabled={running} onClick={() => choose('folder')}>
             Choose a folder…
           </Button>
         </Group>
-        <JobStatus job={job} />
-        {job.data && <Report report={job.data} />}
-        {job.data === null && (
+        <JobStatus job={{ ...job, error: failure }} />
+        {running && !job.progress && <Text role="status">The import is still running.</Text>}
+        {report && <Report report={report} />}
+        {report === null && (
           <Text role="status">
             The import was stopped. What came in is whole, and importing again adds the rest.
           </Text>

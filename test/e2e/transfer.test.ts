@@ -19,6 +19,8 @@ it('moves a blog in from Ghost and Markdown, out to a folder, and back', async (
 
   await chooseFiles(ghostFile({ posts: [ghostPost(1), ghostPost(2, { visibility: 'paid' })] }));
   await button(page, 'Choose files…').click();
+  await button(page, 'Show the articles').click();
+  await goTo('Import and export');
   await page.getByText('for paying members only').press('Enter');
   await page.getByText('post "Post 2"').waitFor();
 
