@@ -30,6 +30,14 @@ const describeExport = (report: ExportReport) =>
     ...describeRemarks('Note', report.notices),
   ].join('\n');
 
+/**
+ * A transfer makes much garbage and keeps little. Left to itself, V8 lets the heap grow to four times what is kept
+ * before it collects, so the few bytes held for each article would count four times over.
+ */
+async function collectSooner() {
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=75');
+}
+
 export function addTransferCommands(program: Command): void {
   program
     .command('import')
@@ -38,6 +46,7 @@ export function addTransferCommands(program: Command): void {
     )
     .argument('<paths...>', 'export files, and folders of a site or an export')
     .action(async (paths: string[], _options, command: Command) => {
+      await collectSooner();
       const { importArticles } = await import('../articles/import/import-articles');
       await run(command, (database, task) => importArticles(database, { paths }, task), describeImport);
     });
@@ -47,6 +56,7 @@ export function addTransferCommands(program: Command): void {
     .description('write every article, comment and image as files that import reads back')
     .argument('<dir>', 'a new or empty folder')
     .action(async (folder: string, _options, command: Command) => {
+      await collectSooner();
       const { exportArticles } = await import('../articles/export/export-articles');
       await run(command, (database, task) => exportArticles(database, { folder }, task), describeExport);
     });

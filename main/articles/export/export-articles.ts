@@ -15,7 +15,7 @@ import { isImageName, readImage } from '../media';
 import { readArticles } from '../read-articles';
 import { writeArticleFile } from './article-file';
 import { articleFile, commentsFile, EXPORT_VERSION, MANIFEST, MEDIA_FOLDER } from './layout';
-import { readMembership, readWhole, scanNames } from './read-whole';
+import { readTagSets, readWhole, scanNames } from './read-whole';
 
 export interface ExportReport {
   folder: string;
@@ -37,11 +37,11 @@ async function writeExport(database: Database, folder: string, task: Task) {
   for (const name of FOLDERS) mkdirSync(path.join(folder, name));
 
   const ids = await scanNames(database, database.keys.articleHeader, 'hash');
-  const membership = await readMembership(database);
+  const membershipOf = await readTagSets(database);
   let done = 0;
   for (const batch of batches(ids, WRITE_BATCH)) {
     task.signal.throwIfAborted();
-    const articles = await readArticles(database, batch, membership);
+    const articles = await readArticles(database, batch, membershipOf(batch));
     const wholes = await Promise.all(
       articles.map(async (article) => article && readWhole(database, article)),
     );

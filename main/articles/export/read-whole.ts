@@ -22,17 +22,20 @@ export async function scanNames(
   return [...names].sort();
 }
 
-/** The tag sets are the truth, and another program may have changed them without touching a header. */
-export async function readMembership(database: Database): Promise<Membership> {
-  const membership: Membership = new Map();
+/**
+ * The tag sets are the truth, and another program may have changed them without touching a header. This reads every
+ * one, and gives a function for the tags of some articles: a set for each article would be most of an export's memory.
+ */
+export async function readTagSets(database: Database): Promise<(ids: string[]) => Membership> {
+  const tagsOf = new Map<string, string[]>();
   for (const shape of [database.keys.articleTag, database.keys.articleShelvedTag]) {
     for (const spelling of await scanNames(database, shape, 'zset')) {
       const tag = foldTag(spelling);
       for (const id of await readMembers(database.redis, shape(spelling)))
-        membership.set(id, (membership.get(id) ?? new Set<string>()).add(tag));
+        tagsOf.set(id, (tagsOf.get(id) ?? []).concat(tag));
     }
   }
-  return membership;
+  return (ids) => new Map(ids.map((id) => [id, new Set(tagsOf.get(id))]));
 }
 
 async function readRawHeader({ redis, keys }: Database, id: string): Promise<[Buffer, Buffer][]> {

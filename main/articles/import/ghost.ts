@@ -11,18 +11,25 @@ import type { SourceEntry } from './source';
 
 /** What the other tables say about the posts. They may stand after them in the file. */
 interface Site {
-  posts: { offset: number; length: number }[];
+  /** Where each post is in the file. */
+  offsets: number[];
+  lengths: number[];
   /** Id → name. An internal tag has none. */
   tags: Map<string, string>;
   users: Map<string, string>;
-  /** Post id → its tags, or its authors. */
-  posts_tags: Map<string, Mention[]>;
-  posts_authors: Map<string, Mention[]>;
+  /** Post id → its tags and authors. */
+  mentions: Map<string, Mention[]>;
+  /** Equal mentions are one object, since there are few kinds and several for each post. */
+  distinctMentions: Map<string, Mention>;
   details: Map<string, { emailOnly: boolean; alt: string; caption: string }>;
   isPrivate: boolean;
 }
 
-type Mention = [id: string, order: number];
+interface Mention {
+  table: 'tags' | 'users';
+  id: string;
+  order: number;
+}
 
 /** The share of the work that the first pass through the file is. */
 const FIRST_PASS = 0.15;
@@ -39,10 +46,20 @@ const word = (value: unknown) => text(value).trim().toLowerCase();
 /** SQLite gives 1 where MySQL gives `true`, and settings are text. */
 const isOn = (value: unknown) => value === true || /^(1|true)$/.test(word(value));
 
-function mention(mentions: Map<string, Mention[]>, row: Row, id: unknown): void {
-  const list = mentions.get(text(row.post_id)) ?? [];
-  mentions.set(text(row.post_id), list);
-  list.push([text(id), Number(row.sort_order) || 0]);
+function noteMention({ mentions, distinctMentions }: Site, row: Row, table: Mention['table'], id: unknown) {
+  const [post, order] = [text(row.post_id), Number(row.sort_order) || 0];
+  const key = `${table} ${order} ${text(id)}`;
+  const mention = distinctMentions.get(key) ?? { table, id: text(id), order };
+  distinctMentions.set(key, mention);
+  const earlier = mentions.get(post) ?? [];
+  // `push` would reserve room for sixteen more. A post past the limit of tags is skipped whatever the rest are.
+  if (earlier.length <= 2 * ARTICLE_LIMITS.tags) mentions.set(post, earlier.concat(mention));
+}
+
+function noteDetails({ details }: Site, row: Row) {
+  const [alt, caption] = [text(row.feature_image_alt), text(row.feature_image_caption)];
+  const emailOnly = isOn(row.email_only);
+  if (emailOnly || alt || caption) details.set(text(row.post_id), { emailOnly, alt, caption });
 }
 
 const NOTE_ROW = new Map<string, (site: Site, row: Row) => unknown>(
@@ -50,22 +67,23 @@ const NOTE_ROW = new Map<string, (site: Site, row: Row) => unknown>(
     users: (site, row) => site.users.set(text(row.id), text(row.name)),
     tags: (site, { id, name, visibility }) =>
       word(visibility) === 'internal' || word(name).startsWith('#') || site.tags.set(text(id), text(name)),
-    posts_tags: (site, row) => mention(site.posts_tags, row, row.tag_id),
-    posts_authors: (site, row) => mention(site.posts_authors, row, row.author_id),
-    posts_meta: (site, row) =>
-      site.details.set(text(row.post_id), {
-        emailOnly: isOn(row.email_only),
-        alt: text(row.feature_image_alt),
-        caption: text(row.feature_image_caption),
-      }),
+    posts_tags: (site, row) => noteMention(site, row, 'tags', row.tag_id),
+    posts_authors: (site, row) => noteMention(site, row, 'users', row.author_id),
+    posts_meta: noteDetails,
     settings: (site, { key, value }) => (site.isPrivate ||= word(key) === 'is_private' && isOn(value)),
   } satisfies Record<string, (site: Site, row: Row) => unknown>),
 );
 
 async function* readSite(file: string): AsyncGenerator<SourceEntry, Site> {
   const site: Site = {
-    ...{ posts: [], tags: new Map(), users: new Map(), isPrivate: false },
-    ...{ posts_tags: new Map(), posts_authors: new Map(), details: new Map() },
+    offsets: [],
+    lengths: [],
+    tags: new Map(),
+    users: new Map(),
+    mentions: new Map(),
+    distinctMentions: new Map(),
+    details: new Map(),
+    isPrivate: false,
   };
   const [{ size }, chunks] = [statSync(file), cutIntoRows(file)];
   for (;;) {
@@ -73,15 +91,20 @@ async function* readSite(file: string): AsyncGenerator<SourceEntry, Site> {
     if (done)
       return value.has('posts') ? site : refuse(`${file} has no list of "posts", so it is no Ghost export.`);
     for (const row of value) {
-      if (row.table === 'posts') site.posts.push({ offset: row.offset, length: row.bytes.length });
-      else NOTE_ROW.get(row.table)?.(site, parseRow(file, row));
+      if (row.table === 'posts') {
+        site.offsets.push(row.offset);
+        site.lengths.push(row.bytes.length);
+      } else NOTE_ROW.get(row.table)?.(site, parseRow(file, row));
     }
     if (value[0]) yield { read: (FIRST_PASS * value[0].offset) / size };
   }
 }
 
-const namesOf = (mentions: Mention[] = [], names: Map<string, string>) =>
-  mentions.sort((left, right) => left[1] - right[1]).flatMap(([id]) => names.get(id) ?? []);
+const namesOf = (site: Site, post: string, table: Mention['table']) =>
+  (site.mentions.get(post) ?? [])
+    .filter((mention) => mention.table === table)
+    .sort((left, right) => left.order - right.order)
+    .flatMap(({ id }) => site[table].get(id) ?? []);
 
 /** Why the public could not read all of a post, if so. */
 function restriction(post: Row, site: Site): string | undefined {
@@ -131,8 +154,8 @@ function* readPost(
     (text(post.html) || paragraphs(text(post.plaintext)));
   // The placeholder stands for the site's own origin.
   const body = yield* bringImages(html.replace(/__GHOST_URL__\/?/g, '/'), item, placesOfImage);
-  const authors = namesOf(site.posts_authors.get(id) ?? [[text(post.author_id), 0]], site.users);
-  const byline = authors.join(', ');
+  const authors = namesOf(site, id, 'users');
+  const byline = authors.join(', ') || (site.users.get(text(post.author_id)) ?? '');
   yield {
     item,
     article: {
@@ -145,7 +168,7 @@ function* readPost(
         date,
         author: byline.length > ARTICLE_LIMITS.author ? (authors[0] ?? '') : byline,
         excerpt: text(post.custom_excerpt).trim(),
-        tags: namesOf(site.posts_tags.get(id), site.tags),
+        tags: namesOf(site, id, 'tags'),
         body,
       },
       aliases: slug ? [`/${slug}`] : [],
@@ -160,13 +183,14 @@ export async function* readGhost(file: string): AsyncGenerator<SourceEntry> {
   const descriptor = openSync(file, 'r');
   let buffer = Buffer.alloc(0);
   try {
-    for (const [index, { offset, length }] of site.posts.entries()) {
+    for (const [index, offset] of site.offsets.entries()) {
+      const length = site.lengths[index] ?? 0;
       if (buffer.length < length) buffer = Buffer.alloc(length);
       const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, length, offset));
       const post = parseRow(file, { bytes, offset });
       const item = `${word(post.type) || 'post'} "${text(post.title) || text(post.slug)}"`;
       yield* orSkipped(item, readPost(post, item, site, bringImages));
-      yield { read: FIRST_PASS + ((1 - FIRST_PASS) * (index + 1)) / site.posts.length };
+      yield { read: FIRST_PASS + ((1 - FIRST_PASS) * (index + 1)) / site.offsets.length };
     }
   } finally {
     closeSync(descriptor);

@@ -20,15 +20,18 @@ const isHtml = (file: string) => /\.html?$/i.test(file);
 /** Gives a function that finds a page's address by its file: from another's folder, from the top, or by name alone. */
 function linkFinder(site: Site, defaults: Default[], files: string[]) {
   const bare = (file: string) => file.replace(/(\/index)?(\.(md|markdown|html))?\/?$/i, '');
-  const byName = new Map(
-    files.flatMap((file) => [[basename(bare(file)), file] as const, [`/${bare(file)}`, file]]),
-  );
+  // Many sites have no such link, and this is the largest thing that an import holds.
+  let byName: Map<string, string> | undefined;
+  const fileAt = (place: string) =>
+    (byName ??= new Map(
+      files.flatMap((file) => [[basename(bare(file)), file] as const, [`/${bare(file)}`, file]]),
+    )).get(bare(place));
   const addresses = new Map<string, string | undefined>();
   return (from: string, reference: string): string | undefined => {
     const [, name = '', anchor = ''] = /^([^#]*)(.*)$/s.exec(reference) ?? [];
     if (!name) return anchor || undefined;
     const file = [join('/', dirname(from), name), join('/', site.content, name), basename(name)]
-      .map((place) => byName.get(bare(place)))
+      .map(fileAt)
       .find(Boolean);
     if (!file) return undefined;
     try {
@@ -95,7 +98,8 @@ function idOf({ site, ids }: Reading, { file, stem, date }: Page, title: string)
   if (!/^(localhost|127\.|example\.(org|com)$)/.test(host))
     return importedId('markdown', host, site.address?.pathname ?? '', file);
   const identity = ['markdown', stem, date?.day ?? title];
-  const id = importedId(...identity, ...(ids.has(importedId(...identity)) ? [file] : []));
+  const usual = importedId(...identity);
+  const id = ids.has(usual) ? importedId(...identity, file) : usual;
   ids.add(id);
   return id;
 }
