@@ -13,11 +13,9 @@ export function queryEntries(entries: Entry[], query: ArticleQuery, search: stri
   const expression = parsed && replaceTags(parsed, (name) => ({ type: 'tag', name: foldTag(name) }));
   const [statuses, hasWords] = [statusesOf(query), searchFor(search)];
 
-  const shelved = entries.filter(
-    ({ header }) => header.kind === query.kind && statuses.includes(header.status),
-  );
+  const isShelved = ({ header }: Entry) => header.kind === query.kind && statuses.includes(header.status);
   const weights = weightsOf(query.order, (factor) =>
-    shelved.reduce((most, { counts }) => Math.max(most, counts[factor]), 0),
+    entries.reduce((most, entry) => (isShelved(entry) ? Math.max(most, entry.counts[factor]) : most), 0),
   );
   const scoreOf = ({ header, counts }: Entry) =>
     weights.reduce(
@@ -25,19 +23,29 @@ export function queryEntries(entries: Entry[], query: ArticleQuery, search: stri
       0,
     );
 
-  const found = shelved
-    .filter(
-      ({ foldedTags, words }) =>
-        (!expression || matches(expression, (tag) => foldedTags.includes(tag))) && hasWords(words),
-    )
-    .map((entry) => ({ member: entry.header.id, score: scoreOf(entry), entry }))
-    .sort(highestFirst);
+  const found = entries.filter(
+    (entry) =>
+      (!expression || matches(expression, (tag) => entry.foldedTags.includes(tag))) &&
+      hasWords(entry.words) &&
+      isShelved(entry),
+  );
+
+  /** Bare numbers sort many times faster than entries, so they tell which entries need sorting at all. */
+  function first(count: number) {
+    const scores = new Float64Array(found.map(scoreOf));
+    const lowest = scores.toSorted().at(-count) ?? -Infinity;
+    return found
+      .filter((_, index) => (scores[index] ?? 0) >= lowest)
+      .map((entry) => ({ member: entry.header.id, score: scoreOf(entry), entry }))
+      .sort(highestFirst)
+      .slice(0, count);
+  }
   return {
-    ids: () => found.map(({ member }) => member),
+    ids: () => first(found.length).map(({ member }) => member),
     total: found.length,
     page: (offset: number, limit: number): ListedArticle[] =>
-      found
-        .slice(offset, offset + limit)
+      first(offset + limit)
+        .slice(offset)
         .map(({ entry, score }) => ({ ...entry.header, ...entry.counts, score })),
   };
 }

@@ -41,6 +41,7 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
   const sync = startSync({ folder, drafts, mirror, loadImage: images.load, database, onChange });
 
   const ask = asking(database);
+  const draftEntries = new WeakMap<Draft, Entry>();
   let lastEdit: Edit | undefined;
 
   const readSynced = (id: string) =>
@@ -89,11 +90,18 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
     /** The mirror with the drafts laid over it. */
     async entries(): Promise<Entry[]> {
       const { entries } = await mirror;
-      const drafted = drafts.all().map(({ id, fields, edited }) => {
-        const entry = entries.get(id);
-        return toEntry({ ...fields, id, url: entry?.header.url ?? '', updated: edited }, entry?.counts);
+      const outdated = new Set(drafts.all().map(({ id }) => entries.get(id)));
+      const drafted = drafts.all().map((draft) => {
+        const { id, fields, edited } = draft;
+        const synced = entries.get(id);
+        const entry =
+          draftEntries.get(draft) ??
+          toEntry({ ...fields, id, url: synced?.header.url ?? '', updated: edited });
+        draftEntries.set(draft, entry);
+        return { ...entry, counts: synced?.counts ?? entry.counts };
       });
-      return [...[...entries.values()].filter(({ header }) => !drafts.get(header.id)), ...drafted];
+      const all = [...entries.values()];
+      return drafted.length === 0 ? all : all.filter((entry) => !outdated.has(entry)).concat(drafted);
     },
 
     /** The text to edit: the draft if there is one, or else the server's, whose version comes with it. */
