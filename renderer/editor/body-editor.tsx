@@ -30,6 +30,9 @@ interface Props {
 /** Each new count renders a part of the screen, which costs more than a keystroke does. */
 const COUNT_INTERVAL_MS = 1000;
 
+/** About 75,000 words. Laying out all of a longer text takes longer than parsing it does. */
+const LONG_CHARACTERS = 500_000;
+
 export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
   const host = useRef<HTMLDivElement>(null);
   // While the source view is open it holds the text, and the visual one waits with its undo history.
@@ -95,7 +98,7 @@ export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
   return (
     <div className={classes.editor}>
       {shown && <FindBar editor={shown.editor} />}
-      <div ref={host} className={view === 'visual' ? prose.prose : classes.source} />
+      <div ref={host} className={view === 'visual' ? prose.prose : classes.source} data-long={firstHtml.length > LONG_CHARACTERS || undefined} />
       {shown && (
         <>
           <Toolbar editor={shown.editor} />

@@ -232,6 +232,7 @@ export function readBlock(schema: Schema, html: string): Node {
   if (html === '') return schema.node('paragraph');
   const nodes = soundTree(html);
   const node = nodes && readVisually({ schema, html }, nodes);
-  const survives = node && fingerprint(parseBody(writeBlock(node, true))) === fingerprint(nodes);
-  return survives ? node : schema.node('rawBlock', null, schema.text(html));
+  const written = node && writeBlock(node, true);
+  const survives = written === html || (written !== undefined && nodes && fingerprint(parseBody(written)) === fingerprint(nodes));
+  return node && survives ? node : schema.node('rawBlock', null, schema.text(html));
 }
