@@ -53,7 +53,9 @@ export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
   );
 
   useLayoutEffect(() => {
-    const opened = openVisualView({ html: firstHtml, onEdit, storeImage });
+    // React runs this again when a hidden screen comes back, by when the text may have moved on.
+    const html = views.current.visual?.html() ?? firstHtml;
+    const opened = openVisualView({ html, onEdit, storeImage });
     views.current.visual = opened;
     // eslint-disable-next-line react-hooks/set-state-in-effect -- the tools can render only once the editor exists
     setVisual(opened);
@@ -98,7 +100,11 @@ export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
   return (
     <div className={classes.editor}>
       {shown && <FindBar editor={shown.editor} />}
-      <div ref={host} className={view === 'visual' ? prose.prose : classes.source} data-long={firstHtml.length > LONG_CHARACTERS || undefined} />
+      <div
+        ref={host}
+        className={view === 'visual' ? prose.prose : classes.source}
+        data-long={firstHtml.length > LONG_CHARACTERS || undefined}
+      />
       {shown && (
         <>
           <Toolbar editor={shown.editor} />

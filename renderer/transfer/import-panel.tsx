@@ -10,10 +10,8 @@ import { JobStatus, useJob } from '../ui/job';
 import { Panel } from '../ui/screen';
 import { Remarks } from './remarks';
 
-/** Outlives the screen: an import goes on while its editor looks at the articles, and the report is still wanted. */
-const useLastImport = create<{ running: boolean; report?: ImportReport | null; failure?: Error }>(() => ({
-  running: false,
-}));
+/** Outlives the screen, since the report is still wanted after a look at the articles. `null` after a cancel. */
+const useLastImport = create<{ report?: ImportReport | null }>(() => ({}));
 
 function Report({ report }: { report: ImportReport }) {
   const { created, updated, unchanged, notices, skipped } = report;
@@ -36,17 +34,17 @@ function Report({ report }: { report: ImportReport }) {
 
 export function ImportPanel() {
   const job = useJob(api.transfer.import);
-  const { running, report, failure = null } = useLastImport();
-  async function start(files: { token: string }[]) {
-    if (files.length === 0 || running) return;
-    useLastImport.setState({ running: true, report: undefined, failure: undefined });
-    const outcome = await job.mutateAsync(files.map(({ token }) => token)).catch((error: unknown) => {
-      useLastImport.setState({ failure: error as Error });
-      return undefined;
-    });
-    useLastImport.setState({ running: false, report: outcome });
+  const { report } = useLastImport();
+  function start(files: { token: string }[]) {
+    if (files.length === 0 || job.isPending) return;
+    useLastImport.setState({ report: undefined });
+    // JobStatus shows a failure.
+    job.mutateAsync(files.map(({ token }) => token)).then(
+      (outcome) => useLastImport.setState({ report: outcome }),
+      () => undefined,
+    );
   }
-  useWindowEvent('dropped', ({ files }) => void start(files));
+  useWindowEvent('dropped', ({ files }) => start(files));
   const choose = (mode: 'open-many' | 'folder', extensions?: string[]) =>
     void api.shell.pickFiles({ mode, title: 'Import a blog', extensions }).then(start);
 
@@ -59,15 +57,17 @@ export function ImportPanel() {
           Nothing is fetched from the network.
         </Text>
         <Group gap="xs">
-          <Button disabled={running} onClick={() => choose('open-many', ['xml', 'json', 'md', 'markdown'])}>
+          <Button
+            disabled={job.isPending}
+            onClick={() => choose('open-many', ['xml', 'json', 'md', 'markdown'])}
+          >
             Choose files…
           </Button>
-          <Button variant="default" disabled={running} onClick={() => choose('folder')}>
+          <Button variant="default" disabled={job.isPending} onClick={() => choose('folder')}>
             Choose a folder…
           </Button>
         </Group>
-        <JobStatus job={{ ...job, error: failure }} />
-        {running && !job.progress && <Text role="status">The import is still running.</Text>}
+        <JobStatus job={job} />
         {report && <Report report={report} />}
         {report === null && (
           <Text role="status">
