@@ -14,7 +14,7 @@ import { Screen } from '../ui/screen';
 import { Empty, Loaded } from '../ui/states';
 import { VirtualTable, type Column } from '../ui/virtual-table';
 import { setQuery, setSearch } from './list/list-state';
-import { useTagNames, useTags } from './use-tags';
+import { useTags } from './use-tags';
 
 const COLUMNS: Column<TagCount>[] = [
   { title: 'Tag', width: '1fr', cell: ({ name }) => name },
@@ -34,7 +34,7 @@ function showArticles(name: string) {
 }
 
 function TagForm({ tag, onDone }: { tag: TagCount; onDone: () => void }) {
-  const others = useTagNames().filter((name) => name !== tag.name);
+  const others = (useTags().data ?? []).map(({ name }) => name).filter((name) => name !== tag.name);
   const [name, setName] = useState(tag.name);
   const job = useJob(api.articles.replaceTag);
   const target = others.find((other) => foldTag(other) === foldTag(name));

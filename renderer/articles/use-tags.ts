@@ -1,6 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
-import { queries } from '../api';
+import { api, queries } from '../api';
 
 export const useTags = () => useQuery(queries.articles.tags.queryOptions());
 
-export const useTagNames = () => useTags().data?.map(({ name }) => name) ?? [];
+/** For completion. Read once when a field appears, or else each save while someone types would count every tag again. */
+export const useTagNames = () =>
+  useQuery({
+    queryKey: ['tag names'],
+    queryFn: async () => (await api.articles.tags()).map(({ name }) => name),
+    staleTime: 'static',
+    gcTime: 0,
+  }).data ?? [];

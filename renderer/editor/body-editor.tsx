@@ -57,7 +57,6 @@ export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
     const html = views.current.visual?.html() ?? firstHtml;
     const opened = openVisualView({ html, onEdit, storeImage });
     views.current.visual = opened;
-    // eslint-disable-next-line react-hooks/set-state-in-effect -- the tools can render only once the editor exists
     setVisual(opened);
     count();
     opened.editor.on('update', () => countSoon());

@@ -51,7 +51,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
       select: ({ synced, pending }) => ({
         url: synced?.url,
         waiting: pending?.waiting === 'sending' ? undefined : pending?.waiting,
-        held: pending?.held,
+        held: pending?.held ?? false,
         refusal: pending?.refusal,
         diskFault: pending?.diskFault,
         known: Boolean(pending ?? synced),
