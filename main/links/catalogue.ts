@@ -24,12 +24,16 @@ interface Catalogue {
 async function load(database: Database): Promise<Catalogue> {
   const { keys } = database;
   const links = new Map<string, OwnedLink>();
-  for await (const names of scanKeys(database, keys.link.glob, 'string')) {
-    const codes = names.flatMap((name) => keys.link.parse(name) ?? []).filter(couldBeCode);
+  async function add(names: string[]) {
+    const codes = names.map((name) => keys.link.parse(name)?.[0] ?? '').filter(couldBeCode);
     for (const link of await readLinks(database, codes)) {
       if (link) links.set(link.code, Object.assign(link, { owner: null }));
     }
   }
+  // Redis scans on while a batch is taken apart here.
+  const scan = scanKeys(database, keys.link.glob, 'string');
+  for (let step = await scan.next(); !step.done;)
+    [, step] = await Promise.all([add(step.value), scan.next()]);
   await Promise.all(
     (await listUsers(database)).map(async ({ id, email }) => {
       for (const { code } of await readOwnedLinks(database, id)) {

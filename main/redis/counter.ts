@@ -11,12 +11,12 @@ import { defineScript, type ScriptCall } from './script';
 
 const countOnce = defineScript<string[]>([expectTypes, incrementsSource, countOnceSource]);
 
-const FLUSH_MS = 50;
+const FLUSH_MS = 20;
 const RETRY_MS = 250;
 const CLOSE_PATIENCE_MS = 5000;
 /** These two keep one script to a few milliseconds. */
-const PIECE_SIZE = 1000;
-const BATCH_ARGUMENTS = 2500;
+const PIECE_SIZE = 500;
+const BATCH_ARGUMENTS = 1500;
 /** A batch whose reply was lost can be sent again for this long. */
 const RECORD_SECONDS = 7 * 86_400;
 
@@ -51,7 +51,7 @@ function packBatches({ cluster }: Database, groups: Iterable<Increments>) {
       if (batch?.slot !== slot || batch.args.length + args.length > BATCH_ARGUMENTS)
         packed.push((batch = { slot, keys: [], args: [] }));
       batch.keys.push(...keys);
-      batch.args.push(keys.length, ...args);
+      batch.args.push(`${keys.length}`, ...args);
     }
   }
   return packed;
@@ -78,7 +78,7 @@ export function startCounter(database: Database, options: CounterOptions = {}): 
       places.set(slot, place + 1);
       unconfirmed.add({
         keys: [database.keys.countedBatches(slot, writer), ...keys],
-        args: packArguments([place, round, RECORD_SECONDS, ...args]),
+        args: packArguments([place, round, RECORD_SECONDS].map(String).concat(args)),
       });
     }
     groups = new Map();

@@ -17,22 +17,35 @@ local function skip_increments(count, at)
   return at
 end
 
+-- Reads a key with a command that only its proper type takes, which costs less than asking for the type as well.
+local function probe(kind, command, key, ...)
+  local reply = redis.pcall(command, key, ...)
+  if type(reply) ~= 'table' then return reply end
+  expect_type(INCREMENT_TYPES[kind], key)
+  error(reply.err, 0)
+end
+
 -- Fails on a key that cannot take its increments. Returns whether every required key exists.
 local function check_increments(first_key, count, at)
   for index = first_key, first_key + count - 1 do
     local key, kind = KEYS[index], ARGV[at]
     if kind == 'required' then
       if redis.call('EXISTS', key) == 0 then return false end
-    else
-      expect_type(INCREMENT_TYPES[kind], key)
-      if kind == 'counter' and not string.find(redis.call('GET', key) or '0', '^%-?%d+$') then
+    elseif kind == 'fields' then
+      probe(kind, 'HLEN', key)
+    elseif kind == 'members' then
+      probe(kind, 'ZCARD', key)
+    elseif kind == 'counter' then
+      if not string.find(probe(kind, 'GET', key) or '0', '^%-?%d+$') then
         error('WRONGTYPE ' .. key .. ' is not a whole number', 0)
-      elseif kind == 'distinct' then
-        local magic = redis.call('GETRANGE', key, '0', '3')
-        if magic ~= '' and magic ~= 'HYLL' then error('WRONGTYPE ' .. key .. ' is not a HyperLogLog', 0) end
+      end
+    else
+      local magic = probe(kind, 'GETRANGE', key, '0', '3')
+      if kind == 'distinct' and magic ~= '' and magic ~= 'HYLL' then
+        error('WRONGTYPE ' .. key .. ' is not a HyperLogLog', 0)
       end
     end
-    at = skip_increments(1, at)
+    at = at + 4 + ARGV[at + 3]
   end
   return true
 end

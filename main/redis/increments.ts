@@ -20,12 +20,11 @@ interface Entry extends KeyLimits {
 /** Keys and arguments as increments.lua reads them. */
 export interface EncodedIncrements {
   keys: string[];
-  args: (string | number)[];
+  args: string[];
 }
 
 /** All the arguments of a script that includes increments.lua, as the one JSON list that it takes. */
-export function packArguments(args: EncodedIncrements['args']): [string] {
-  const texts = args.map(String);
+export function packArguments(texts: string[]): [string] {
   const json = JSON.stringify(texts);
   // cjson refuses half a surrogate pair, which a JSON log can spell and JSON.stringify escapes.
   return [json.includes('\\ud') ? JSON.stringify(texts.map((text) => text.toWellFormed())) : json];
@@ -81,16 +80,21 @@ export class Increments {
       for (const [name, { amount }] of amounts) {
         if (room === 0) {
           const keys = [...this.#required];
-          pieces.push((piece = { keys, args: keys.flatMap(() => ['required', 0, 0, 0]) }));
+          pieces.push((piece = { keys, args: keys.flatMap(() => ['required', '0', '0', '0']) }));
           room = most;
         }
         if (inThisPiece === 0) {
           inThisPiece = Math.min(unwritten, room);
           piece.keys.push(key);
-          piece.args.push(kind, expiry, cap, kind === 'distinct' ? inThisPiece : 2 * inThisPiece);
+          piece.args.push(
+            kind,
+            `${expiry}`,
+            `${cap}`,
+            `${kind === 'distinct' ? inThisPiece : 2 * inThisPiece}`,
+          );
         }
         if (kind === 'distinct') piece.args.push(name);
-        else piece.args.push(name, amount);
+        else piece.args.push(name, `${amount}`);
         room--;
         unwritten--;
         inThisPiece--;

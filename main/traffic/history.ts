@@ -12,17 +12,19 @@ export interface Place {
   position: number;
 }
 
-const dayOf = (time: number) => Math.floor(time / SECONDS.day);
+interface Day {
+  start: number;
+  logsKey: string;
+  liveKey: string;
+  hasLogs: boolean | undefined;
+  live: string | null;
+}
+
 const minuteOf = (time: number) => Math.floor((time % SECONDS.day) / SECONDS.minute);
 
 /** As long as any count of the site stays. */
 export const historySeconds = ({ keepDays, keepHours }: Site) =>
   Math.max(keepDays * SECONDS.day, keepHours * SECONDS.hour);
-
-function keysOfDay({ keys }: Database, site: Site, time: number) {
-  const { stamp } = windowOfDay(utcDay(time * 1000));
-  return { logs: keys.trafficDayLogs(site.name, stamp), live: keys.trafficLive(site.name, stamp) };
-}
 
 /**
  * Where a site's counts came from, day by day in UTC: the logs with lines of that day, and the minutes in which
@@ -30,13 +32,28 @@ function keysOfDay({ keys }: Database, site: Site, time: number) {
  */
 export function createHistory(database: Database, site: Site) {
   const limits = { expiry: historySeconds(site) };
-  const days = new Map<number, { logs: Set<string>; live: string | null }>();
+  const days = new Map<number, Day>();
   const indexed = new Set<string>();
   const witnesses = new Map<string, Place>();
-  let latest = { day: NaN, logs: '', live: '' };
+  /** Most requests have the day of the one before. */
+  let latest: Day | undefined;
+  let noted: { increments: Increments; day: Day } | undefined;
 
-  const keysAt = (time: number) =>
-    latest.day === dayOf(time) ? latest : (latest = { day: dayOf(time), ...keysOfDay(database, site, time) });
+  function dayAt(time: number): Day {
+    if (latest && time >= latest.start && time < latest.start + SECONDS.day) return latest;
+    const start = time - (time % SECONDS.day);
+    if ((latest = days.get(start))) return latest;
+    const [{ keys }, { stamp }] = [database, windowOfDay(utcDay(time * 1000))];
+    latest = {
+      start,
+      logsKey: keys.trafficDayLogs(site.name, stamp),
+      liveKey: keys.trafficLive(site.name, stamp),
+      hasLogs: undefined,
+      live: null,
+    };
+    days.set(start, latest);
+    return latest;
+  }
 
   async function index(id: string) {
     const record = await readLogRecord(database, site.name, id);
@@ -54,27 +71,28 @@ export function createHistory(database: Database, site: Site) {
   }
 
   return {
-    noteLog: (increments: Increments, time: number, id: string) =>
-      increments.addToField(keysAt(time).logs, id, 1, limits),
+    noteLog(increments: Increments, time: number, id: string): void {
+      const day = dayAt(time);
+      if (noted?.increments === increments && noted.day === day) return;
+      increments.addToField(day.logsKey, id, 1, limits);
+      noted = { increments, day };
+    },
     noteLive: (increments: Increments, time: number) =>
-      increments.setFlag(keysAt(time).live, minuteOf(time), limits),
+      increments.setFlag(dayAt(time).liveKey, minuteOf(time), limits),
 
     /** The questions below are answered for the days that are loaded. The log `own` is left out. */
     async load(time: number, own = ''): Promise<void> {
-      const keys = keysAt(time);
-      const [logs, live] = await Promise.all([logsIn(keys.logs), database.redis.get(keys.live)]);
+      const day = dayAt(time);
+      const [logs, live] = await Promise.all([logsIn(day.logsKey), database.redis.get(day.liveKey)]);
       logs.delete(own);
       await Promise.all([...logs].filter((id) => !indexed.has(id)).map(index));
-      days.set(dayOf(time), { logs, live });
+      [day.hasLogs, day.live] = [logs.size > 0, live];
     },
     /** Has each day loaded again, since others go on counting. */
-    unload: () => days.clear(),
+    unload: () => days.forEach((day) => (day.hasLogs = undefined)),
     /** Whether logs have lines of that day; `undefined` until it is loaded. */
-    hasLogs(time: number): boolean | undefined {
-      const day = days.get(dayOf(time));
-      return day && day.logs.size > 0;
-    },
-    wasLive: (time: number) => days.get(dayOf(time))?.live?.[minuteOf(time)] === '1',
+    hasLogs: (time: number) => dayAt(time).hasLogs,
+    wasLive: (time: number) => dayAt(time).live?.[minuteOf(time)] === '1',
     /** A place where a log has a line with this checksum as a witness. */
     placeOf: (checksum: string) => witnesses.get(checksum),
   };

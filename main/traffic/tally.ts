@@ -98,14 +98,18 @@ export type Tally = (increments: Increments, request: Request) => RequestKind;
 /** The one place that decides which keys a request goes into, whether it came from a file, syslog or the site. */
 export function createTally(keys: Keys, site: Site): Tally {
   const targetsAt = createTargets(keys, site);
+  // A log's times are whole minutes, so most are that of the line before.
+  let time = NaN;
+  let targets: Target[] = [];
 
   return (increments, request) => {
     const path = pathOf(request.target);
     const kind = kindOfRequest(request, path);
     const visitor = kind === 'view' ? describeVisitor(request) : undefined;
     const internal = visitor && request.host && visitor.referrer === referrerHost(`http://${request.host}`);
+    if (request.time !== time) targets = targetsAt((time = request.time));
 
-    for (const { pages, counts, missing, referrers, visitors, limits, detailed } of targetsAt(request.time)) {
+    for (const { pages, counts, missing, referrers, visitors, limits, detailed } of targets) {
       increments.addToField(counts, kindField(kind), 1, limits.plain);
       if (visitor) increments.addToMember(pages, path, 1, limits.pages);
       if (!detailed) continue;

@@ -55,7 +55,8 @@ export const trafficKeys = declareKeys({
     template: 'traffic:{<site>}:logs:<day>',
     type: 'hash',
     expires: true,
-    holds: "A log's id → its requests in one UTC day. A file is compared with the logs of its days.",
+    holds:
+      'The ids of the logs that have lines of one UTC day. A file is compared with the logs of its days.',
   },
   trafficLive: {
     template: 'traffic:{<site>}:live:<day>',

@@ -50,15 +50,22 @@ export function checksumAt({ lines, ending, witnesses }: LogRecord, position: nu
   return text.slice((place - 1) * WIDTH, place * WIDTH);
 }
 
-/** The record with these lines added, and the text to append to its stored witnesses. */
-export function withLines(record: LogRecord, lines: string[]): [LogRecord, string] {
-  const checksums = (some: string[]) => some.map(checksumOf).join('');
-  const added = checksums(lines.filter((_, at) => isLasting(record.lines + at + 1)));
-  const ending = (record.ending + checksums(lines.slice(-ENDING))).slice(-ENDING * WIDTH);
-  return [
-    { ...record, lines: record.lines + lines.length, ending, witnesses: record.witnesses + added },
-    added,
-  ];
+/** Gathers what the record keeps of lines that are added to it, without holding on to the others. */
+export function extend(record: LogRecord) {
+  let [lines, added] = [record.lines, ''];
+  const latest = new Array<string>(ENDING).fill('');
+  return {
+    add(line: string): void {
+      latest[lines % ENDING] = line;
+      if (isLasting(++lines)) added += checksumOf(line);
+    },
+    /** The longer record, and the text to append to its stored witnesses. */
+    result(): [LogRecord, string] {
+      const inOrder = [...latest.slice(lines % ENDING), ...latest.slice(0, lines % ENDING)].filter(Boolean);
+      const ending = (record.ending + inOrder.map(checksumOf).join('')).slice(-ENDING * WIDTH);
+      return [{ ...record, lines, ending, witnesses: record.witnesses + added }, added];
+    },
+  };
 }
 
 /** The part of the stored text that each commit compares and replaces. */

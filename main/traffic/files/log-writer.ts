@@ -10,14 +10,14 @@ import { historySeconds, type History } from '../history';
 import type { Site } from '../sites';
 import type { Tally } from '../tally';
 import commitSource from './commit-lines.lua?raw';
-import { headerOf, withLines, type LogRecord } from './log-record';
+import { extend, headerOf, type LogRecord } from './log-record';
 import { addProblem, addSummary, addTime, emptySummary, type Summary } from './summary';
 
 const commitLines = defineScript<number>([expectTypes, incrementsSource, commitSource]);
 
 /** Keeps one commit to a few milliseconds of Redis's time. */
-const BATCH_SIZE = 3000;
-/** A batch holds on to the text of its lines. */
+const BATCH_SIZE = 2000;
+/** The increments hold on to the text that their names were cut from. */
 const BATCH_CHARACTERS = 8_000_000;
 
 /** What to do with lines that may be counted already, instead of stopping. */
@@ -33,10 +33,10 @@ export interface Import {
   summary: Summary;
 }
 
-const newBatch = () => ({
+const newBatch = (record: LogRecord) => ({
   increments: new Increments(),
   summary: emptySummary(),
-  lines: [] as string[],
+  lines: extend(record),
   characters: 0,
 });
 
@@ -45,7 +45,7 @@ export function createLogWriter(run: Import, file: string, history: History, sta
   const { database, site, tally, overlap, summary } = run;
   /** As Redis will have it once the commits under way are done. */
   let record = start;
-  let batch = newBatch();
+  let batch = newBatch(record);
   /** Nothing is written about a file until one of its lines has proved it a log. */
   let isLog = record.lines > 0;
   let committed: Promise<void> = Promise.resolve();
@@ -64,20 +64,22 @@ export function createLogWriter(run: Import, file: string, history: History, sta
         `${file}, line ${line}: ${site.name} counted the requests of that minute as they happened, by syslog or from its own server. The import stopped there. Choose to leave such minutes out (--overlap skip) or, if this log is another server's, to add them (--overlap count).`,
       );
     }
-    batch.lines.push(text);
+    batch.lines.add(text);
     batch.characters += text.length;
   }
 
   function commit(): Promise<void> {
-    if (batch.lines.length === 0 || !isLog) return committed;
+    if (batch.characters === 0 || !isLog) return committed;
     const { increments, lines, summary: part } = batch;
-    const [longer, witnesses] = withLines(record, lines);
+    const [longer, witnesses] = lines.result();
     const [{ keys, args } = { keys: [], args: [] }] = increments.encode();
     const call = {
       keys: [database.keys.trafficLog(site.name, record.id), ...keys],
-      args: packArguments([headerOf(record), headerOf(longer), witnesses, historySeconds(site), ...args]),
+      args: packArguments(
+        [headerOf(record), headerOf(longer), witnesses, `${historySeconds(site)}`].concat(args),
+      ),
     };
-    [record, batch] = [longer, newBatch()];
+    [record, batch] = [longer, newBatch(longer)];
     committed = committed.then(async () => {
       if ((await commitLines(database.redis, call)) === 0)
         throw new RubricError('conflict', `Another import is counting ${file}. Nothing was counted twice.`);

@@ -1,16 +1,23 @@
+import { isDay } from '../../../common/days';
+import { remembered } from '../../visitors/remembered';
+
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 
-const COMMON = /^(\d\d)\/([a-z]{3})\/(\d{4}):(\d\d:\d\d):\d\d(?:\.\d+)? ([+-]\d\d):?(\d\d)$/i;
-const ISO = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d):\d\d(?:[.,]\d+)? ?(?:Z|([+-]\d\d):?(\d\d)?)$/i;
+const COMMON =
+  /^(\d\d)\/([a-z]{3})\/(\d{4}):([01]\d|2[0-3]):([0-5]\d):\d\d(?:\.\d+)? ([+-][01]\d):?([0-5]\d)$/i;
+const ISO =
+  /^(\d{4}-\d\d-\d\d)[T ]([01]\d|2[0-3]):([0-5]\d):\d\d(?:[.,]\d+)? ?(?:Z|([+-][01]\d):?([0-5]\d)?)$/i;
 const EPOCH = /^(\d{10})(?:\d{3}|\d{6}|\d{9})?(?:\.\d+)?$/;
 
 const YEAR_1990 = 631_152_000;
 const YEAR_2100 = 4_102_444_800;
 
-function compose(date: string, clock = '', hours = '+00', minutes = '00'): number {
-  // Date.parse would take 31 February for 3 March.
-  const real = new Date(date).getUTCDate() === Number(date.slice(8));
-  return real ? Date.parse(`${date}T${clock}${hours}:${minutes}`) / 1000 : NaN;
+/** In epoch seconds. Parsing a date is slow, and a log has few. */
+const midnightOf = remembered(100_000, (date) => ({ time: isDay(date) ? Date.parse(date) / 1000 : NaN }));
+
+function compose(date: string, hour = '', minute = '', offsetHours = '+00', offsetMinutes = '00'): number {
+  const offset = Number(offsetHours) * 60 + Number(offsetMinutes) * (offsetHours.startsWith('-') ? -1 : 1);
+  return midnightOf(date).time + 60 * (Number(hour) * 60 + Number(minute) - offset);
 }
 
 function minuteOf(text: string): number {
