@@ -30,10 +30,12 @@ async function load(database: Database): Promise<Catalogue> {
       if (link) links.set(link.code, Object.assign(link, { owner: null }));
     }
   }
-  // Redis scans on while a batch is taken apart here.
+  // Each step of the scan is asked for ahead of the reads, so Redis works on it while their replies are taken apart.
   const scan = scanKeys(database, keys.link.glob, 'string');
-  for (let step = await scan.next(); !step.done;)
-    [, step] = await Promise.all([add(step.value), scan.next()]);
+  async function addFrom(step: IteratorResult<string[]>): Promise<void> {
+    if (!step.done) await Promise.all([scan.next().then(addFrom), add(step.value)]);
+  }
+  await addFrom(await scan.next());
   await Promise.all(
     (await listUsers(database)).map(async ({ id, email }) => {
       for (const { code } of await readOwnedLinks(database, id)) {
