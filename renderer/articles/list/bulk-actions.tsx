@@ -31,6 +31,8 @@ const CONFIRMED: Partial<Record<ArticleChange['action'], string>> = {
 function TagPicker({ onChange }: { onChange: (change: ArticleChange) => void }) {
   const [tags, setTags] = useState<string[]>([]);
   const names = useTagNames();
+  const apply = (add: string[], remove: string[]) =>
+    tags.length > 0 && onChange({ action: 'tag', add, remove });
   return (
     <Popover width={360} shadow="md" position="bottom-start" trapFocus returnFocus>
       <Popover.Target>
@@ -46,8 +48,8 @@ function TagPicker({ onChange }: { onChange: (change: ArticleChange) => void }) 
           comboboxProps={{ withinPortal: false, position: 'right-start', width: 200 }}
         />
         <Group gap="xs" mt="sm">
-          <Button onClick={() => onChange({ action: 'tag', add: tags, remove: [] })}>Add to selected</Button>
-          <Button variant="default" onClick={() => onChange({ action: 'tag', add: [], remove: tags })}>
+          <Button onClick={() => apply(tags, [])}>Add to selected</Button>
+          <Button variant="default" onClick={() => apply([], tags)}>
             Remove from selected
           </Button>
         </Group>
