@@ -54,6 +54,11 @@ describe('logs that were joined or cut', () => {
     expect(await ingest(log(0, 7000))).toMatchObject({ accepted: 0 });
   });
 
+  test('a short old log counts behind an earlier copy of a long one', async () => {
+    await ingest(log(1000, 4000));
+    expect(await ingest([...log(1000, 3100), ...log(0, 20)])).toMatchObject({ accepted: 20 });
+  });
+
   test('the ends of a growing log count once, in whatever order they come with the whole', async () => {
     let run = 0;
     const look = fc.record({

@@ -145,6 +145,15 @@ export function createLogCounter(run: Import, file: string) {
     }
   }
 
+  /** What still waits at the end has no witness, and is taken as the record's up to any seam in it. */
+  async function findLastSeam(): Promise<void> {
+    const first = waiting.find(({ text }) => beginsLog(text, parse(text)));
+    if (!first) return;
+    waiting.splice(0, waiting.indexOf(first));
+    await enter(logId(first.text));
+    await settle(true);
+  }
+
   async function take(lines: string[]): Promise<void> {
     for (const text of lines) {
       lineNumber++;
@@ -200,6 +209,7 @@ export function createLogCounter(run: Import, file: string) {
       const parsed = rest.trim() === '' ? undefined : whole(parse(rest));
       if (typeof parsed === 'object') await add([rest]);
       await flush();
+      await inTurn(findLastSeam);
       await place?.writer.close();
       if (typeof parsed !== 'string') return;
       read++;
