@@ -2,7 +2,7 @@
 -- KEYS: none, since the script is what finds them. A server that insists on declared keys refuses it, and is
 --   measured by plain commands instead.
 -- ARGV: SCAN's cursor and count, and "1" to measure memory, which some servers withhold.
--- Returns JSON: the next cursor and four lists, of keys, types, bytes, and whether each expires.
+-- Returns the next cursor, and JSON: four lists, of keys, types, bytes, and whether each expires.
 
 local call, with_memory = redis.call, ARGV[3] == '1'
 local found = call('SCAN', ARGV[1], 'COUNT', ARGV[2])
@@ -12,4 +12,4 @@ for index, key in ipairs(found[2]) do
   bytes[index] = with_memory and call('MEMORY', 'USAGE', key) or 0
   expires[index] = call('PTTL', key) >= 0
 end
-return cjson.encode({ found[1], found[2], types, bytes, expires })
+return { found[1], cjson.encode({ found[2], types, bytes, expires }) }

@@ -3,7 +3,7 @@ import type { Redis } from 'ioredis';
 import type { Bytes } from '../../common/bytes';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
-import { defineScript } from '../redis/script';
+import { defineScript, type Script } from '../redis/script';
 import measureSource from './measure.lua?raw';
 import { isKeyWithheld } from './permissions';
 
@@ -21,15 +21,20 @@ export interface KeyFilter {
   type?: string;
 }
 
-export interface ScanStep<Batch> {
-  next: string;
-  batch: Batch;
+interface ScriptedWalk<Batch> {
+  /** Takes a cursor before `args`, and returns the next one and a batch as JSON. */
+  script: Script<unknown>;
+  args: (string | number)[];
+  /** cjson passes bytes through as they are, and writes an empty list as {}. */
+  parse: (json: unknown) => Batch;
+  /** Does the script's work on these keys with plain commands. */
+  plainly: (keys: Buffer[]) => Promise<Batch> | Batch;
 }
 
 /** Measuring this many keys holds Redis for two or three milliseconds. */
 const BATCH = 1000;
 
-const measureBatch = defineScript<string>([measureSource], { readOnly: true });
+const measureBatch = defineScript([measureSource], { readOnly: true });
 
 async function scanOnce(shard: Redis, cursor: string, { glob, type }: KeyFilter = {}) {
   const filter = [...(glob ? ['MATCH', glob] : []), ...(type ? ['TYPE', type] : [])];
@@ -72,57 +77,62 @@ export async function measureKeys({ redis }: Database, keys: Buffer[], withMemor
   return (await Promise.all(measuring)).filter(({ type }) => type !== 'none');
 }
 
-/** The reply of a script that ends in `cjson.encode`, which passes bytes through as they are. */
-export const parseBytesJson = (reply: unknown): unknown => JSON.parse((reply as Buffer).toString('latin1'));
-
 /**
- * Walks all keys with a script that scans by itself, or `plainly` once the server has refused that. Redis works on
- * one batch while the caller works on the one before.
+ * Walks all keys with a script that scans by itself, or plainly once the server has refused that. Redis is the slower
+ * side, so it is asked for the next batch before this one is even parsed.
  */
 export async function* walkInScript<Batch>(
   database: Database,
-  inScript: (shard: Redis, cursor: string) => Promise<ScanStep<Batch>>,
-  plainly: (keys: Buffer[]) => Promise<Batch> | Batch,
+  { script, args, parse, plainly }: ScriptedWalk<Batch>,
 ): AsyncGenerator<Batch> {
+  type Step = { next: string; open: () => Promise<Batch> | Batch };
   let scripted = true;
-  async function take(shard: Redis, cursor: string): Promise<ScanStep<Batch>> {
+  async function take(shard: Redis, cursor: string): Promise<Step> {
     try {
-      if (scripted) return await inScript(shard, cursor);
+      if (scripted) {
+        const [next, json] = (await script.bytes(shard, { keys: [], args: [cursor, ...args] })) as [
+          Buffer,
+          Buffer,
+        ];
+        return { next: String(next), open: () => parse(JSON.parse(json.toString('latin1'))) };
+      }
     } catch (thrown) {
       if ((thrown as Error).name !== 'ReplyError') throw thrown;
       scripted = false;
     }
     const { next, keys } = await scanOnce(shard, cursor);
-    return { next, batch: await plainly(keys) };
+    return { next, open: () => plainly(keys) };
   }
 
   for (const shard of database.shards()) {
-    for (let step: Promise<ScanStep<Batch>> | undefined = take(shard, '0'); step;) {
-      const { next, batch }: ScanStep<Batch> = await step;
+    for (let step: Promise<Step> | undefined = take(shard, '0'); step;) {
+      const { next, open }: Step = await step;
       step = next === '0' ? undefined : take(shard, next);
       // Its failure is met where it is awaited, unless the caller has left by then.
       step?.catch(() => undefined);
       // The request leaves only when this turn of the event loop ends.
       await nextTurn();
-      yield batch;
+      yield open();
     }
   }
 }
 
-/** Every key with its type and size. */
-export function walkMeasured(database: Database, withMemory: boolean): AsyncGenerator<Measured[]> {
-  async function inScript(shard: Redis, cursor: string) {
-    const reply = await measureBatch.bytes(shard, { keys: [], args: [cursor, BATCH, Number(withMemory)] });
-    // cjson writes an empty list as {}.
-    type Columns = [string, ArrayLike<Bytes>, string[], number[], boolean[]];
-    const [next, keys, types, sizes, expiring] = parseBytesJson(reply) as Columns;
-    const batch = Array.from(keys, (key, index) => ({
-      key,
-      type: types[index] ?? 'none',
-      bytes: sizes[index] ?? 0,
-      expires: expiring[index] ?? false,
-    }));
-    return { next, batch: batch.filter(({ type }) => type !== 'none') };
-  }
-  return walkInScript(database, inScript, (keys) => measureKeys(database, keys, withMemory));
+function parseMeasured(json: unknown): Measured[] {
+  const [keys, types, sizes, expiring] = json as [ArrayLike<Bytes>, string[], number[], boolean[]];
+  const batch = Array.from(keys, (key, index) => ({
+    key,
+    type: types[index] ?? 'none',
+    bytes: sizes[index] ?? 0,
+    expires: expiring[index] ?? false,
+  }));
+  return batch.filter(({ type }) => type !== 'none');
 }
+
+/** Every key with its type and size. */
+export const walkMeasured = (database: Database, withMemory: boolean) =>
+  walkInScript(database, {
+    script: measureBatch,
+    args: [BATCH, Number(withMemory)],
+    parse: parseMeasured,
+    plainly: (keys) => measureKeys(database, keys, withMemory),
+  });

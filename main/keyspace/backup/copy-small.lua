@@ -1,8 +1,8 @@
 -- Scans a batch of keys and copies the small ones whole, which spares several commands and replies for each.
 -- KEYS: none, since the script is what finds them. A server that refuses it is read by plain commands instead.
 -- ARGV: SCAN's cursor and count; the command that tells an expiry; and "1" if a hash's fields can expire.
--- Returns JSON: the next cursor; a flat list with the name, type, expiry (or false) and value of each key copied;
---   and the names of the others.
+-- Returns the next cursor, and JSON: a flat list with the name, type, expiry (or false) and value of each key
+--   copied, and a list of the other keys' names.
 
 local LARGEST_BYTES = 4096
 -- Redis formats a number anew for each call that is handed one.
@@ -62,4 +62,4 @@ for _, key in ipairs(found[2]) do
     others[#others + 1] = key
   end
 end
-return cjson.encode({ found[1], copies, others })
+return { found[1], cjson.encode({ copies, others }) }

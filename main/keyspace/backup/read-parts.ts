@@ -1,4 +1,3 @@
-import type { Redis } from 'ioredis';
 import type { Bytes } from '../../../common/bytes';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
@@ -6,7 +5,7 @@ import { pairs } from '../../redis/scan';
 import { defineScript } from '../../redis/script';
 import { nameOf } from '../key-names';
 import { hasFieldExpiry, tellsExpiryTime, tellsMemory } from '../permissions';
-import { measureKeys, parseBytesJson, walkInScript, type Measured } from '../walk';
+import { measureKeys, walkInScript, type Measured } from '../walk';
 import copySmallSource from './copy-small.lua?raw';
 import { encode, type Content, type Encoded, type Part } from './format';
 import { readContents, SLICE_BYTES } from './read-contents';
@@ -15,7 +14,7 @@ const BATCH = 500;
 /** What a key is taken to weigh where the server withholds MEMORY. */
 const ASSUMED_BYTES = 128 * 1024;
 
-const copySmall = defineScript<string>([copySmallSource], { readOnly: true });
+const copySmall = defineScript([copySmallSource], { readOnly: true });
 
 const encodeBytes = (bytes: Bytes): Encoded =>
   /[\x80-\xff]/.test(bytes) ? encode(Buffer.from(bytes, 'latin1')) : bytes;
@@ -52,11 +51,8 @@ export async function* readParts(database: Database): AsyncGenerator<Part[]> {
   /** Redis takes expiries that lie beyond the year 287,396, which is the last that a JSON number holds exactly. */
   const momentOf = (told: number) => Math.min(tellsTime ? told : Date.now() + told, Number.MAX_SAFE_INTEGER);
 
-  async function inScript(shard: Redis, cursor: string) {
-    const args = [cursor, BATCH, expiryCommand, Number(fieldsExpire)];
-    const reply = parseBytesJson(await copySmall.bytes(shard, { keys: [], args }));
-    // cjson writes an empty list as {}.
-    const [next, flat, others] = reply as [string, ArrayLike<unknown>, ArrayLike<Bytes>];
+  function parse(json: unknown) {
+    const [flat, others] = json as [ArrayLike<unknown>, ArrayLike<Bytes>];
     const parts: Part[] = [];
     for (let at = 0; at < flat.length; at += 4) {
       const expiry = flat[at + 2] as number | false;
@@ -66,10 +62,7 @@ export async function* readParts(database: Database): AsyncGenerator<Part[]> {
         content: contentOf(flat[at + 1] as string, flat[at + 3] as Bytes | Bytes[]),
       });
     }
-    return {
-      next,
-      batch: { parts, others: Array.from(others, (key): Buffer => Buffer.from(key, 'latin1')) },
-    };
+    return { parts, others: Array.from(others, (key): Buffer => Buffer.from(key, 'latin1')) };
   }
 
   async function* inSlices(measured: Measured): AsyncGenerator<Part> {
@@ -88,10 +81,13 @@ export async function* readParts(database: Database): AsyncGenerator<Part[]> {
     }
   }
 
-  for await (const { parts, others } of walkInScript(database, inScript, (others) => ({
-    parts: [],
-    others,
-  }))) {
+  const batches = walkInScript(database, {
+    script: copySmall,
+    args: [BATCH, expiryCommand, Number(fieldsExpire)],
+    parse,
+    plainly: (others) => ({ parts: [], others }),
+  });
+  for await (const { parts, others } of batches) {
     yield parts;
     for (const run of runsOf(await measureKeys(database, others, withMemory))) {
       const readers = run.map(inSlices);
