@@ -30,10 +30,9 @@ export function urlOf(values: FormValues): string {
     .map((host) => (/^[\da-f]*:[\da-f]*:/i.test(host) ? `[${host}]` : host))
     .map((host) => (/:\d+$/.test(host) ? host : `${host}:${port}`));
   const scheme = `redis${tls ? 's' : ''}${topology === 'server' ? '' : `+${topology}`}`;
+  const number = database === '0' ? '' : `/${database}`;
   const query = sentinelUser && `?sentinel_user=${encodeURIComponent(sentinelUser)}`;
-  const path = { server: `/${database}`, sentinel: `/${encodeURIComponent(group)}/${database}${query}` }[
-    topology
-  ];
+  const path = { server: number, sentinel: `/${encodeURIComponent(group)}${number}${query}` }[topology];
   return `${scheme}://${user && `${encodeURIComponent(user)}@`}${hosts.join(',')}${path ?? ''}`;
 }
 
