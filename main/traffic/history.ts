@@ -88,8 +88,11 @@ export function createHistory(database: Database, site: Site) {
       await Promise.all([...logs].filter((id) => !indexed.has(id)).map(index));
       [day.hasLogs, day.live] = [logs.size > 0, live];
     },
-    /** Has each day loaded again, since others go on counting. */
-    unload: () => days.forEach((day) => (day.hasLogs = undefined)),
+    /** Has each day loaded again, since others go on counting; all but that of `kept`, if it is given. */
+    unload(kept?: number): void {
+      const exception = kept && dayAt(kept);
+      for (const day of days.values()) if (day !== exception) day.hasLogs = undefined;
+    },
     /** Whether logs have lines of that day; `undefined` until it is loaded. */
     hasLogs: (time: number) => dayAt(time).hasLogs,
     wasLive: (time: number) => dayAt(time).live?.[minuteOf(time)] === '1',

@@ -157,7 +157,7 @@ export async function startSyslogListener(
       throw error;
     });
   }
-  await recorder.refresh();
+  await Promise.all([recorder.refresh(), filter.refresh()]);
   udp.on('message', (datagram) => datagram.toString().split('\n').forEach(receive));
 
   return { port, status: () => ({ ...status, known: filter.known(), dropped: recorder.dropped() }), close };

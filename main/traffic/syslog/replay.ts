@@ -1,3 +1,4 @@
+import { nowInSeconds } from '../../../common/days';
 import { checksumOf, witnessAfter } from '../files/log-record';
 import type { History, Place } from '../history';
 import type { Request } from '../request';
@@ -52,13 +53,20 @@ export function createReplayFilter(history: History, onNew: (request: Request) =
     else onNew(request);
   }
 
-  const timer = setInterval(() => {
-    history.unload();
-    failed = false;
-  }, RELOAD_MS).unref();
+  /** Today is loaded ahead, so that live requests are never held. */
+  async function refresh(): Promise<void> {
+    const now = nowInSeconds();
+    history.unload(now);
+    failed = await history.load(now).then(
+      () => false,
+      () => true,
+    );
+  }
+  const timer = setInterval(() => void refresh(), RELOAD_MS).unref();
 
   return {
     add,
+    refresh,
     held: () => held?.length ?? 0,
     /** How many messages were left out. */
     known: () => known,
