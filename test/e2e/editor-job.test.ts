@@ -37,10 +37,12 @@ it("an editor moves a blog in, writes an illustrated post offline and meets a co
   await page.getByRole('contentinfo').getByText('Offline').waitFor();
   await keyboard.press('Control+N');
   await tabTo(page.getByLabel('Title'));
+  // Playwright starts to intercept the chooser a moment after it is asked to, so it is asked well before.
+  const chooser = page.waitForEvent('filechooser');
   await keyboard.type('Night train\nWe left at dusk.\n/image');
   await page.getByRole('option', { name: 'Image' }).waitFor();
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), keyboard.press('Enter')]);
-  await chooser.setFiles(scratchFile('window.gif', ONE_PIXEL));
+  await keyboard.press('Enter');
+  await (await chooser).setFiles(scratchFile('window.gif', ONE_PIXEL));
   await expect
     .poll(() =>
       bodyOf(page)

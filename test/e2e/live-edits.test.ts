@@ -34,6 +34,19 @@ it('lets an edit that follows an offline Publish be released too', async () => {
     .toMatchObject({ status: 'published', body: '<p>Boats</p>\n<p>Gulls and terns</p>' });
 });
 
+it('keeps Update ready from the first key on, also as leaving the text saves it', async () => {
+  const { page } = await editing('published');
+  await typeAfter(page, 'Gulls', '!');
+  const changes = await button(page, 'Update').evaluateHandle((update) => {
+    const seen = [];
+    new MutationObserver(() => seen.push(update.ariaDisabled)).observe(update, { attributes: true });
+    update.focus();
+    return seen;
+  });
+  await page.getByText('Private until you update').waitFor();
+  expect(await changes.jsonValue()).not.toContain('true');
+});
+
 it("shows a colleague's Publish and words among edits that wait, and takes a slug with one click", async () => {
   const { page, put, cut, mend, stored } = await editing('draft');
   await cut();

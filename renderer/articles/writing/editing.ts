@@ -11,6 +11,15 @@ export interface Start {
   isNew: boolean;
 }
 
+interface Shown {
+  fields: ArticleFields;
+  unsaved: boolean;
+  /** Edited since Publish or Update. The main process says so too, but only a moment after the save. */
+  unreleased: boolean;
+  words: number;
+  failure?: string;
+}
+
 /** Typing is handed over this long after it begins, which leaves time to reach the disk within half a second. */
 const SAVE_DELAY_MS = 250;
 
@@ -19,13 +28,12 @@ export type Editing = ReturnType<typeof startEditing>;
 /** The text in the editor, and its way to the draft on disk. */
 export function startEditing(id: string, start: Start) {
   /** The body is in the editor, and `current` reads it there: typing must not render the screen again. */
-  const store = createStore<{ fields: ArticleFields; unsaved: boolean; words: number; failure?: string }>(
-    () => ({
-      fields: start.fields,
-      unsaved: false,
-      words: 0,
-    }),
-  );
+  const store = createStore<Shown>(() => ({
+    fields: start.fields,
+    unsaved: false,
+    unreleased: false,
+    words: 0,
+  }));
   let body: BodyEditorHandle | undefined;
   let [previous, version] = [start.isNew ? null : start.fields, start.version];
   /** The main process remembers these, so they need not be sent again as `previous`. */
@@ -44,6 +52,7 @@ export function startEditing(id: string, start: Start) {
     const edit = { id, previous, fields, release, caughtUp };
     const brief = previous === lastSent ? { ...edit, previous: undefined } : edit;
     [previous, lastSent, version] = [fields, fields, undefined];
+    if (release) store.setState({ unreleased: false });
     // In turn, so that an older text cannot overtake a newer one.
     return (saving = saving
       .then(() => api.drafts.edit(brief))
@@ -56,7 +65,8 @@ export function startEditing(id: string, start: Start) {
 
   function touch() {
     edits++;
-    if (!store.getState().unsaved) store.setState({ unsaved: true });
+    const { unsaved, unreleased } = store.getState();
+    if (!unsaved || !unreleased) store.setState({ unsaved: true, unreleased: true });
     timer ??= window.setTimeout(() => void save(), SAVE_DELAY_MS);
   }
 
@@ -90,6 +100,7 @@ export function startEditing(id: string, start: Start) {
       if (edits !== editsBefore || opened?.version === undefined) return;
       [previous, version] = [opened.fields, opened.version];
       show(opened.fields);
+      store.setState({ unreleased: false });
     },
 
     /** Merges other people's changes into edits that wait for Update. A conflict is left for that press. */

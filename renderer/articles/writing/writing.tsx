@@ -59,7 +59,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
     }),
   );
   const { url, waiting, held = false, refusal } = state ?? {};
-  const edited = useStore(editing.store, ({ unsaved }) => unsaved && isLive(fields)) || held;
+  const edited = useStore(editing.store, ({ unreleased }) => unreleased && isLive(fields)) || held;
   const inConflict = useStore(editing.store, ({ unsaved }) => waiting === 'conflict' && !unsaved);
 
   useLayoutEffect(() => () => void editing.save(), [editing]);
