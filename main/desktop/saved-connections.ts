@@ -51,6 +51,13 @@ function toSettings(
   return { url, readOnly, ssh, sshFingerprint, ...files, ...secrets };
 }
 
+/** Who gets to see a connection's password, whatever its user and database. */
+function recipientOf({ url, ssh }: Pick<Saved, 'url' | 'ssh'>): string {
+  const address = parseAddress(url);
+  const places = address.kind === 'socket' ? address.path : address.endpoints;
+  return JSON.stringify([places, address.kind === 'sentinel' && address.group, address.tls, ssh]);
+}
+
 /** The connections to choose from: the local server, the one in REDIS_URL if that is set, and the saved ones. */
 export async function loadSavedConnections(
   folder: string,
@@ -103,7 +110,7 @@ export async function loadSavedConnections(
     const kept = before ? secretsOf(before) : {};
     // A saved password is sent only to the server for which it was typed. A passphrase is sent nowhere.
     const { tlsPassphrase, sshPassphrase } = kept;
-    const sameServer = before?.url === shown && before.ssh === rest.ssh;
+    const sameServer = before && recipientOf(before) === recipientOf({ url, ssh: rest.ssh });
     const secrets = {
       ...(sameServer ? kept : { tlsPassphrase, sshPassphrase }),
       ...given,

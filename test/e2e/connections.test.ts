@@ -42,6 +42,28 @@ it('tests, saves and switches connections, and keeps their passwords off the dis
   await page.getByText('Welcome to Rubric').waitFor();
 });
 
+it('keeps a saved password for another database of its server, and sends it to no other server', async () => {
+  const [own, other] = [await testServer(), await testServer()];
+  for (const server of [own, other])
+    await server.call('acl', 'setuser', 'editor', 'on', '>s3cret', '~*', '+@all');
+  const { page, goTo } = await testWindow();
+  await page.getByRole('button', { name: 'Connect to a server' }).click();
+  await page.getByLabel('Name').fill('Production');
+  const url = page.getByLabel('URL', { exact: true });
+  await url.fill(`redis://editor:s3cret@127.0.0.1:${own.port}`);
+  await button(page, 'Save and use').click();
+  await url.waitFor({ state: 'detached' });
+
+  await goTo('Connections');
+  await page.getByRole('group', { name: 'Production' }).getByRole('button', { name: 'Edit' }).click();
+  await url.fill(`redis://editor@127.0.0.1:${own.port}/2`);
+  await button(page, 'Test').click();
+  await page.getByText('It works.').waitFor();
+  await url.fill(`redis://editor@127.0.0.1:${other.port}`);
+  await button(page, 'Test').click();
+  await expect.poll(() => page.getByRole('dialog').getByRole('status').textContent()).toContain('password');
+});
+
 it('reaches a cluster with TLS through an SSH host once its key is trusted, also for long work', async () => {
   const [certificates, key] = [makeCertificates(), makeSshKey({ passphrase: 'sesame for ssh' })];
   const { tlsCa, tlsCert, tlsKey, tlsPassphrase } = certificates.settings;
