@@ -3,7 +3,7 @@ import { Cluster, type Redis, type RedisOptions } from 'ioredis';
 import { RubricError } from '../../common/errors';
 import type { Endpoint } from './address';
 import { CLIENT_OPTIONS, intercept, reconnectDelay } from './client';
-import { STEP_MS } from './route';
+import { STEP_MS } from './dial';
 
 /** `seeds` are asked for the other nodes, at first and whenever all connections are lost. */
 export async function openCluster(seeds: Endpoint[], options: RedisOptions, readOnly?: boolean) {

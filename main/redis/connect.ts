@@ -4,7 +4,8 @@ import { nameOf, type Address, type Endpoint, type Place } from './address';
 import { intercept, openClient } from './client';
 import { openCluster } from './cluster';
 import { connectorFor } from './connector';
-import { openRoute, type Route } from './route';
+import type { Route } from './dial';
+import { openRoute } from './route';
 import { watchSentinels } from './sentinel';
 import { checkSettings, type ConnectionSettings } from './settings';
 

@@ -1,6 +1,6 @@
 import { Socket } from 'node:net';
 import { AbstractConnector, type RedisOptions } from 'ioredis';
-import { STEP_MS } from './route';
+import { STEP_MS } from './dial';
 
 /** ioredis would wait two seconds even for a socket that has closed already, which holds up a command's exit. */
 const DISCONNECT_MS = 10;

@@ -6,7 +6,7 @@ import { nameOf, type Address, type Endpoint } from './address';
 import { openClient } from './client';
 import { connectorFor } from './connector';
 import { explainHandshakeFailure } from './diagnosis';
-import { STEP_MS, type Route } from './route';
+import { STEP_MS, type Route } from './dial';
 import { pairs } from './scan';
 
 const POLL_MS = 250;

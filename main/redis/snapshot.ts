@@ -7,6 +7,8 @@ const REST_FACTOR = 20;
 export interface Snapshot<Value> {
   /** Current for a small database, and a little behind other writers for a large one. */
   recent: () => Promise<Value>;
+  /** For callers whom anyone on the network can drive: even a quick load then serves for a while. */
+  rested: () => Promise<Value>;
   /** Makes the next caller wait for a load that starts after this call. */
   discard: () => void;
   /** Applies a change of our own at once, also to a load that is under way. */
@@ -35,13 +37,18 @@ export function createSnapshot<Value>(load: () => Promise<Value>): Snapshot<Valu
     return result;
   }
 
+  async function read(quickLoadsRest: boolean): Promise<Value> {
+    if (!held) return reload();
+    const stale = performance.now() - held.loadedAt > held.cost * REST_FACTOR;
+    if (held.cost < WORTH_WAITING_MS && (stale || !quickLoadsRest)) return reload();
+    // If this fails, the caller's own next command meets the same outage.
+    if (stale) reload().catch(() => undefined);
+    return held.value;
+  }
+
   return {
-    async recent() {
-      if (!held || held.cost < WORTH_WAITING_MS) return reload();
-      // If this fails, the caller's own next command meets the same outage.
-      if (performance.now() - held.loadedAt > held.cost * REST_FACTOR) reload().catch(() => undefined);
-      return held.value;
-    },
+    recent: () => read(false),
+    rested: () => read(true),
     discard() {
       held = loading = undefined;
     },

@@ -4,7 +4,7 @@ import { isIP, type Socket } from 'node:net';
 import { checkServerIdentity, connect, createSecureContext, type PeerCertificate } from 'node:tls';
 import { RubricError, type ErrorCode } from '../../common/errors';
 import { nameOf, type Address, type Endpoint, type Place } from './address';
-import { awaitStep } from './route';
+import { awaitStep } from './dial';
 import type { ConnectionSettings } from './settings';
 
 const FAILURES: [RegExp, ErrorCode, string][] = [

@@ -3,10 +3,9 @@ import { readArticles, unlessWrongType, type Membership } from '../articles/read
 import { tagCatalogue } from '../articles/tag-catalogue';
 import { readMembership } from '../articles/tags';
 import type { Database } from '../redis/database';
+import { createSnapshot } from '../redis/snapshot';
 import { gathered } from './gather';
 
-/** A reading of the tag sets serves for this many times as long as it took. */
-const REST_FACTOR = 50;
 const NO_LOOKUPS: Membership = new Map();
 
 /**
@@ -14,20 +13,10 @@ const NO_LOOKUPS: Membership = new Map();
  * as the header lists them, and for headers with no list as one shared reading of all the sets has them.
  */
 export function createArticleReader(database: Database) {
-  let membership: Promise<Membership> | undefined;
-  let staleAt = 0;
+  const membership = createSnapshot(() => readMembership(database));
 
   async function tagsInSets(id: string): Promise<string[]> {
-    const start = performance.now();
-    if (!membership || start >= staleAt) {
-      staleAt = Infinity;
-      membership = readMembership(database);
-      membership.then(
-        () => (staleAt = start + (performance.now() - start) * REST_FACTOR),
-        () => (staleAt = 0),
-      );
-    }
-    const [held, { names }] = await Promise.all([membership, tagCatalogue(database)]);
+    const [held, { names }] = await Promise.all([membership.rested(), tagCatalogue(database)]);
     return [...(held.get(id) ?? [])].sort().map((tag) => names.get(tag) ?? tag);
   }
 

@@ -5,11 +5,7 @@ import { unlessWrongType } from '../articles/read-articles';
 import { indexKey, PUBLISHED_POSTS } from '../articles/shelves';
 import type { Database } from '../redis/database';
 import { readMembers, STEP } from '../redis/scores';
-
-/** However many unknown addresses are asked for, scanning takes a twentieth of the time at most. */
-const REST_FACTOR = 20;
-/** A request waits for a scan only if the last one was this quick. */
-const QUICK_SCAN_MS = 250;
+import { createSnapshot } from '../redis/snapshot';
 
 /**
  * Other programs put an address only in the header. These are found by reading the `url` of every published post,
@@ -18,11 +14,8 @@ const QUICK_SCAN_MS = 250;
 export function createHeaderAddresses(database: Database) {
   const { redis, keys } = database;
   let ids = new Map<string, string>();
-  let scanning: Promise<void> | undefined;
-  let [staleAt, tookMs] = [0, 0];
 
-  async function scan() {
-    const start = performance.now();
+  const scan = createSnapshot(async () => {
     const found = new Map<string, string>();
     for (const batch of batches(await readMembers(redis, indexKey(keys, PUBLISHED_POSTS, 'date')), STEP)) {
       const urls = await Promise.all(
@@ -30,9 +23,8 @@ export function createHeaderAddresses(database: Database) {
       );
       batch.forEach((id, row) => found.set(canonicalPath(hrefOf({ id, url: urls[row] ?? '' })), id));
     }
-    [ids, tookMs] = [found, performance.now() - start];
-    staleAt = start + tookMs * REST_FACTOR;
-  }
+    ids = found;
+  });
 
   return {
     /** What was last seen at a path. The caller checks it. */
@@ -40,11 +32,7 @@ export function createHeaderAddresses(database: Database) {
     /** A link that the site has just shown must work without waiting for a scan. */
     learn: (href: string, id: string) => void ids.set(canonicalPath(href), id),
     async search(path: string): Promise<string | undefined> {
-      if (performance.now() >= staleAt) {
-        scanning ??= scan().finally(() => (scanning = undefined));
-        if (tookMs < QUICK_SCAN_MS) await scanning;
-        else scanning.catch(() => undefined);
-      }
+      await scan.rested();
       return ids.get(path);
     },
   };

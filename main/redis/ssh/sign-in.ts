@@ -3,7 +3,7 @@ import { userInfo } from 'node:os';
 import ssh2, { type Client, type ConnectConfig, type ServerHostKeyAlgorithm } from 'ssh2';
 import { RubricError } from '../../../common/errors';
 import { nameOf, parseSshHost } from '../address';
-import { dialDirectly, STEP_MS } from '../route';
+import { dialDirectly, STEP_MS } from '../dial';
 import type { ConnectionSettings } from '../settings';
 import { distrust, readKnownKeys, type KnownKey } from './host-keys';
 

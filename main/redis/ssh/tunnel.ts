@@ -4,7 +4,7 @@ import type { Client, ClientChannel } from 'ssh2';
 import { RubricError } from '../../../common/errors';
 import { toRubricError } from '../../failures';
 import { nameOf, type Place } from '../address';
-import { awaitStep, type Route } from '../route';
+import { awaitStep, type Route } from '../dial';
 import type { ConnectionSettings } from '../settings';
 import { signIn } from './sign-in';
 
