@@ -1,10 +1,10 @@
 import { SimpleGrid } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { queries } from '../api';
-import { CommentsPanel } from '../comments/comments-panel';
 import { Screen } from '../ui/screen';
+import { Welcome } from '../welcome/welcome';
+import { CommentsPanel } from './comments-panel';
 import { HealthPanel, LinksPanel, OutboxPanel, PagesPanel, ScheduledPanel } from './panels';
-import { Welcome } from './welcome';
 
 export function HomeScreen() {
   const empty = useQuery(queries.articles.isDatabaseEmpty.queryOptions());

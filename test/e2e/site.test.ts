@@ -5,7 +5,7 @@ import { putArticle, titlesOf } from '../support/articles';
 import { soon } from '../support/blog';
 import { openBrowser } from '../support/browser';
 import { serveRubric, visit } from '../support/site';
-import { button, testServer, testWindow } from './fixtures';
+import { button, testServer, testWindow, untilMirrored } from './fixtures';
 
 const MARKUP = '<img src=x onerror="document.title=1"> & <b>bold</b>';
 
@@ -123,6 +123,7 @@ test("the editor opens an article on the site, and previews it in the site's tem
   await saveSiteSettings(server.database, { title: 'Notes' });
   await putArticle(server.database, { title: 'Shown', body: '<p>Text</p>' });
   const { app, page } = await testWindow({ url: server.url });
+  await untilMirrored(page, 'Shown', 1);
   await page.getByText('Shown').dblclick();
 
   const opened = app.evaluate(
@@ -141,4 +142,5 @@ test("the editor opens an article on the site, and previews it in the site's tem
   await page.getByLabel('Author').fill('Offline author');
   await preview.getByText('Offline author').waitFor();
   await preview.getByRole('heading', { name: 'Shown' }).waitFor();
+  expect(await preview.getByRole('link', { name: 'Notes' }).isVisible()).toBe(true);
 });

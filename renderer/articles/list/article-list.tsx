@@ -6,7 +6,7 @@ import type { ArticleQuery } from '../../../common/article-query';
 import { counted } from '../../../common/counted';
 import { queries } from '../../api';
 import { useConnection } from '../../connections/use-connection';
-import { navigate } from '../../navigation';
+import { openNewArticle } from '../../navigation';
 import { Screen } from '../../ui/screen';
 import { Failure, Loading } from '../../ui/states';
 import { usePages } from '../../ui/use-pages';
@@ -83,10 +83,7 @@ export function ArticleList() {
         </>
       }
       actions={
-        <Button
-          leftSection={<IconPlus size={14} />}
-          onClick={() => navigate('articles', { id: crypto.randomUUID(), create: query.kind })}
-        >
+        <Button leftSection={<IconPlus size={14} />} onClick={() => openNewArticle(query.kind)}>
           New article
         </Button>
       }

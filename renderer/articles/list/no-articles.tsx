@@ -3,8 +3,8 @@ import { IconCloudOff, IconFileText, IconSearch } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { queries } from '../../api';
 import { useConnection } from '../../connections/use-connection';
-import { Welcome } from '../../home/welcome';
 import { Empty } from '../../ui/states';
+import { Welcome } from '../../welcome/welcome';
 import { setQuery, setSearch, useList } from './list-state';
 
 export function NoArticles() {

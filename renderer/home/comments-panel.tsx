@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { counted } from '../../common/counted';
 import { queries } from '../api';
-import { Line, Quiet, Summary } from '../home/summary';
 import { navigate } from '../navigation';
+import { Line, Quiet, Summary } from './summary';
 
 const moderate = () => navigate('comments');
 
