@@ -37,7 +37,6 @@ export function createHistory(database: Database, site: Site) {
   const witnesses = new Map<string, Place>();
   /** Most requests have the day of the one before. */
   let latest: Day | undefined;
-  let noted: { increments: Increments; day: Day } | undefined;
 
   function dayAt(time: number): Day {
     if (latest && time >= latest.start && time < latest.start + SECONDS.day) return latest;
@@ -71,12 +70,8 @@ export function createHistory(database: Database, site: Site) {
   }
 
   return {
-    noteLog(increments: Increments, time: number, id: string): void {
-      const day = dayAt(time);
-      if (noted?.increments === increments && noted.day === day) return;
-      increments.addToField(day.logsKey, id, 1, limits);
-      noted = { increments, day };
-    },
+    noteLog: (increments: Increments, time: number, id: string) =>
+      increments.addToField(dayAt(time).logsKey, id, 1, limits),
     noteLive: (increments: Increments, time: number) =>
       increments.setFlag(dayAt(time).liveKey, minuteOf(time), limits),
 

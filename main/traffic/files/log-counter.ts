@@ -155,6 +155,9 @@ export function createLogCounter(run: Import, file: string) {
   }
 
   async function take(lines: string[]): Promise<void> {
+    let minute = 0;
+    /** With no other log on its day, a line is new. */
+    let alone = true;
     for (const text of lines) {
       lineNumber++;
       if (text.trim() === '') continue;
@@ -162,11 +165,13 @@ export function createLogCounter(run: Import, file: string) {
       const here = place ?? (await enter(logId(text)));
       if (waiting.length === 0 && isAtEnd(here)) {
         const parsed = whole(parse(text));
-        const time = typeof parsed === 'string' ? undefined : parsed.time;
-        if (time && history.hasLogs(time) === undefined) await history.load(time, ownLog(here));
+        if (typeof parsed !== 'string' && parsed.time !== minute) {
+          minute = parsed.time;
+          if (history.hasLogs(minute) === undefined) await history.load(minute, ownLog(here));
+          alone = !history.hasLogs(minute);
+        }
         if (beginsLog(text, parsed)) await enter(logId(text));
-        else if (!(time && history.hasLogs(time))) {
-          // With no other log on its day, a line is new.
+        else if (alone) {
           here.writer.count(text, lineNumber, parsed);
           if (here.writer.isFull()) await here.writer.commitAhead();
           continue;

@@ -38,6 +38,7 @@ const newBatch = (record: LogRecord) => ({
   summary: emptySummary(),
   lines: extend(record),
   characters: 0,
+  admitted: 0,
 });
 
 /** Adds lines to the end of a log's record. Each commit moves the record together with the counts of those lines. */
@@ -50,19 +51,27 @@ export function createLogWriter(run: Import, file: string, history: History, sta
   let isLog = record.lines > 0;
   let committed: Promise<void> = Promise.resolve();
 
-  function count(text: string, line: number, parsed: Parsed): void {
-    isLog ||= typeof parsed !== 'string';
-    if (typeof parsed === 'string') addProblem(batch.summary, { file, line, reason: parsed });
-    else if (overlap === 'count' || !history.wasLive(parsed.time)) {
-      batch.summary.accepted++;
-      if (tally(batch.increments, parsed) === 'view') batch.summary.pageViews++;
-      history.noteLog(batch.increments, parsed.time, record.id);
-      addTime(batch.summary, parsed.time);
-    } else if (overlap !== 'skip') {
+  /** Whether the requests of this minute are to be counted. It is asked only when the minute changes. */
+  function admits(time: number, line: number): boolean {
+    isLog = true;
+    if (overlap !== 'count' && history.wasLive(time)) {
+      if (overlap === 'skip') return false;
       throw new RubricError(
         'bad-input',
         `${file}, line ${line}: ${site.name} counted the requests of that minute as they happened, by syslog or from its own server. The import stopped there. Choose to leave such minutes out (--overlap skip) or, if this log is another server's, to add them (--overlap count).`,
       );
+    }
+    history.noteLog(batch.increments, time, record.id);
+    addTime(batch.summary, time);
+    batch.admitted = time;
+    return true;
+  }
+
+  function count(text: string, line: number, parsed: Parsed): void {
+    if (typeof parsed === 'string') addProblem(batch.summary, { file, line, reason: parsed });
+    else if (parsed.time === batch.admitted || admits(parsed.time, line)) {
+      batch.summary.accepted++;
+      if (tally(batch.increments, parsed) === 'view') batch.summary.pageViews++;
     }
     batch.lines.add(text);
     batch.characters += text.length;
