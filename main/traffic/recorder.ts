@@ -32,6 +32,8 @@ export async function startRecorder(
   let tally = createTally(database.keys, site);
   let history = createHistory(database, site);
   let dropped = 0;
+  /** The first request lists the site, so a recorder that never gets going leaves none behind. */
+  let listing: Promise<void> | undefined;
   const counter = startCounter(database, options);
 
   async function refresh() {
@@ -45,6 +47,7 @@ export async function startRecorder(
 
   return {
     record(request) {
+      listing ??= refresh();
       const counted = counter.count(name, (increments) => {
         tally(increments, request);
         history.noteLive(increments, request.time);
@@ -60,9 +63,9 @@ export async function startRecorder(
     },
     dropped: () => dropped,
     flush: counter.flush,
-    close() {
+    async close() {
       clearInterval(timer);
-      return counter.close();
+      await Promise.all([listing, counter.close()]);
     },
   };
 }
