@@ -47,7 +47,7 @@ const NEEDS = {
       pacman: 'openssh',
       service: 'ssh ssh.socket',
     }),
-    program('openssl', everywhere('openssl')),
+    ...['openssl', 'curl', 'jq'].map((name) => program(name, everywhere(name))),
   ],
   package: [program('7za', { apt: 'p7zip-full', dnf: 'p7zip', pacman: 'p7zip' })],
   bench: [program('wrk', everywhere('wrk')), program('goaccess', everywhere('goaccess'))],
