@@ -109,8 +109,9 @@ export function createTally(keys: Keys, site: Site): Tally {
     const internal = visitor && request.host && visitor.referrer === referrerHost(`http://${request.host}`);
     if (request.time !== time) targets = targetsAt((time = request.time));
 
+    const ofKind = kindField(kind);
     for (const { pages, counts, missing, referrers, visitors, limits, detailed } of targets) {
-      increments.addToField(counts, kindField(kind), 1, limits.plain);
+      increments.addToField(counts, ofKind, 1, limits.plain);
       if (visitor) increments.addToMember(pages, path, 1, limits.pages);
       if (!detailed) continue;
       increments.addToField(counts, statusField(request.status));

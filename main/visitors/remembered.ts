@@ -13,7 +13,7 @@ const SLOTS = 4096;
 /** Texts of one kind, such as agents, mostly differ in their length or near their end. */
 function slotOf(text: string): number {
   let slot = text.length;
-  for (let at = Math.max(0, text.length - 28); at < text.length; at++)
+  for (let at = Math.max(0, text.length - 30); at < text.length; at++)
     slot = (slot * 31 + text.charCodeAt(at)) | 0;
   return slot & (SLOTS - 1);
 }
