@@ -14,6 +14,6 @@ interface ImportCounts {
 export const describeLogImport = ({ accepted, pageViews, known, rejected }: ImportCounts): string[] =>
   [
     `Recorded ${counted(accepted, 'request')}, with ${counted(pageViews, 'page view')}.`,
-    known > 0 && `Passed over ${counted(known, 'line')} imported before.`,
+    known > 0 && `Passed over ${counted(known, 'line')} counted before.`,
     rejected > 0 && `Could not read ${counted(rejected, 'line')}.`,
   ].filter((sentence) => sentence !== false);

@@ -6,7 +6,7 @@ import { MutationCache, QueryClient } from '@tanstack/react-query';
 import { CHANNELS } from '../common/channels';
 import type { ErrorCode } from '../common/errors';
 import type { Router } from '../main/api/router';
-import { notifyFailure } from './ui/notices';
+import { notifyFailure } from './notices';
 
 const { port1: port, port2: mainPort } = new MessageChannel();
 window.postMessage(CHANNELS.port, '*', [mainPort]);

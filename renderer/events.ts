@@ -1,8 +1,8 @@
 import { useEffect, useEffectEvent } from 'react';
 import type { WindowEvent } from '../main/api/context';
 import { api } from './api';
+import { notify } from './notices';
 import { describeRunningJobs } from './ui/job-list';
-import { notify } from './ui/notices';
 
 const subscriptions = new Set<{ type: WindowEvent['type']; listen: (event: WindowEvent) => unknown }>();
 

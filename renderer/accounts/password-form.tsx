@@ -2,8 +2,8 @@ import { PasswordInput, TextInput } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api, queries, queryClient } from '../api';
+import { notify } from '../notices';
 import { FormDialog } from '../ui/form-dialog';
-import { notify } from '../ui/notices';
 
 /** Sets the password of the user with this address, or with none adds a user. */
 export function PasswordForm({ user, onClose }: { user?: string; onClose: () => void }) {

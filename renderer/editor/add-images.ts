@@ -1,5 +1,5 @@
 import type { Editor, EditorEvents } from '@tiptap/core';
-import { notifyFailure } from '../ui/notices';
+import { notifyFailure } from '../notices';
 
 export type StoreImage = (image: Blob) => Promise<string>;
 

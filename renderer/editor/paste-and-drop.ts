@@ -1,6 +1,6 @@
 import { Extension } from '@tiptap/core';
 import { Plugin } from '@tiptap/pm/state';
-import { notifyFailure } from '../ui/notices';
+import { notifyFailure } from '../notices';
 import { addImages, type StoreImage } from './add-images';
 import { cleanPaste } from './clean-paste';
 import { OWN } from './markup';

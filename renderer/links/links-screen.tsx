@@ -5,7 +5,7 @@ import type { PickedFile } from '../../main/api/context';
 import { api } from '../api';
 import { useWindowEvent } from '../events';
 import { navigate, useScreenParams } from '../navigation';
-import { notifyFailure } from '../ui/notices';
+import { notifyFailure } from '../notices';
 import { Screen } from '../ui/screen';
 import { Analytics } from './analytics';
 import { CampaignChoice } from './choices';

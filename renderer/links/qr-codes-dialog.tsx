@@ -2,9 +2,9 @@ import { NativeSelect, Text } from '@mantine/core';
 import { useState } from 'react';
 import { counted } from '../../common/counted';
 import { api } from '../api';
+import { notify, notifyFailure } from '../notices';
 import { FormDialog } from '../ui/form-dialog';
 import { JobStatus, useJob } from '../ui/job';
-import { notify, notifyFailure } from '../ui/notices';
 import { useListView } from './list-view';
 import { LocalAddressWarning } from './local-address';
 

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { shortUrl } from '../../common/link-address';
 import { api, queries } from '../api';
-import { notify, notifyFailure } from '../ui/notices';
+import { notify, notifyFailure } from '../notices';
 
 export const useBaseUrl = () => useQuery(queries.site.baseUrl.queryOptions()).data ?? '';
 

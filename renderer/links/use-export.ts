@@ -1,8 +1,8 @@
 import { counted } from '../../common/counted';
 import { api, type Inputs } from '../api';
+import { notify, notifyFailure } from '../notices';
 import { pickSaveFile } from '../ui/files';
 import { useJob } from '../ui/job';
-import { notify, notifyFailure } from '../ui/notices';
 
 /** Asks where to save, and writes the links that match as CSV. */
 export function useExport() {

@@ -2,7 +2,7 @@ import { spotlight } from '@mantine/spotlight';
 import type { CommandName } from '../../common/commands';
 import { api } from '../api';
 import { navigate, openNewArticle } from '../navigation';
-import { notifyFailure } from '../ui/notices';
+import { notifyFailure } from '../notices';
 
 const THEMES = { systemTheme: 'system', lightTheme: 'light', darkTheme: 'dark' } as const;
 

@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ChangeEvent } from 'react';
 import { withScheme } from '../../common/link-address';
 import { api, queries, queryClient, type Outputs } from '../api';
-import { notify } from '../ui/notices';
+import { notify } from '../notices';
 import { Problem } from '../ui/problem';
 import { Panel } from '../ui/screen';
 

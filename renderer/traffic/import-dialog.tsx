@@ -3,9 +3,9 @@ import { useState } from 'react';
 import type { PickedFile } from '../../main/api/context';
 import type { IngestResult } from '../../main/traffic/files/ingest';
 import { api } from '../api';
+import { notify } from '../notices';
 import { FormDialog } from '../ui/form-dialog';
 import { JobStatus, useJob } from '../ui/job';
-import { notify } from '../ui/notices';
 import { LogFormatField, useSiteChoice, type SiteChoice } from './fields';
 import { useSaving } from './use-saving';
 

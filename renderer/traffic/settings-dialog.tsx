@@ -2,9 +2,9 @@ import { Button, Group, NumberInput, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { Site } from '../../main/traffic/sites';
 import { api, queries, queryClient } from '../api';
+import { notify, notifyFailure } from '../notices';
 import { confirm } from '../ui/confirm';
 import { FormDialog } from '../ui/form-dialog';
-import { notify, notifyFailure } from '../ui/notices';
 import { LogFormatField, TimeZoneField } from './fields';
 import { useSaving } from './use-saving';
 

@@ -6,7 +6,7 @@ import type { Progress } from '../../common/progress';
 import { queryClient } from '../api';
 import { useNavigation } from '../navigation';
 import { forgetEndedJobs, listJob, updateJob, useJobList } from './job-list';
-import { notify, notifyFailure } from './notices';
+import { notify, notifyFailure } from '../notices';
 import { Problem } from './problem';
 
 type Call<Input, Result> = (

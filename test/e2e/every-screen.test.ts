@@ -8,6 +8,7 @@ import { bodyOf, button, testServer, testWindow, untilMirrored } from './fixture
 
 const SMALL = [1024, 700];
 const LARGE = [1440, 900];
+const VIEWS = { Links: ['Analytics'], Keyspace: ['Integrity', 'Keys', 'Server', 'Backup'] };
 
 it.each([
   ['empty', 'light', SMALL],
@@ -56,6 +57,13 @@ it.each([
     await page.getByRole('heading', { level: 1, name: label }).waitFor();
     await inspect(name);
   }
+  for (const [screen, views] of Object.entries(VIEWS)) {
+    await goTo(screen);
+    for (const view of views) {
+      await page.getByRole('radiogroup', { name: 'View' }).getByText(view).click();
+      await inspect(view.toLowerCase());
+    }
+  }
   if (state === 'full') {
     await goTo('Articles');
     await page.getByLabel('Order').selectOption('rank');
@@ -63,8 +71,8 @@ it.each([
     await page.getByLabel('Tag expression').blur();
     await inspect('query');
     await goTo('Links');
-    await page.getByText('Analytics').click();
-    await inspect('analytics');
+    await page.getByRole('row').nth(1).click();
+    await inspect('link');
     await goTo('Keyspace');
     await button(page, 'Scan').click();
     await page.getByRole('grid', { name: 'Patterns' }).waitFor();

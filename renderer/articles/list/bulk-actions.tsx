@@ -4,9 +4,9 @@ import { useState } from 'react';
 import type { ArticleChange } from '../../../common/article-change';
 import { counted } from '../../../common/counted';
 import { api, queries } from '../../api';
+import { notify } from '../../notices';
 import { confirm } from '../../ui/confirm';
 import { JobStatus, useJob } from '../../ui/job';
-import { notify } from '../../ui/notices';
 import { useTagNames } from '../use-tags';
 import { select, useList } from './list-state';
 

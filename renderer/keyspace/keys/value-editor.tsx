@@ -3,7 +3,7 @@ import { getHotkeyHandler } from '@mantine/hooks';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { Bytes } from '../../../common/bytes';
 import { hexView, indentJson, textView } from '../../../common/value-views';
-import { notifyFailure } from '../../ui/notices';
+import { notifyFailure } from '../../notices';
 import classes from '../keyspace.module.css';
 
 type Format = 'Text' | 'JSON' | 'Hex';

@@ -5,7 +5,7 @@ import type { ECElementEvent, EChartsOption } from 'echarts';
 import type { EChartsType } from 'echarts/core';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { saveAs } from '../files';
-import { notifyFailure } from '../notices';
+import { notifyFailure } from '../../notices';
 import classes from './charts.module.css';
 
 const COLOUR_VARIABLES = {
