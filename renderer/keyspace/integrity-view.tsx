@@ -97,7 +97,7 @@ function summaryOf({ remaining, repaired, findings }: CheckReport): string {
 function Findings({ report }: { report: CheckReport | null }) {
   if (!report) {
     return (
-      <Empty icon={IconStethoscope} title="Redis has no foreign keys, so Rubric checks them">
+      <Empty icon={IconStethoscope} title="Find what is broken">
         The check compares articles, indexes, tags, links, accounts and traffic with their layout and with
         each other. It changes nothing, and says what a repair would do.
       </Empty>
