@@ -233,6 +233,8 @@ export function readBlock(schema: Schema, html: string): Node {
   const nodes = soundTree(html);
   const node = nodes && readVisually({ schema, html }, nodes);
   const written = node && writeBlock(node, true);
-  const survives = written === html || (written !== undefined && nodes && fingerprint(parseBody(written)) === fingerprint(nodes));
+  const survives =
+    written === html ||
+    (written !== undefined && nodes && fingerprint(parseBody(written)) === fingerprint(nodes));
   return node && survives ? node : schema.node('rawBlock', null, schema.text(html));
 }
