@@ -31,6 +31,7 @@ for (const { name, load } of chosen) {
     for await (const row of suite({ scale, seed, quick, random: seededRandom(seed) })) {
       // Targets are set for the usual size; the other sizes show how the figures grow.
       const target = scale === 1 ? (row.target ?? null) : null;
+      console.error(`  ${row.name}: ${row.measured}, against ${row.baseline}`);
       rows.push({ ...row, size, target, met: target === null || row.ratio >= target });
     }
   }
