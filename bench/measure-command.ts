@@ -9,7 +9,9 @@ const REPORT_PEAK_MEMORY =
 export async function measureCommand({ url }: { url: string }, ...args: string[]) {
   const start = performance.now();
   const words = ['--import', REPORT_PEAK_MEMORY, CLI, ...args, '--redis', url, '--json'];
-  const { stdout, stderr } = await promisify(execFile)(process.execPath, words, { maxBuffer: Infinity });
+  // A process's peak starts at its parent's size, so a small shell stands between.
+  const inShell = ['-c', '"$@"; exit', 'sh', process.execPath, ...words];
+  const { stdout, stderr } = await promisify(execFile)('sh', inShell, { maxBuffer: Infinity });
   const time = performance.now() - start;
   return {
     result: JSON.parse(stdout) as Record<string, unknown>,
