@@ -38,15 +38,17 @@ export async function listTags(database: Database): Promise<TagCount[]> {
   return tags.filter(({ published, other }) => published + other > 0).sort(mostUsedFirst);
 }
 
-/** Every article's tags, from one read of every tag set. */
-export async function readMembership(database: Database): Promise<Membership> {
+/** The tags of every article, or `only` of these, from one read of every tag set. */
+export async function readMembership(database: Database, only?: Set<string>): Promise<Membership> {
   const [names, catalogue] = await Promise.all([currentTagNames(database), tagCatalogue(database)]);
   const membership: Membership = new Map();
   for (const tag of names.keys()) {
     const sets = await Promise.all(
       setsOf(database, catalogue, tag).map((key) => readMembers(database.redis, key)),
     );
-    for (const id of sets.flat()) membership.set(id, (membership.get(id) ?? new Set<string>()).add(tag));
+    for (const ids of sets)
+      for (const id of ids)
+        if (only?.has(id) !== false) membership.set(id, (membership.get(id) ?? new Set<string>()).add(tag));
   }
   return membership;
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { batches } from '../../common/batches';
 import { readArticles, readCounts, unlessWrongType, type Membership } from '../articles/read-articles';
 import { readRange } from '../articles/query/plans';
@@ -114,7 +115,8 @@ export async function sweep(database: Database, mirror: Mirror, signal: AbortSig
   if (site) await mirror.setSiteSettings(site);
 
   const atStart = new Map(mirror.entries);
-  const [ids, membership] = [await listArticles(database), await readMembership(database)];
+  const ids = await listArticles(database);
+  const membership = await readMembership(database, ids);
   const wanted = [...ids].filter((id) => !atStart.has(id));
 
   for (const [id, entry] of atStart)
@@ -141,6 +143,7 @@ export async function sweep(database: Database, mirror: Mirror, signal: AbortSig
 
   for (const batch of batches(wanted, FETCH_BATCH)) {
     signal.throwIfAborted();
+    const start = performance.now();
     // What has changed since the tag sets were read has come in by the feed, with its newer tags.
     await fetchInto(
       database,
@@ -148,5 +151,7 @@ export async function sweep(database: Database, mirror: Mirror, signal: AbortSig
       batch.filter((id) => mirror.entries.get(id)?.version === atStart.get(id)?.version),
       membership,
     );
+    // A first fill would otherwise take a whole processor from the window, just as it opens.
+    await sleep(performance.now() - start);
   }
 }
