@@ -1,18 +1,19 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { backUp } from '../../main/keyspace/backup/back-up';
 import { restore } from '../../main/keyspace/backup/restore';
 import { editKey } from '../../main/keyspace/browser/edit-key';
+import { layoutOf } from '../../main/keyspace/key-names';
 import { fieldExpiries } from '../../main/keyspace/slices';
 import { walkKeys } from '../../main/keyspace/walk';
 import type { Database } from '../../main/redis/database';
 import { countKeys, pairs } from '../../main/redis/scan';
 import { unattended } from '../../main/task';
+import { backupFile } from '../support/backup-file';
 import { rubric, rubricJson } from '../support/cli';
 import { useDatabase } from '../support/database';
 import { startRedis } from '../support/redis-server';
@@ -186,10 +187,32 @@ test('a restore overwrites only when told to, and leaves other keys alone', asyn
 });
 
 test('a key that has expired since the backup stays gone', async () => {
-  await source.database.redis.set('brief', 1, 'PX', 1500);
-  const file = await backUpOf(source);
-  await sleep(1600);
+  const file = backupFile([{ key: 'brief', expiresAt: 1000, content: { type: 'string', value: '1' } }]);
   expect(await restore(target.database, { file }, unattended)).toEqual({ keys: 0, replaced: 0, expired: 1 });
+  expect(await countKeys(target.database)).toBe(0);
+});
+
+test.each(['source', 'cluster'] as const)('a backup of a %s holds no private key', async (name) => {
+  const { database } = servers[name];
+  const shapes = layoutOf(database).shapes.filter((shape) => shape.private);
+  expect(shapes).not.toEqual([]);
+  for (const shape of shapes) await database.redis.sadd(shape.build('a', 'b'), 'visitor', ...range(2500));
+  await database.redis.set('kept', 1);
+
+  const text = gunzipSync(readFileSync(await backUpOf(servers[name]))).toString();
+  expect(text.trim().split('\n').slice(1).map((line) => JSON.parse(line))).toMatchObject([{ key: 'kept' }, { keys: 1 }]);
+});
+
+test('the digests of likes and their secret are not restored from a backup of release 0.1.0', async () => {
+  const file = backupFile([
+    { key: 'site:secret', content: { type: 'string', value: 'f00d' } },
+    { key: 'kept', content: { type: 'set', items: ['a'] } },
+    { key: 'article:likers:1', content: { type: 'set', items: ['0123456789abcdef'] } },
+    { content: { type: 'set', items: ['fedcba9876543210'] } },
+  ]);
+  expect(await restore(target.database, { file }, unattended)).toMatchObject({ keys: 1 });
+  expect(await target.database.redis.keys('*')).toEqual(['kept']);
+  expect(await target.database.redis.smembers('kept')).toEqual(['a']);
 });
 
 test('an expiry beyond any date does not make the backup unreadable', async () => {

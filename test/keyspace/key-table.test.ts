@@ -7,10 +7,10 @@ const { shapes } = layoutOf({ cluster: false });
 function tableOf(base: boolean): string {
   const rows = shapes
     .filter((shape) => (shape.base ?? false) === base)
-    .map(({ template, type, expires, holds }) => [
-      code(template),
-      expires ? `${type}, expires` : type,
-      holds,
+    .map((shape) => [
+      code(shape.template),
+      [shape.type, shape.expires && 'expires', shape.private && 'private'].filter(Boolean).join(', '),
+      shape.holds,
     ]);
   return markdownTable(['Key', 'Type', 'Holds'], rows);
 }
@@ -32,7 +32,7 @@ ${tableOf(true)}
 
 ## Further keys
 
-Rubric makes these as it needs them.
+Rubric makes these as it needs them. A private key could tell who a visitor was, so [backups](backup.md) leave it out.
 
 ${tableOf(false)}
 `;

@@ -12,6 +12,7 @@ import type { Task } from '../../task';
 import { nameOf } from '../key-names';
 import { readHealth } from '../server';
 import { decode, FORMAT, LONGEST_LINE, VERSION, type Encoded, type Header } from './format';
+import { privateKeyFilter } from './private-keys';
 import { readParts } from './read-parts';
 
 /** With less, the compressor's thread would wait for this one and this one for it, in turns. */
@@ -30,10 +31,11 @@ export async function backUp(database: Database, { file }: { file: string }, tas
     const createdAt = new Date().toISOString();
     const header: Header = { format: FORMAT, version: VERSION, cluster: database.cluster, createdAt };
     yield `${JSON.stringify(header)}\n`;
+    const isSaved = privateKeyFilter(database);
     let key: Encoded = '';
     for await (const parts of readParts(database)) {
       let text = '';
-      for (const part of parts) {
+      for (const part of parts.filter(isSaved)) {
         if (part.key !== undefined) [key, keys] = [part.key, keys + 1];
         const line = JSON.stringify(part);
         // A character has at most three bytes.

@@ -4,6 +4,7 @@ import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { RubricError } from '../../../common/errors';
 import { header, LONGEST_LINE, part, trailer, VERSION, type Header, type Part, type Trailer } from './format';
+import { privateKeyFilter } from './private-keys';
 
 export interface BackupBatch {
   header: Header;
@@ -82,6 +83,7 @@ export async function* readBackup(handle: FileHandle): AsyncGenerator<BackupBatc
   const checksum = createHash('sha256');
   let opening: Header | undefined;
   let [number, keys] = [0, 0];
+  let isRestored: (part: Part) => boolean = () => true;
   let seal: Trailer | undefined;
 
   try {
@@ -92,6 +94,7 @@ export async function* readBackup(handle: FileHandle): AsyncGenerator<BackupBatc
         if (seal) throw damaged('there is more after its checksum');
         if (!opening) {
           opening = parseHeader(line);
+          isRestored = privateKeyFilter(opening);
           continue;
         }
         const json = parseJson(line);
@@ -101,7 +104,7 @@ export async function* readBackup(handle: FileHandle): AsyncGenerator<BackupBatc
         else if (!(seal = trailer.safeParse(json).data)) throw damaged(`line ${number} cannot be read`);
       }
       checksum.update(seal ? block.subarray(0, block.lastIndexOf('\n', -2) + 1) : block);
-      if (opening) yield { header: opening, parts, fraction };
+      if (opening) yield { header: opening, parts: parts.filter(isRestored), fraction };
     }
   } catch (thrown) {
     const { code, message } = thrown as NodeJS.ErrnoException;

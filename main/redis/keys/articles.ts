@@ -97,11 +97,13 @@ export const articleKeys = declareKeys({
     template: '{article}:comment_attempts:<visitor>',
     type: 'string',
     expires: true,
+    private: true,
     holds: 'How many comments one visitor, named by a keyed digest, has sent in the last minutes.',
   },
   articleLikers: {
     template: '{article}:likers:<id>',
     type: 'set',
+    private: true,
     holds: 'A keyed digest for each visitor who has liked an article. It differs from article to article.',
   },
   articleNewViews: {

@@ -30,6 +30,7 @@ export const linkKeys = declareKeys({
     template: 'accounts:attempts:<digest>',
     type: 'string',
     expires: true,
+    private: true,
     holds: 'The recent failed sign-ins for one e-mail address or from one client.',
   },
   link: {

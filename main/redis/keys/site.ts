@@ -10,6 +10,7 @@ export const siteKeys = declareKeys({
   siteSecret: {
     template: 'site:secret',
     type: 'string',
+    private: true,
     holds: 'The random key of the digests by which likes and comments know a visitor again.',
   },
   countedBatches: {
