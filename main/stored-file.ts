@@ -3,6 +3,7 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
 import { RubricError } from '../common/errors';
+import type { StoredFormat } from '../common/stored-format';
 
 /** Replaces a file whole and syncs it to disk, readable by this user only. Writes to one file keep their order. */
 export async function writePrivateFile(file: string, content: string | Buffer): Promise<void> {
@@ -24,4 +25,10 @@ export async function readStoredFile<Schema extends z.ZodType>(file: string, sch
   } catch (cause) {
     throw new RubricError('bad-input', `${file} is damaged, or was written by a newer Rubric.`, { cause });
   }
+}
+
+/** Reads a JSON file of a stored format; `undefined` if it does not exist. */
+export async function readFormattedFile<Value extends object>(file: string, format: StoredFormat<Value>) {
+  const text = await readFile(file, 'utf8').catch(unlessMissing);
+  return text === undefined ? undefined : format.readJson(text);
 }

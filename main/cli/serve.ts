@@ -21,6 +21,7 @@ async function serve(_: unknown, command: Command) {
   if (syslog !== undefined && site === undefined) command.error('error: --syslog needs --site NAME');
   const { startServer } = await import('../site/server');
   const { startScheduler } = await import('../articles/scheduler');
+  const { startMigrations } = await import('../migrations');
 
   async function work(database: Database, { signal }: Task) {
     const proxies = trustProxy?.split(',').map((range) => range.trim());
@@ -34,6 +35,7 @@ async function serve(_: unknown, command: Command) {
       proxyIsLogged: syslog !== undefined,
     });
     startScheduler(database, { unattended: true });
+    startMigrations(database);
     let listener;
     if (syslog !== undefined && site !== undefined) {
       const { startSyslogListener } = await import('../traffic/syslog/listener');

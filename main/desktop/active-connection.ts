@@ -1,5 +1,6 @@
 import type { SavedConnections, WindowEvent } from '../api/context';
 import { startScheduler } from '../articles/scheduler';
+import { startMigrations } from '../migrations';
 import { openWorkspace } from '../offline/workspace';
 import { openDatabase } from '../redis/database';
 import { startSession } from '../redis/session';
@@ -28,6 +29,7 @@ export function activateConnection(
   async function open() {
     const database = await openDatabase(settings);
     startScheduler(database);
+    startMigrations(database);
     return database;
   }
   const session = startSession(open, () => tell({ type: 'connection' }));
