@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { toRubricError } from './failures';
 
 export interface Repeating {
@@ -13,11 +14,12 @@ export function repeat(
 ): Repeating {
   const stopping = new AbortController();
   let timer: NodeJS.Timeout | undefined;
-  let running = Promise.resolve();
-  let queued = false;
+  const inTurn = pLimit(1);
+  /** The run that is asked for and has not begun. */
+  let next: Promise<void> | undefined;
 
   async function run() {
-    queued = false;
+    next = undefined;
     clearTimeout(timer);
     if (stopping.signal.aborted) return;
     const start = performance.now();
@@ -31,19 +33,14 @@ export function repeat(
   function rest(tookMs: number) {
     timer = setTimeout(() => void wake(), restMs(tookMs)).unref();
   }
-  function wake() {
-    if (!queued) running = running.then(run);
-    queued = true;
-    return running;
-  }
+  const wake = () => (next ??= inTurn(run));
 
   rest(0);
   return {
     wake,
     async stop() {
       stopping.abort();
-      await running;
-      clearTimeout(timer);
+      await inTurn(() => clearTimeout(timer));
     },
   };
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EventPublisher } from '@orpc/server';
 import { app, dialog, nativeTheme } from 'electron';
+import pLimit from 'p-limit';
 import type { Context, WindowEvent } from '../api/context';
 import { cancelJobs } from '../api/jobs';
 import { dataFolder } from '../data-folder';
@@ -38,8 +39,7 @@ async function start(folder: string) {
   const files = createPickedFiles(window);
   let readyToClose: Context['readyToClose'] = () => {};
   // Two connections may be for the same server, and so for the same drafts. One must be closed before the next opens.
-  let turn = Promise.resolve();
-  const inTurn = (step: () => Promise<void>) => (turn = turn.then(step, step));
+  const inTurn = pLimit(1);
 
   const context: Context = {
     connections,

@@ -3,6 +3,7 @@ import type { Redis } from 'ioredis';
 import type { Bytes } from '../../common/bytes';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
+import { scanPages } from '../redis/scan';
 import { defineScript, type Script } from '../redis/script';
 import measureSource from './measure.lua?raw';
 import { isKeyWithheld } from './permissions';
@@ -36,25 +37,14 @@ const BATCH = 1000;
 
 const measureBatch = defineScript([measureSource], { readOnly: true });
 
-async function scanOnce(shard: Redis, cursor: string, { glob, type }: KeyFilter = {}) {
+function scanOnce(shard: Redis, cursor: string, { glob, type }: KeyFilter = {}) {
   const filter = [...(glob ? ['MATCH', glob] : []), ...(type ? ['TYPE', type] : [])];
-  const [next, keys] = (await shard.callBuffer('scan', cursor, 'COUNT', BATCH, ...filter)) as [
-    Buffer,
-    Buffer[],
-  ];
-  return { next: String(next), keys };
+  return shard.callBuffer('scan', cursor, 'COUNT', BATCH, ...filter) as Promise<[Buffer, Buffer[]]>;
 }
 
 /** Keys as bytes, a batch at a time, from every shard. A batch may be empty, and a key may come twice. */
 export async function* walkKeys(database: Database, filter?: KeyFilter): AsyncGenerator<Buffer[]> {
-  for (const shard of database.shards()) {
-    let cursor = '0';
-    do {
-      const { next, keys } = await scanOnce(shard, cursor, filter);
-      cursor = next;
-      yield keys;
-    } while (cursor !== '0');
-  }
+  for (const shard of database.shards()) yield* scanPages((cursor) => scanOnce(shard, cursor, filter));
 }
 
 /** A key's memory, or `null` where the server withholds it. */
@@ -100,8 +90,8 @@ export async function* walkInScript<Batch>(
       if ((thrown as Error).name !== 'ReplyError') throw thrown;
       scripted = false;
     }
-    const { next, keys } = await scanOnce(shard, cursor);
-    return { next, open: () => plainly(keys) };
+    const [next, keys] = await scanOnce(shard, cursor);
+    return { next: String(next), open: () => plainly(keys) };
   }
 
   for (const shard of database.shards()) {

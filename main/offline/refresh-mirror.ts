@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { batches } from '../../common/batches';
+import { batches, batchesBySize } from '../../common/batches';
 import { readArticles, readCounts, unlessWrongType, type Membership } from '../articles/read-articles';
 import { readRange } from '../articles/query/plans';
 import { indexKey, SHELVES } from '../articles/shelves';
@@ -95,16 +95,8 @@ async function listArticles({ redis, keys }: Database): Promise<Set<string>> {
   return ids;
 }
 
-function* comparisonBatches(entries: Entry[]): Generator<Entry[]> {
-  let [batch, characters]: [Entry[], number] = [[], 0];
-  for (const entry of entries) {
-    characters += entry.bodyLength;
-    if (batch.push(entry) < COMPARE_BATCH && characters < COMPARE_CHARACTERS) continue;
-    yield batch;
-    [batch, characters] = [[], 0];
-  }
-  yield batch;
-}
+const comparisonBatches = (entries: Entry[]) =>
+  batchesBySize(entries, { mostItems: COMPARE_BATCH, size: COMPARE_CHARACTERS, sizeOf: (entry) => entry.bodyLength });
 
 /**
  * Compares every article with the server by digest, and fetches those that differ. This fills a new mirror, and it
@@ -122,7 +114,7 @@ export async function sweep(database: Database, mirror: Mirror, signal: AbortSig
   for (const [id, entry] of atStart)
     if (!ids.has(id) && mirror.entries.get(id) === entry) await mirror.remove(id);
 
-  for (const batch of comparisonBatches([...atStart.values()].filter(({ header }) => ids.has(header.id)))) {
+  for await (const batch of comparisonBatches([...atStart.values()].filter(({ header }) => ids.has(header.id)))) {
     signal.throwIfAborted();
     const headers = batch.map(({ header }) => header);
     const [versions = [], counts] = await Promise.all([

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { RubricError } from '../../common/errors';
 import { toRubricError } from '../failures';
 import countOnceSource from './count-once.lua?raw';
@@ -65,7 +66,7 @@ export function startCounter(database: Database, options: CounterOptions = {}): 
   let round = 0;
   /** The batches of the current round with no reply yet. The next round starts only when there are none. */
   const unconfirmed = new Set<ScriptCall>();
-  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = pLimit(1);
   let timer: NodeJS.Timeout | undefined;
   let failing = false;
   let closing: Promise<void> | undefined;
@@ -99,13 +100,11 @@ export function startCounter(database: Database, options: CounterOptions = {}): 
   }
 
   function flush(): Promise<void> {
-    const flushed = queue.then(async () => {
+    return inTurn(async () => {
       await sendUnconfirmed();
       startRound();
       await sendUnconfirmed();
     });
-    queue = flushed.catch(() => undefined);
-    return flushed;
   }
 
   async function flushInBackground() {

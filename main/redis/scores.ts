@@ -1,5 +1,5 @@
 import type { Client } from './connect';
-import { pairs } from './scan';
+import { pairs, scanSorted } from './scan';
 
 export interface Scored {
   member: string;
@@ -24,12 +24,7 @@ export const STEP = 2000;
 /** All members of a sorted set, read in steps. One that is there throughout is not missed. */
 export async function readMembers(redis: Client, key: string): Promise<string[]> {
   const members = new Set<string>();
-  let cursor = '0';
-  do {
-    const [next, flat] = await redis.zscan(key, cursor, 'COUNT', STEP);
-    for (const [member] of pairs(flat)) members.add(member);
-    cursor = next;
-  } while (cursor !== '0');
+  for await (const page of scanSorted({ redis }, key)) for (const [member] of page) members.add(member);
   return [...members];
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { RubricError } from '../../common/errors';
 
 const MOST_WAITING = 64;
@@ -10,23 +11,19 @@ const CHEAP_MS = 5;
  * them, the other pages keep half of the server and of Redis.
  */
 export function createSlowLane() {
-  let queue: Promise<unknown> = Promise.resolve();
-  let waiting = 0;
+  const inTurn = pLimit(1);
+  let restUntil = 0;
 
   return async <Result>(work: () => Promise<Result>): Promise<Result> => {
-    if (waiting >= MOST_WAITING)
+    if (inTurn.activeCount + inTurn.pendingCount >= MOST_WAITING)
       throw new RubricError('rate-limited', 'The site is busy. Try again in a moment.');
-    waiting++;
-    let start = 0;
-    const result = queue.then(() => {
-      start = performance.now();
-      return work();
+    return inTurn(async () => {
+      if (restUntil > performance.now()) await sleep(restUntil - performance.now());
+      const start = performance.now();
+      return work().finally(() => {
+        const tookMs = performance.now() - start;
+        if (tookMs > CHEAP_MS) restUntil = performance.now() + tookMs;
+      });
     });
-    queue = Promise.allSettled([result]).then(async () => {
-      waiting--;
-      const tookMs = performance.now() - start;
-      if (tookMs > CHEAP_MS) await sleep(tookMs, undefined, { ref: false });
-    });
-    return result;
   };
 }

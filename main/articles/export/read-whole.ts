@@ -2,7 +2,7 @@ import { fieldsOf, INDEX_NAMES, listedDate } from '../../../common/article';
 import { canonicalPath } from '../../../common/slug';
 import { foldTag } from '../../../common/tags';
 import type { Database } from '../../redis/database';
-import { pairs, scanKeys } from '../../redis/scan';
+import { pairs, scanKeys, scanPages } from '../../redis/scan';
 import { parseScore, readMembers } from '../../redis/scores';
 import { readComments } from '../comments';
 import { isCarried } from '../original';
@@ -40,12 +40,8 @@ export async function readTagSets(database: Database): Promise<(ids: string[]) =
 
 async function readRawHeader({ redis, keys }: Database, id: string): Promise<[Buffer, Buffer][]> {
   const fields = new Map<string, [Buffer, Buffer]>();
-  let cursor = '0';
-  do {
-    const [next, flat] = await redis.hscanBuffer(keys.articleHeader(id), cursor, 'COUNT', 1000);
-    for (const pair of pairs(flat)) fields.set(pair[0].toString('latin1'), pair);
-    cursor = next.toString();
-  } while (cursor !== '0');
+  const pages = scanPages((cursor) => redis.hscanBuffer(keys.articleHeader(id), cursor, 'COUNT', 1000));
+  for await (const flat of pages) for (const pair of pairs(flat)) fields.set(pair[0].toString('latin1'), pair);
   return [...fields.values()].sort(([left], [right]) => left.compare(right));
 }
 

@@ -1,3 +1,4 @@
+import { batchesBySize } from '../../../common/batches';
 import type { Bytes } from '../../../common/bytes';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
@@ -26,19 +27,8 @@ function contentOf(type: string, value: Bytes | Bytes[]): Content {
 }
 
 /** Cuts a batch into runs that are read at once: many small keys, or one large. */
-function* runsOf(batch: Measured[]): Generator<Measured[]> {
-  let [run, weight] = [[] as Measured[], 0];
-  for (const measured of batch) {
-    const bytes = measured.bytes || ASSUMED_BYTES;
-    if (run.length > 0 && weight + bytes > SLICE_BYTES) {
-      yield run;
-      [run, weight] = [[], 0];
-    }
-    run.push(measured);
-    weight += bytes;
-  }
-  yield run;
-}
+const runsOf = (batch: Measured[]) =>
+  batchesBySize(batch, { size: SLICE_BYTES, sizeOf: ({ bytes }) => bytes || ASSUMED_BYTES });
 
 /** Every key of the database as parts, a bounded batch at a time. */
 export async function* readParts(database: Database): AsyncGenerator<Part[]> {
@@ -89,7 +79,7 @@ export async function* readParts(database: Database): AsyncGenerator<Part[]> {
   });
   for await (const { parts, others } of batches) {
     yield parts;
-    for (const run of runsOf(await measureKeys(database, others, withMemory))) {
+    for await (const run of runsOf(await measureKeys(database, others, withMemory))) {
       const readers = run.map(inSlices);
       const firsts = await Promise.all(readers.map((reader) => reader.next()));
       // Most keys end with their first part, which the second reads show together.
