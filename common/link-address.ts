@@ -2,6 +2,8 @@ export const UTM_FIELDS = ['source', 'medium', 'campaign', 'term', 'content'] as
 
 export type Utm = Partial<Record<(typeof UTM_FIELDS)[number], string>>;
 
+export const DEFAULT_PORT = 8080;
+
 export const shortUrl = (baseUrl: string, code: string) => `${baseUrl}/${encodeURIComponent(code)}`;
 
 /** People leave the scheme out of `example.com/page`. */

@@ -5,6 +5,7 @@ import { findUser } from '../accounts/directory';
 import { catalogueOf } from '../links/catalogue';
 import { changeLink, deleteLinks } from '../links/change';
 import { createLink } from '../links/create';
+import { editableLink } from '../links/details';
 import { readLink } from '../links/link';
 import { findLinks, LINK_ORDERS, listCampaigns, listLinks, withStatus } from '../links/list';
 import { findOwner } from '../links/owners';
@@ -22,17 +23,8 @@ const view = z
   .object({ search: z.string(), campaign: z.string(), owner: z.string(), sort: z.enum(LINK_ORDERS) })
   .partial();
 const statisticsQuery = z.object({ code: z.string().optional(), campaign: z.string().optional(), period });
-const fields = z
-  .object({
-    url: z.string(),
-    title: z.string(),
-    campaign: z.string(),
-    /** An e-mail address, or empty for nobody. */
-    owner: z.string(),
-    expires: z.number().nullable(),
-    disabled: z.boolean(),
-  })
-  .partial();
+/** The owner is an e-mail address, or empty for nobody. */
+const fields = editableLink.extend({ owner: z.string().optional() });
 
 /** A job writes on a connection of its own, which this one's catalogue knows nothing of. */
 async function* thenRescan<Update, Result>(database: Database, job: AsyncGenerator<Update, Result>) {

@@ -1,26 +1,18 @@
 import { z } from 'zod';
+import { DEFAULT_PORT } from '../../common/link-address';
 import { hrefOf } from '../articles/public-articles';
 import { readEngagement } from '../articles/engagement/read-engagement';
 import { fieldsSchema } from '../articles/schemas';
-import { DEFAULT_PORT, readSiteSettings, saveSiteSettings } from '../site-settings';
+import { readCountedAs, readSiteSettings, saveSiteSettings, SETTING_NAMES } from '../site-settings';
 import { hostedServer, shownBaseUrl } from '../site/hosted';
+import { pageSeries } from '../traffic/series';
 import { atDesk, online } from './procedure';
 
 export const site = {
   settings: online.handler(({ context }) => readSiteSettings(context.database)),
 
   saveSettings: online
-    .input(
-      z
-        .object({
-          title: z.string(),
-          description: z.string(),
-          baseUrl: z.string(),
-          language: z.string(),
-          trafficSite: z.string(),
-        })
-        .partial(),
-    )
+    .input(z.partialRecord(z.enum(SETTING_NAMES), z.string().optional()))
     .handler(({ context, input }) => saveSiteSettings(context.database, input)),
 
   /** The base URL, or until one is set the address of the server on this machine. */
@@ -40,9 +32,14 @@ export const site = {
     return renderPreview(context.desk, input);
   }),
 
+  /** An article's counts, and the last 30 days of views at its present address. */
   engagement: online
     .input(z.object({ id: z.string() }))
-    .handler(({ context, input }) => readEngagement(context.database, input.id)),
+    .handler(async ({ context: { database }, input }) => {
+      const { path, ...counts } = await readEngagement(database, input.id);
+      const site = await readCountedAs(database);
+      return { ...counts, series: await pageSeries(database, { site, path, range: 'month' }) };
+    }),
 
   server: online.handler(async ({ context }) => ({
     ...(await hostedServer(context.database).status()),

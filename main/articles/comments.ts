@@ -1,31 +1,94 @@
+import { z } from 'zod';
+import { batches } from '../../common/batches';
+import { defineFormat, type Unreadable } from '../../common/stored-format';
 import type { Database } from '../redis/database';
-import { scanHash } from '../redis/scan';
 
-export interface Comment {
+/** The most that a JavaScript date can hold. */
+const LAST_SECOND = 8.64e12;
+const READ_BATCH = 500;
+
+const commentSchema = z.object({
   /** Unique within its article. */
-  id: string;
-  author: string;
+  id: z.string(),
+  author: z.string().default(''),
   /** For moderators only; never served. */
-  email: string;
+  email: z.string().default(''),
   /** Epoch seconds. */
-  date: number;
+  date: z.number().min(-LAST_SECOND).max(LAST_SECOND),
   /** Plain text. */
-  text: string;
-  approved: boolean;
-}
+  text: z.string(),
+  approved: z.boolean(),
+});
 
-export const serializeComment = (comment: Comment) => JSON.stringify({ format: 1, ...comment });
+export type Comment = z.output<typeof commentSchema>;
+
+/** Fields that Rubric does not know go along. */
+export const commentFormat = defineFormat<Comment>({
+  name: 'The comment',
+  schema: commentSchema.loose(),
+  versionField: 'format',
+});
+
+export const serializeComment = (comment: Comment) => JSON.stringify(commentFormat.write(comment));
 
 /** A comment's member in the set of those that wait for approval. */
 export const pendingMember = (articleId: string, commentId: string) => JSON.stringify([articleId, commentId]);
 
-/** All of an article's comments, approved or not, oldest first. */
-export async function readComments(database: Database, articleId: string): Promise<Comment[]> {
-  const comments = new Map<string, Comment>();
-  for await (const entries of scanHash(database, database.keys.articleComments(articleId))) {
-    for (const [id, json] of entries) comments.set(id, JSON.parse(json) as Comment);
+/** The opposite of `pendingMember`. */
+export function parsePendingMember(member: string): { articleId: string; id: string } | undefined {
+  try {
+    const [articleId, id] = z.tuple([z.string(), z.string()]).parse(JSON.parse(member));
+    return { articleId, id };
+  } catch {
+    return undefined;
   }
-  return [...comments.values()].sort(
-    (left, right) => left.date - right.date || left.id.localeCompare(right.id),
-  );
+}
+
+/** A comment that cannot be read is an empty one that is not approved, and says what is wrong with it. */
+export type StoredComment = Comment & { unreadable?: Unreadable };
+
+export const oldestFirst = (left: Pick<Comment, 'id' | 'date'>, right: Pick<Comment, 'id' | 'date'>) =>
+  left.date - right.date || left.id.localeCompare(right.id);
+
+export function parseComment(id: string, json: string): StoredComment {
+  const reading = commentFormat.readJson(json);
+  if (!reading.problem) return { ...reading.value, id };
+  return { id, author: '', email: '', date: 0, text: '', approved: false, unreadable: reading };
+}
+
+export const readCommentIds = ({ redis, keys }: Database, articleId: string) =>
+  redis.hkeys(keys.articleComments(articleId));
+
+/** Those of the comments that exist, oldest first. */
+export async function readStoredComments({ redis, keys }: Database, articleId: string, ids: string[]) {
+  const comments: StoredComment[] = [];
+  for (const batch of batches(ids, READ_BATCH)) {
+    const texts = await redis.hmget(keys.articleComments(articleId), ...batch);
+    for (const [at, id] of batch.entries()) if (texts[at] != null) comments.push(parseComment(id, texts[at]));
+  }
+  return comments.sort(oldestFirst);
+}
+
+/** All of an article's comments that can be read, approved or not, oldest first. */
+export async function readComments(database: Database, articleId: string): Promise<Comment[]> {
+  const comments = await readStoredComments(database, articleId, await readCommentIds(database, articleId));
+  return comments.filter(({ unreadable }) => !unreadable);
+}
+
+/** Tells an article's waiting comments from the others by the queue, so that no spam has to be read for it. */
+export async function splitByQueue(database: Database, articleId: string) {
+  const waiting: Pick<Comment, 'id' | 'date'>[] = [];
+  const others: string[] = [];
+  for (const batch of batches(await readCommentIds(database, articleId), READ_BATCH)) {
+    const members = batch.map((id) => pendingMember(articleId, id));
+    const dates = await database.redis.zmscore(database.keys.articlePendingComments(), members);
+    batch.forEach((id, at) => (dates[at] == null ? others.push(id) : waiting.push({ id, date: Number(dates[at]) })));
+  }
+  return { waiting, others };
+}
+
+/** What readers see, oldest first. */
+export async function readApprovedComments(database: Database, articleId: string): Promise<Comment[]> {
+  const { others } = await splitByQueue(database, articleId);
+  return (await readStoredComments(database, articleId, others)).filter(({ approved }) => approved);
 }

@@ -5,7 +5,7 @@ import expectTypesSource from '../redis/expect-types.lua?raw';
 import type { Keys } from '../redis/keys';
 import { defineScript } from '../redis/script';
 import { WRITE_BATCH } from './change-articles';
-import { pendingMember, readComments } from './comments';
+import { pendingMember, splitByQueue } from './comments';
 import deleteSource from './delete-article.lua?raw';
 import { readArticles, type StoredArticle } from './read-articles';
 import { indexKeys, tagKey } from './shelves';
@@ -23,7 +23,7 @@ const ownKeys = (keys: Keys, id: string) => [
 async function deleteOne(database: Database, article: StoredArticle): Promise<number> {
   const { redis, keys } = database;
   const { id } = article;
-  const [catalogue, comments] = await Promise.all([tagCatalogue(database), readComments(database, id)]);
+  const [catalogue, { waiting }] = await Promise.all([tagCatalogue(database), splitByQueue(database, id)]);
   const own = ownKeys(keys, id);
   return deleteScript(redis, {
     keys: [
@@ -35,7 +35,7 @@ async function deleteOne(database: Database, article: StoredArticle): Promise<nu
     ],
     args: [
       ...[id, article.version, own.length, JSON.stringify([canonicalPath(article.url), ...article.aliases])],
-      ...comments.filter(({ approved }) => !approved).map((comment) => pendingMember(id, comment.id)),
+      ...waiting.map((comment) => pendingMember(id, comment.id)),
     ],
   });
 }

@@ -20,12 +20,12 @@ async function list(options: { article?: string; offset: number; limit: number }
     command,
     (database) => listComments(database, { ...options, articleId: options.article }),
     ({ total, items }) => {
-      const rows = items.map(({ articleId, id, approved, author, text }) => [
+      const rows = items.map(({ articleId, id, approved, author, text, unreadable }) => [
         articleId,
         id,
-        approved ? 'approved' : 'waiting',
+        unreadable?.problem ?? (approved ? 'approved' : 'waiting'),
         author,
-        text,
+        unreadable?.message ?? text,
       ]);
       const sum = counted(total, options.article === undefined ? 'waiting comment' : 'comment');
       return rows.length > 0

@@ -5,13 +5,13 @@ import type { LinkQuery } from '../links/list';
 import type { QrFormat } from '../links/qr';
 import type { Statistics } from '../links/statistics';
 import type { Database } from '../redis/database';
-import { readBaseUrl, readSiteSettings } from '../site-settings';
 import { wholeNumber } from './options';
 import { run } from './run';
 import { table } from './text';
 
 /** For what goes to other people, who cannot reach the address that stands in until the site has one. */
 export async function baseUrlToHandOut(database: Database): Promise<string> {
+  const { readBaseUrl, readSiteSettings } = await import('../site-settings');
   if ((await readSiteSettings(database)).baseUrl === '')
     console.error(
       'These links work only on this computer. Set their address with: rubric site --base-url URL',

@@ -5,7 +5,6 @@ import { shortUrl, UTM_FIELDS, withUtm, type Utm } from '../../common/link-addre
 import type { LinkImport } from '../links/csv-import';
 import type { Link } from '../links/link';
 import type { Database } from '../redis/database';
-import { readBaseUrl } from '../site-settings';
 import { addLinkReportCommands, baseUrlToHandOut } from './link-reports';
 import { run } from './run';
 import { printable } from './text';
@@ -43,10 +42,10 @@ async function readFields(database: Database, options: LinkOptions) {
   };
 }
 
-const withShortUrl = async (database: Database, link: Link) => ({
-  ...link,
-  shortUrl: shortUrl(await readBaseUrl(database), link.code),
-});
+async function withShortUrl(database: Database, link: Link) {
+  const { readBaseUrl } = await import('../site-settings');
+  return { ...link, shortUrl: shortUrl(await readBaseUrl(database), link.code) };
+}
 
 function addEditCommands(links: Command): void {
   withLinkFields(links.command('add <url>'))

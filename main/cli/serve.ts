@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
+import { DEFAULT_PORT } from '../../common/link-address';
 import type { Database } from '../redis/database';
-import { DEFAULT_PORT } from '../site-settings';
 import type { Task } from '../task';
 import { wholeNumber } from './options';
 import { run } from './run';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { saveSiteSettings, type SiteSettings } from '../site-settings';
+import type { SiteSettings } from '../site-settings';
 import { run } from './run';
 import { printable } from './text';
 
@@ -13,6 +13,7 @@ export function addSiteCommand(program: Command): void {
     .option('--language <code>', 'the language of the articles, such as en or pt-BR')
     .option('--traffic-site <name>', "the name under which the site's requests are counted as traffic")
     .action(async (changes: Partial<SiteSettings>, command: Command) => {
+      const { saveSiteSettings } = await import('../site-settings');
       await run(
         command,
         (database) => saveSiteSettings(database, changes),

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import { batches } from '../../common/batches';
 import { counted } from '../../common/counted';
 import { isDay, utcDay } from '../../common/days';
@@ -9,17 +10,17 @@ import { readBaseUrl } from '../site-settings';
 import type { Task } from '../task';
 import { noteInCatalogue } from './catalogue';
 import changeLinkSource from './change-link.lua?raw';
-import { checkDetails, refuseLoop } from './checks';
+import { refuseLoop } from './checks';
 import { checkDestination } from './destination';
-import { DETAILS_VERSION, parseDetails, readLink, readLinks, type Link, type LinkDetails } from './link';
+import { checkDetails, detailsFormat, readDetails, storedFields, type editableLink } from './details';
+import { readLink, readLinks, type Link } from './link';
 import { disown } from './owners';
 import { groupScope, linkScope } from './scopes';
 
 const changeScript = defineScript<0 | 1>([changeLinkSource]);
 
 /** What is left out stays as it is. */
-export interface LinkChanges extends Partial<Omit<LinkDetails, 'created' | 'row'>> {
-  url?: string;
+export interface LinkChanges extends z.input<typeof editableLink> {
   owner?: User | null;
 }
 
@@ -35,9 +36,10 @@ export async function changeLink(database: Database, code: string, changes: Link
   while (!changed) {
     await readLink(database, code);
     const stored = await redis.getBuffer(keys.linkDetails(code));
-    const merged = { version: DETAILS_VERSION, ...parseDetails(stored?.toString()), ...details };
-    if (merged.version !== DETAILS_VERSION)
+    const json = stored?.toString();
+    if (json && detailsFormat.readJson(json).problem === 'newer')
       throw new RubricError('refused', `A newer Rubric wrote /${code}. Update Rubric to change it.`);
+    const merged = detailsFormat.write({ ...storedFields(json), ...readDetails(json).details, ...details });
     changed = await changeScript(redis, {
       keys: [keys.link(code), keys.linkDetails(code)],
       args: [stored ?? '', JSON.stringify(merged), ...(url === undefined ? [] : [url])],

@@ -1,34 +1,9 @@
 import { RubricError } from '../../common/errors';
 import type { Database } from '../redis/database';
 import { codeInPath } from './code';
-import { readLinks, type LinkDetails } from './link';
+import { readLinks } from './link';
 
-const LONGEST = { title: 1000, campaign: 100 };
-const LATEST_DATE = Date.UTC(9999, 11, 31) / 1000;
 const LONGEST_CHAIN = 10;
-
-/** The details that are given, as they are stored. */
-export function checkDetails(given: Partial<LinkDetails>): Partial<LinkDetails> {
-  const checked: Partial<LinkDetails> = given.disabled === undefined ? {} : { disabled: given.disabled };
-  for (const field of ['title', 'campaign'] as const) {
-    const text = given[field]?.trim().normalize();
-    if (text === undefined) continue;
-    if (text.length > LONGEST[field])
-      throw new RubricError(
-        'bad-input',
-        `A ${field} can have at most ${LONGEST[field].toLocaleString()} characters.`,
-      );
-    checked[field] = text;
-  }
-  for (const field of ['created', 'expires'] as const) {
-    const date = given[field];
-    if (date === undefined) continue;
-    if (date !== null && !(date >= 0 && date <= LATEST_DATE))
-      throw new RubricError('bad-input', 'A date must lie between the years 1970 and 9999.');
-    checked[field] = date === null ? null : Math.floor(date);
-  }
-  return checked;
-}
 
 const hostOf = (url: string) => new URL(url).hostname.replace(/^www\.|\.$/g, '');
 

@@ -6,14 +6,16 @@ import expectTypes from '../redis/expect-types.lua?raw';
 import { defineScript } from '../redis/script';
 import { readBaseUrl } from '../site-settings';
 import { noteInCatalogue, type OwnedLink } from './catalogue';
-import { checkDetails, refuseLoop } from './checks';
+import { refuseLoop } from './checks';
 import { checkCode, randomCode, seededCode } from './code';
 import createLinkSource from './create-link.lua?raw';
 import { checkDestination } from './destination';
-import { DETAILS_VERSION, type LinkDetails } from './link';
+import { checkDetails, DEFAULT_DETAILS, detailsFormat, type LinkDetails } from './details';
 import { disown } from './owners';
 
 const createScript = defineScript<string | null>([expectTypes, createLinkSource]);
+
+const MOST_LINKS_PER_USER = 100_000;
 
 export interface NewLink extends Partial<LinkDetails> {
   url: string;
@@ -35,16 +37,7 @@ async function create(database: Database, given: NewLink, baseUrl: string): Prom
   const { redis, keys, cluster } = database;
   const { owner, seed, visits = 0 } = given;
   const url = checkDestination(given.url, baseUrl);
-  const created = nowInSeconds();
-  const details = {
-    title: '',
-    campaign: '',
-    created,
-    expires: null,
-    disabled: false,
-    row: given.row,
-    ...checkDetails(given),
-  };
+  const details = { ...DEFAULT_DETAILS, created: nowInSeconds(), ...checkDetails(given) };
   const chosen = given.code === undefined ? undefined : checkCode(given.code);
 
   for (let attempt = 0; ; attempt++) {
@@ -57,7 +50,7 @@ async function create(database: Database, given: NewLink, baseUrl: string): Prom
     const ownerSet = owner ? [keys.userLinks(owner.id)] : [];
     const holder = await createScript(redis, {
       keys: [keys.link(code), keys.linkDetails(code), keys.linkVisits(code), ...(cluster ? [] : ownerSet)],
-      args: [code, url, JSON.stringify({ version: DETAILS_VERSION, ...details }), visits],
+      args: [code, url, JSON.stringify(detailsFormat.write(details)), visits],
     });
     const existed = holder !== null;
     if (existed && holder !== url) {
@@ -89,6 +82,16 @@ export async function createLinks(database: Database, links: NewLink[]): Promise
   await disown(database, new Map(chosen.map(({ link, given }) => [link.code, given?.owner])));
   noteInCatalogue(database, (known) => made.forEach(({ link }) => known.set(link.code, link)));
   return creations;
+}
+
+/** Creates a link that a user has asked for themselves. Operators are not held to the limit. */
+export async function createOwnLink(database: Database, owner: User, link: NewLink): Promise<OwnedLink> {
+  if ((await database.redis.scard(database.keys.userLinks(owner.id))) >= MOST_LINKS_PER_USER)
+    throw new RubricError(
+      'conflict',
+      `A user can make ${MOST_LINKS_PER_USER.toLocaleString('en')} links. Delete some first.`,
+    );
+  return createLink(database, { ...link, owner });
 }
 
 export async function createLink(database: Database, link: NewLink): Promise<OwnedLink> {

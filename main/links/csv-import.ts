@@ -6,10 +6,10 @@ import { decodeOrKeep, UTM_FIELDS, withScheme, withUtm, type Utm } from '../../c
 import { findUser, foldEmail, listUsers, noSuchUser, type User } from '../accounts/directory';
 import type { Database } from '../redis/database';
 import type { Task } from '../task';
-import { checkDetails } from './checks';
 import { createLinks, type NewLink } from './create';
 import { readLinkTable, type Row } from './csv-table';
 import { orderShownBy, parseCount, parseDate, parseYesOrNo, type DateOrder } from './csv-values';
+import { checkDetails } from './details';
 
 export interface LinkImport {
   file: string;

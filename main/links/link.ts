@@ -3,49 +3,20 @@ import { RubricError } from '../../common/errors';
 import type { Database } from '../redis/database';
 import { couldBeCode } from './code';
 import { faultOf } from './destination';
-
-/** What Rubric knows of a link beyond the base keys. Dates are epoch seconds. */
-export interface LinkDetails {
-  title: string;
-  campaign: string;
-  created: number | null;
-  expires: number | null;
-  disabled: boolean;
-  /** Its row in the file that it was imported from, which keeps the links of one import in order. */
-  row?: number;
-}
+import { readDetails, type LinkDetails } from './details';
 
 export interface Link extends LinkDetails {
   code: string;
   url: string;
   visits: number;
+  /** Why its details could not be read whole. */
+  problem?: string;
 }
 
-export const DETAILS_VERSION = 1;
-
-/** All that is stored, fields of other versions included. Text that is no JSON object counts as nothing. */
-export function parseDetails(stored: string | null | undefined): Record<string, unknown> {
-  try {
-    return { ...(JSON.parse(stored ?? '{}') as object) };
-  } catch {
-    return {};
-  }
-}
-
-function toLink(code: string, [url, details, visits]: (string | null)[]): Link | undefined {
+function toLink(code: string, [url, json, visits]: (string | null)[]): Link | undefined {
   if (url == null) return undefined;
-  const { title, campaign, created, expires, disabled, row } = parseDetails(details);
-  return {
-    code,
-    url,
-    title: typeof title === 'string' ? title : '',
-    campaign: typeof campaign === 'string' ? campaign : '',
-    created: typeof created === 'number' ? created : null,
-    expires: typeof expires === 'number' ? expires : null,
-    disabled: disabled === true,
-    row: typeof row === 'number' ? row : undefined,
-    visits: Number(visits) || 0,
-  };
+  const { details, problem } = readDetails(json);
+  return { code, url, ...details, visits: Number(visits) || 0, problem };
 }
 
 /** One entry for each code, `undefined` where there is no such link. */

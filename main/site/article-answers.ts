@@ -1,6 +1,6 @@
 import { KINDS, type Kind } from '../../common/article';
 import { canonicalPath } from '../../common/slug';
-import { readComments } from '../articles/comments';
+import { readApprovedComments } from '../articles/comments';
 import { hrefOf, isPublic } from '../articles/public-articles';
 import { unlessWrongType } from '../articles/read-articles';
 import { indexKey } from '../articles/shelves';
@@ -79,16 +79,6 @@ async function check(database: Database, pages: Rendered[]): Promise<boolean[]> 
   return pages.map((page, row) => page.version === versions[row] && page.standing === standings[row]?.stamp);
 }
 
-/** Comments that cannot be read must not take their article down with them. */
-const readApproved = (database: Database, id: string) =>
-  readComments(database, id).then(
-    (comments) => comments.filter(({ approved }) => approved),
-    (error: unknown) => {
-      if (!(error instanceof SyntaxError)) unlessWrongType(error);
-      return [];
-    },
-  );
-
 /** Finds the published article at a path, and keeps its page for as long as checks find nothing changed. */
 export function createArticleAnswers(database: Database, addresses: HeaderAddresses) {
   const { redis, keys } = database;
@@ -111,7 +101,7 @@ export function createArticleAnswers(database: Database, addresses: HeaderAddres
         ...article,
         href,
         likes: standing.likes,
-        comments: await readApproved(database, id),
+        comments: (await readApprovedComments(database, id).catch(unlessWrongType)) ?? [],
       });
     return {
       answer:

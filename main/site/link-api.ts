@@ -4,7 +4,8 @@ import { RubricError } from '../../common/errors';
 import { shortUrl } from '../../common/link-address';
 import { authenticate, signIn, signOut } from '../accounts/sign-in';
 import { changeLink, deleteLinks } from '../links/change';
-import { createLink } from '../links/create';
+import { createOwnLink } from '../links/create';
+import { editableLink } from '../links/details';
 import { noSuchLink, readLink, statusOf, type Link } from '../links/link';
 import { LINK_ORDERS, listLinksOf } from '../links/list';
 import { ownsAll } from '../links/owners';
@@ -15,15 +16,8 @@ import { unattended } from '../task';
 import { normalizeAddress } from '../visitors/address';
 import type { LinkCache } from './link-cache';
 
-const MOST_LINKS_PER_USER = 100_000;
-
-const linkFields = z.strictObject({
-  url: z.string(),
-  title: z.string().optional(),
-  campaign: z.string().optional(),
-  expires: z.int().nullable().optional(),
-  disabled: z.boolean().optional(),
-});
+const linkChanges = editableLink.strict();
+const newLink = linkChanges.extend({ url: z.string(), code: z.string().optional() });
 const credentials = z.object({ email: z.string().max(254), password: z.string().max(1024) });
 const listQuery = z.object({
   search: z.string().max(200).optional(),
@@ -88,13 +82,7 @@ export const linkApi: FastifyPluginCallback<{ database: Database; cache: LinkCac
 
   api.post('/links', async (request, reply) => {
     const owner = await userOf(request);
-    const fields = parse(linkFields.extend({ code: z.string().optional() }), request.body);
-    if ((await database.redis.scard(database.keys.userLinks(owner.id))) >= MOST_LINKS_PER_USER)
-      throw new RubricError(
-        'conflict',
-        `A user can make ${MOST_LINKS_PER_USER.toLocaleString('en')} links. Delete some first.`,
-      );
-    const link = await createLink(database, { ...fields, owner });
+    const link = await createOwnLink(database, owner, parse(newLink, request.body));
     return reply.code(201).send(present(link, await baseUrlOf(request)));
   });
 
@@ -104,7 +92,7 @@ export const linkApi: FastifyPluginCallback<{ database: Database; cache: LinkCac
 
   api.patch('/links/:code', async (request) => {
     const code = await ownCode(request);
-    const link = await changeLink(database, code, parse(linkFields.partial(), request.body));
+    const link = await changeLink(database, code, parse(linkChanges, request.body));
     cache.forget(code);
     return present(link, await baseUrlOf(request));
   });

@@ -2,8 +2,8 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fastify, LogController, type FastifyInstance } from 'fastify';
 import { RubricError } from '../../common/errors';
+import { checkSiteName } from '../../common/site-name';
 import type { Database } from '../redis/database';
-import { siteFrom } from '../traffic/sites';
 import { countryOf } from '../visitors/country';
 import { addBlog } from './blog';
 import { sendFailure } from './http-errors';
@@ -105,7 +105,7 @@ export async function startServer(database: Database, options: ServerOptions): P
   const { host, port } = options;
   // Opens the country database now, so that a faulty one stops the start and not a click.
   countryOf('');
-  if (options.site !== undefined) siteFrom(options.site, undefined);
+  if (options.site !== undefined) checkSiteName(options.site);
 
   const app = createApp(options);
   const cache = createLinkCache(database);

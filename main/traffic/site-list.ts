@@ -1,7 +1,8 @@
 import { isDay, type Day } from '../../common/days';
 import { perDatabase, type Database } from '../redis/database';
 import { scanHash, scanKeys } from '../redis/scan';
-import { isSiteName, readSite, siteFrom, type Site } from './sites';
+import { isSiteName } from '../../common/site-name';
+import { readSite, siteFrom, type Site } from './sites';
 
 export interface ListedSite extends Site {
   /** The last day that has page views. */

@@ -1,4 +1,5 @@
 import { RubricError } from '../../common/errors';
+import { checkSiteName } from '../../common/site-name';
 import type { Database } from '../redis/database';
 import { compileLogFormat } from './formats/log-format';
 
@@ -19,19 +20,8 @@ const DEFAULTS = { timeZone: 'UTC', keepHours: 48, keepDays: 400, domain: '', lo
 const VERSION = 1;
 const LONGEST_RETENTION_DAYS = 36_500;
 
-/** A site's name is the first part of its keys, and these already are the first part of others. */
-const RESERVED = new Set(['article', 'short', 'user']);
-
-export const isSiteName = (name: string) =>
-  /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,99}$/u.test(name) && !RESERVED.has(name);
-
 export function siteFrom(name: string, stored: string | null | undefined): Site {
-  if (!isSiteName(name)) {
-    throw new RubricError(
-      'bad-input',
-      `"${name}" cannot name a site. Use up to 100 letters, digits, dots and dashes, and none of: ${[...RESERVED].join(', ')}.`,
-    );
-  }
+  checkSiteName(name);
   if (!stored) return { ...DEFAULTS, name };
   try {
     const { version, ...settings } = JSON.parse(stored) as Partial<Site> & { version: number };

@@ -13,6 +13,8 @@ const ACTIONS = {
     ['unapprove', 'Unapprove'],
     ['delete', 'Delete'],
   ],
+  damaged: [['delete', 'Delete']],
+  newer: [],
 } as const;
 
 export function CommentRow({
@@ -22,7 +24,8 @@ export function CommentRow({
   comment: ListedComment;
   onVerdict: (verdict: Verdict) => void;
 }) {
-  const { email, date, text, approved, articleId, articleTitle } = comment;
+  const { email, date, text, approved, articleId, articleTitle, unreadable } = comment;
+  const actions = ACTIONS[unreadable?.problem ?? (approved ? 'approved' : 'waiting')];
   const author = comment.author || 'Anonymous';
   return (
     <li className={classes.comment}>
@@ -45,14 +48,14 @@ export function CommentRow({
           </Anchor>
         </Text>
         <Text c="dimmed" ml="auto">
-          {formatDateTime(date)}
+          {!unreadable && formatDateTime(date)}
         </Text>
       </Group>
       <p className={classes.text} dir="auto">
-        {text}
+        {unreadable ? <Text span c="var(--warning)">{unreadable.message}</Text> : text}
       </p>
       <Group gap="xs">
-        {ACTIONS[approved ? 'approved' : 'waiting'].map(([verdict, label], place) => (
+        {actions.map(([verdict, label], place) => (
           <Button
             // By place, so that the focus stays when Approve turns into Unapprove.
             key={place}
@@ -67,7 +70,7 @@ export function CommentRow({
           </Button>
         ))}
         <Text size="xs" c={approved ? 'var(--good)' : 'dimmed'}>
-          {approved ? 'Approved' : 'Waiting'}
+          {approved ? 'Approved' : unreadable ? 'Not shown' : 'Waiting'}
         </Text>
       </Group>
     </li>

@@ -14,8 +14,8 @@ export function CommentsPanel() {
     <Summary title="Comments" more={['Moderate', moderate]} query={waiting}>
       {({ total, items }) => (
         <>
-          {items.map(({ articleId, id, text, author }) => (
-            <Line key={`${articleId} ${id}`} text={text} note={author.slice(0, 24)} onOpen={moderate} />
+          {items.map(({ articleId, id, text, author, unreadable }) => (
+            <Line key={`${articleId} ${id}`} text={unreadable?.message ?? text} note={author.slice(0, 24)} onOpen={moderate} />
           ))}
           <Quiet>
             {total === 0 ? 'No comment is' : counted(total, 'comment is', 'comments are')} waiting for

@@ -125,6 +125,11 @@ export function LinkPage({ code }: { code: string }) {
                   The stored destination is no web address, so this link does not redirect. Edit it.
                 </Text>
               )}
+              {link.problem && (
+                <Text c="var(--warning)" mb="xs">
+                  {link.problem}
+                </Text>
+              )}
               <Facts link={link} />
             </div>
             <Analytics code={code} />

@@ -1,7 +1,8 @@
 import { batches } from '../../../common/batches';
 import type { Database } from '../../redis/database';
 import { highestFirst, readTop } from '../../redis/scores';
-import { pendingMember, readComments, serializeComment, type Comment } from '../comments';
+import { oldestFirst, parseComment, parsePendingMember, pendingMember, readStoredComments, serializeComment, splitByQueue, type StoredComment } from '../comments';
+import { unlessWrongType } from '../read-articles';
 import versionSource from '../version.lua?raw';
 import { defineCountingScript, everyShelf } from './counting-script';
 import moderateSource from './moderate-comment.lua?raw';
@@ -17,44 +18,62 @@ export interface CommentName {
   id: string;
 }
 
-export interface ListedComment extends Comment, CommentName {
+export interface ListedComment extends StoredComment, CommentName {
   articleTitle: string;
 }
 
-async function moderateOne(database: Database, { articleId, id }: CommentName, verdict: Verdict) {
+/** How a comment stands that a verdict did not fit. */
+type Misfit = 'approved' | 'waiting' | 'deleted' | 'unreadable';
+
+export interface UnchangedComment extends CommentName {
+  state: Misfit;
+}
+
+function misfitOf({ approved, unreadable }: StoredComment, verdict: Verdict): Misfit | undefined {
+  if (unreadable)
+    return unreadable.problem === 'damaged' && ['reject', 'delete'].includes(verdict) ? undefined : 'unreadable';
+  if (verdict === 'delete' || approved === (verdict === 'unapprove')) return undefined;
+  return approved ? 'approved' : 'waiting';
+}
+
+async function moderateOne(database: Database, { articleId, id }: CommentName, verdict: Verdict): Promise<Misfit | undefined> {
   const { redis, keys } = database;
   const comments = keys.articleComments(articleId);
   for (;;) {
-    const json = await redis.hget(comments, id);
-    if (json === null) return false;
-    const before = JSON.parse(json) as Comment;
-    if (verdict !== 'delete' && before.approved !== (verdict === 'unapprove')) return false;
+    // As bytes, because the script compares them, valid UTF-8 or not.
+    const json = await redis.hgetBuffer(comments, id);
+    if (json === null) return 'deleted';
+    const before = parseComment(id, json.toString());
+    const misfit = misfitOf(before, verdict);
+    if (misfit) return misfit;
     const approved = verdict === 'approve';
+    const after = approved || verdict === 'unapprove' ? serializeComment({ ...before, approved }) : '';
+    const waitingSince = verdict === 'unapprove' ? before.date : '';
+    const countChange = Number(approved) - Number(before.approved);
     const written = await moderateScript(redis, {
       keys: [comments, keys.articlePendingComments(), keys.articleChanges(), ...everyShelf(keys, 'comments')],
-      args: [
-        ...[articleId, id, pendingMember(articleId, id), json],
-        approved || verdict === 'unapprove' ? serializeComment({ ...before, approved }) : '',
-        verdict === 'unapprove' ? before.date : '',
-        Number(approved) - Number(before.approved),
-      ],
+      args: [articleId, id, pendingMember(articleId, id), json, after, waitingSince, countChange],
     });
-    if (written) return true;
+    if (written) return undefined;
   }
 }
 
-/** Each comment changes atomically with its article's count. Those that the verdict does not fit stay as they are. */
+/**
+ * Each comment changes atomically with its article's count. Those that the verdict does not fit, as when another
+ * moderator came first, stay as they are and are named.
+ */
 export async function moderateComments(database: Database, names: CommentName[], verdict: Verdict) {
-  let changed = 0;
+  const unchanged: UnchangedComment[] = [];
   for (const batch of batches(names, 100)) {
-    const outcomes = await Promise.all(batch.map((name) => moderateOne(database, name, verdict)));
-    changed += outcomes.filter(Boolean).length;
+    const misfits = await Promise.all(batch.map((name) => moderateOne(database, name, verdict)));
+    for (const [at, { articleId, id }] of batch.entries())
+      if (misfits[at]) unchanged.push({ articleId, id, state: misfits[at] });
   }
-  return { changed };
+  return { changed: names.length - unchanged.length, unchanged };
 }
 
 const titleOf = async ({ redis, keys }: Database, id: string) =>
-  (await redis.hget(keys.articleHeader(id), 'title')) ?? '';
+  (await redis.hget(keys.articleHeader(id), 'title').catch(unlessWrongType)) ?? '';
 
 interface Listing {
   /** With it, all comments of that article. Without, those that wait, on any article. */
@@ -63,33 +82,35 @@ interface Listing {
   limit: number;
 }
 
-/** Newest first. */
-export async function listComments(
-  database: Database,
-  { articleId, offset, limit }: Listing,
-): Promise<{ total: number; items: ListedComment[] }> {
-  const { redis, keys } = database;
-  if (articleId !== undefined) {
-    const [all, articleTitle] = await Promise.all([
-      readComments(database, articleId),
+/** The names of all of an article's comments, newest first. */
+async function namesOn(database: Database, articleId: string): Promise<CommentName[]> {
+  const { waiting, others } = await splitByQueue(database, articleId);
+  const all = [...waiting, ...(await readStoredComments(database, articleId, others))];
+  return all.sort(oldestFirst).reverse().map(({ id }) => ({ articleId, id }));
+}
+
+async function readListed(database: Database, names: CommentName[]): Promise<ListedComment[]> {
+  const items = names.map(async ({ articleId, id }) => {
+    const [comments = [], articleTitle] = await Promise.all([
+      readStoredComments(database, articleId, [id]).catch(unlessWrongType),
       titleOf(database, articleId),
     ]);
-    const page = all.reverse().slice(offset, offset + limit);
-    return { total: all.length, items: page.map((comment) => ({ ...comment, articleId, articleTitle })) };
+    return comments.map((comment) => ({ ...comment, articleId, articleTitle }));
+  });
+  return (await Promise.all(items)).flat();
+}
+
+/** Newest first. */
+export async function listComments(database: Database, { articleId, offset, limit }: Listing) {
+  const { redis, keys } = database;
+  if (articleId !== undefined) {
+    const names = await namesOn(database, articleId);
+    return { total: names.length, items: await readListed(database, names.slice(offset, offset + limit)) };
   }
   const queue = keys.articlePendingComments();
   const [total, page] = await Promise.all([redis.zcard(queue), readTop(redis, queue, offset, limit)]);
-  const items = await Promise.all(
-    page.map(async ({ member }) => {
-      const [article, id] = JSON.parse(member) as [string, string];
-      const [json, articleTitle] = await Promise.all([
-        redis.hget(keys.articleComments(article), id),
-        titleOf(database, article),
-      ]);
-      return json === null ? [] : { ...(JSON.parse(json) as Comment), articleId: article, articleTitle };
-    }),
-  );
-  return { total, items: items.flat() };
+  const names = page.flatMap(({ member }) => parsePendingMember(member) ?? []);
+  return { total, items: await readListed(database, names) };
 }
 
 /** The articles with the most approved comments, of any kind and status. */

@@ -2,7 +2,8 @@
 import { counted } from '../../../common/counted';
 import type { Database } from '../../redis/database';
 import type { Keys } from '../../redis/keys';
-import { isSiteName, readSite } from '../../traffic/sites';
+import { isSiteName } from '../../../common/site-name';
+import { readSite } from '../../traffic/sites';
 import { SECONDS } from '../../traffic/windows';
 import { storedType, type Declared } from '../key-names';
 import { isHyperLogLog } from '../slices';

@@ -1,0 +1,15 @@
+import type { z } from 'zod';
+import { RubricError } from './errors';
+
+/** Checks the fields that someone has given, and leaves out those that are `undefined`. */
+export function checkGiven<Value extends object>(schema: z.ZodType<Value>, given: object): Value {
+  const { data, error } = schema.safeParse(given);
+  if (error) throw new RubricError('bad-input', error.issues[0]?.message ?? error.message);
+  return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== undefined)) as Value;
+}
+
+/** What is left of a record that cannot be read whole: its sound fields, and the defaults of the others. */
+export function soundFields<Schema extends z.ZodObject>(schema: Schema, record: object): z.output<Schema> {
+  const sound = Object.entries(record).filter((field) => schema.safeParse(Object.fromEntries([field])).success);
+  return schema.parse(Object.fromEntries(sound));
+}
