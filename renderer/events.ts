@@ -3,16 +3,20 @@ import type { WindowEvent } from '../main/api/context';
 import { api } from './api';
 import { notify } from './notices';
 import { describeRunningJobs } from './ui/job-list';
+import { finishTyping, unsavedEdits } from './unsaved-edits';
+
+const describeUnfinished = () => ({ jobs: describeRunningJobs(), edits: unsavedEdits().map(({ what }) => what) });
 
 const subscriptions = new Set<{ type: WindowEvent['type']; listen: (event: WindowEvent) => unknown }>();
 
 void (async () => {
   for await (const event of await api.shell.events()) {
+    if (event.type === 'closing') finishTyping();
     const interested = [...subscriptions].filter(({ type }) => type === event.type);
     const handled = Promise.allSettled(interested.map(({ listen }) => listen(event)));
     if (event.type === 'dropped' && interested.length === 0)
       notify('Drop a blog on Import and export, access logs on Traffic, and a sheet of links on Links.');
-    if (event.type === 'closing') void handled.then(() => api.shell.readyToClose(describeRunningJobs()));
+    if (event.type === 'closing') void handled.then(() => api.shell.readyToClose(describeUnfinished()));
   }
 })();
 

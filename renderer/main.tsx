@@ -13,7 +13,10 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './api';
 import { App } from './shell/app';
+import { ignoreRepeatedInput } from './ui/repeated-input';
 import { colourVariables, theme } from './ui/theme';
+
+ignoreRepeatedInput();
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

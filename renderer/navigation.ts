@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Kind } from '../common/article';
 import type { ScreenName } from '../common/commands';
+import { finishTyping, mayDiscard, unsavedEdits } from './unsaved-edits';
 
 /** What a screen should open on, such as `{ id }` for an article or `{ code }` for a link. */
 export type ScreenParams = Partial<Record<string, string>>;
@@ -10,8 +11,17 @@ export const useNavigation = create<{ screen: ScreenName; params: ScreenParams }
   params: {},
 }));
 
-export const navigate = (screen: ScreenName, params: ScreenParams = {}) =>
-  useNavigation.setState({ screen, params });
+/** Goes to a screen, after asking if that would drop an edit. */
+export function navigate(screen: ScreenName, params: ScreenParams = {}): void {
+  finishTyping();
+  const from = useNavigation.getState();
+  const lost = unsavedEdits().filter(
+    ({ param }) => screen !== from.screen || (param !== undefined && params[param] !== from.params[param]),
+  );
+  const go = () => useNavigation.setState({ screen, params });
+  if (lost.length === 0) go();
+  else void mayDiscard(lost).then((agreed) => agreed && go());
+}
 
 export const openNewArticle = (kind: Kind) => navigate('articles', { id: crypto.randomUUID(), create: kind });
 

@@ -1,7 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { RubricError } from '../../common/errors';
 import { readHealth } from '../keyspace/server';
 import { nameOf, parseAddress } from '../redis/address';
 import { openDatabase } from '../redis/database';
+import type { ConnectionSettings } from '../redis/settings';
 import { UnknownHostError } from '../redis/ssh/host-keys';
 import { connectionInput, type ConnectionInput } from './connection-input';
 import type { Context } from './context';
@@ -14,6 +17,20 @@ function withPaths({ files }: Context, input: ConnectionInput): ConnectionInput 
     ([name, token]) => [name, token && files.pathOf(token)] as const,
   );
   return { ...input, files: Object.fromEntries(paths) };
+}
+
+const consent = { stopServices: z.boolean().default(false) };
+
+/** A setting that is empty is the same as one that is left out. */
+function isSameConnection(left: ConnectionSettings, right: ConnectionSettings | undefined): boolean {
+  const given = (settings = {}) => Object.fromEntries(Object.entries(settings).filter(([, value]) => value));
+  return isDeepStrictEqual(given(left), given(right));
+}
+
+async function refuseIfServing(context: Context): Promise<void> {
+  const services = await context.services();
+  if (services.length > 0)
+    throw new RubricError('conflict', `Rubric will stop ${new Intl.ListFormat('en').format(services)}.`);
 }
 
 export const connections = {
@@ -59,15 +76,24 @@ export const connections = {
     }
   }),
 
-  save: procedure.input(connectionInput).handler(async ({ context, input }) => {
-    const saved = await context.connections.save(withPaths(context, input));
-    if (saved.id === context.connections.chosen().id) await context.reconnect();
+  save: procedure.input(connectionInput.extend(consent)).handler(async ({ context, input }) => {
+    const { stopServices, ...form } = input;
+    const connection = withPaths(context, form);
+    const { id } = context.connections.chosen();
+    const reconnects =
+      connection.id === id &&
+      !isSameConnection(context.connections.resolve(connection), context.connections.settingsOf(id));
+    if (reconnects && !stopServices) await refuseIfServing(context);
+    const saved = await context.connections.save(connection);
+    if (reconnects) await context.reconnect();
+    else context.events.publish('window', { type: 'connection' });
     return saved;
   }),
 
   remove: procedure.input(byId).handler(({ context, input }) => context.connections.remove(input.id)),
 
-  choose: procedure.input(byId).handler(async ({ context, input }) => {
+  choose: procedure.input(byId.extend(consent)).handler(async ({ context, input }) => {
+    if (!input.stopServices) await refuseIfServing(context);
     await context.connections.choose(input.id);
     await context.reconnect();
   }),

@@ -53,12 +53,21 @@ export type WindowEvent =
   | { type: 'command'; name: CommandName }
   | { type: 'dropped'; files: PickedFile[] };
 
+export interface UnfinishedWork {
+  /** How far each running job has come. */
+  jobs: string[];
+  /** What is edited and not saved, such as "the site's settings". */
+  edits: string[];
+}
+
 /** What the desktop shell lends to the procedures. */
 export interface Context {
   connections: SavedConnections;
   /** The connection that the user has chosen now. */
   session: () => Session;
   workspace: () => Promise<Workspace>;
+  /** What ends with that connection, such as "serving the site at …". */
+  services: () => Promise<string[]>;
   /** Leaves the current connection and opens the chosen one. */
   reconnect: () => Promise<void>;
   events: EventPublisher<{ window: WindowEvent }>;
@@ -68,6 +77,6 @@ export interface Context {
     pathOf: (token: string) => string;
   };
   setTheme: (theme: 'system' | 'light' | 'dark') => Promise<void>;
-  /** The window's answer to `closing`: all that was typed is on disk, and this work is still running. */
-  readyToClose: (work: string[]) => void;
+  /** The window's answer to `closing`: all that was typed is on disk, and this work is not finished. */
+  readyToClose: (work: UnfinishedWork) => void;
 }

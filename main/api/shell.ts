@@ -33,6 +33,6 @@ export const shell = {
     .handler(({ context, input }) => context.setTheme(input)),
 
   readyToClose: procedure
-    .input(z.array(z.string()))
+    .input(z.object({ jobs: z.array(z.string()), edits: z.array(z.string()) }))
     .handler(({ context, input }) => context.readyToClose(input)),
 };

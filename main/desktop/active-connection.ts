@@ -1,8 +1,9 @@
 import type { SavedConnections, WindowEvent } from '../api/context';
+import { describeServices } from '../api/services';
 import { startScheduler } from '../articles/scheduler';
 import { startMigrations } from '../migrations';
 import { openWorkspace } from '../offline/workspace';
-import { openDatabase } from '../redis/database';
+import { openDatabase, type Database } from '../redis/database';
 import { startSession } from '../redis/session';
 import { serverIdentity } from '../redis/settings';
 
@@ -26,11 +27,12 @@ export function activateConnection(
     }, EVENT_INTERVAL_MS);
   }
 
+  let opened: Database | undefined;
   async function open() {
-    const database = await openDatabase(settings);
-    startScheduler(database);
-    startMigrations(database);
-    return database;
+    opened = await openDatabase(settings);
+    startScheduler(opened);
+    startMigrations(opened);
+    return opened;
   }
   const session = startSession(open, () => tell({ type: 'connection' }));
   const database = () => (session.state().status === 'online' ? session.database() : undefined);
@@ -44,12 +46,13 @@ export function activateConnection(
   return {
     session,
     workspace,
+    services: async () => (opened ? describeServices(opened) : []),
     readImage: async (name: string) => (await workspace).images.fetch(database(), name),
     async close() {
-      const desk = await workspace;
-      await Promise.race([desk.sync.send(), new Promise((resolve) => setTimeout(resolve, LAST_SYNC_MS))]);
+      const openWork = await workspace;
+      await Promise.race([openWork.sync.send(), new Promise((resolve) => setTimeout(resolve, LAST_SYNC_MS))]);
       // Together, because closing the session is what ends a sync that waits for a silent server.
-      await Promise.all([desk.close(), session.close()]);
+      await Promise.all([openWork.close(), session.close()]);
     },
   };
 }

@@ -1,4 +1,5 @@
 import { dialog, type BrowserWindow } from 'electron';
+import type { UnfinishedWork } from '../api/context';
 import type { Workspace } from '../offline/workspace';
 
 async function ask(window: BrowserWindow, message: string, detail: string, leave: string): Promise<boolean> {
@@ -27,6 +28,8 @@ export async function mayLeaveDrafts(window: BrowserWindow, { drafts }: Workspac
   );
 }
 
-/** `work` says how far each running job has come. */
-export const mayLeaveWork = async (window: BrowserWindow, work: string[]) =>
-  work.length === 0 || ask(window, 'Rubric is still working.', work.join('\n'), 'Cancel the work and leave');
+export async function mayLeaveWork(window: BrowserWindow, { jobs, edits }: UnfinishedWork): Promise<boolean> {
+  const unsaved = `You have not saved ${edits.join(' and ')}.`;
+  if (edits.length > 0 && !(await ask(window, 'Discard your changes?', unsaved, 'Discard and leave'))) return false;
+  return jobs.length === 0 || ask(window, 'Rubric is still working.', jobs.join('\n'), 'Cancel the work and leave');
+}

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EventPublisher } from '@orpc/server';
 import { app, dialog, nativeTheme } from 'electron';
 import pLimit from 'p-limit';
-import type { Context, WindowEvent } from '../api/context';
+import type { Context, UnfinishedWork, WindowEvent } from '../api/context';
 import { cancelJobs } from '../api/jobs';
 import { dataFolder } from '../data-folder';
 import { toRubricError } from '../failures';
@@ -47,6 +47,7 @@ async function start(folder: string) {
     files,
     session: () => active.session,
     workspace: () => active.workspace,
+    services: () => active.services(),
     reconnect: () =>
       inTurn(async () => {
         await active.close();
@@ -68,8 +69,8 @@ async function start(folder: string) {
   async function close() {
     tell({ type: 'closing' });
     const work = await Promise.race([
-      new Promise<string[]>((resolve) => (readyToClose = resolve)),
-      sleep(CLOSING_GRACE_MS, []),
+      new Promise<UnfinishedWork>((resolve) => (readyToClose = resolve)),
+      sleep(CLOSING_GRACE_MS, { jobs: [], edits: [] }),
     ]);
     const workspace = await active.workspace.catch(() => undefined);
     if (!(await mayLeaveWork(window, work)) || (workspace && !(await mayLeaveDrafts(window, workspace))))

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { perDatabase, type Database } from '../redis/database';
 import { readBaseUrl } from '../site-settings';
 import type { Server, ServerOptions } from './server';
@@ -6,29 +7,25 @@ const MOST_LOG_LINES = 20;
 
 /** The server that the window runs for a connection. It ends with that connection. */
 export const hostedServer = perDatabase((database) => {
-  let starting: Promise<Server | undefined> = Promise.resolve(undefined);
+  const inTurn = pLimit(1);
+  let running: Server | undefined;
   let log: string[] = [];
   const write = (line: string) => (log = [...log, line].slice(-MOST_LOG_LINES));
 
   return {
-    async start(options: Omit<ServerOptions, 'log'>): Promise<void> {
-      const started = starting.then(async (running) => {
+    start: (options: Omit<ServerOptions, 'log'>) =>
+      inTurn(async () => {
         const { startServer } = await import('./server');
-        return running ?? startServer(database, { ...options, log: { write } });
-      });
-      starting = started.catch(() => undefined);
-      await started;
-    },
-    async stop(): Promise<void> {
-      const stopped = starting.then((running) => running?.close());
-      starting = stopped.then(
-        () => undefined,
-        () => undefined,
-      );
-      await stopped;
-    },
+        running ??= await startServer(database, { ...options, log: { write } });
+      }),
+    stop: () =>
+      inTurn(async () => {
+        const stopping = running?.close();
+        running = undefined;
+        await stopping;
+      }),
     async status() {
-      const running = await starting;
+      await inTurn(() => undefined);
       const events = log.map((line) => JSON.parse(line) as { time: number; level: string; msg: string });
       return { running: running ? { url: running.url, ...running.tally } : null, events };
     },

@@ -12,13 +12,16 @@ import {
 } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
 import { counted } from '../../common/counted';
 import { describeOtherDatabases } from '../../common/other-databases';
 import type { ConnectionSummary } from '../../main/api/context';
-import { api, queries, type Outputs } from '../api';
+import { api, queries, type Inputs, type Outputs } from '../api';
+import { useUnsavedEdit } from '../unsaved-edits';
 import classes from './connections.module.css';
 import { AddressParts, bindCheck, bindText, SshFields, TlsFields, type Form } from './fields';
 import { initialValues, toInput, urlOf, usesSentinel, usesTls } from './form-values';
+import { askingAboutServices } from './leave-connection';
 
 interface ConnectionFormProps {
   saved?: ConnectionSummary;
@@ -58,14 +61,20 @@ function UnknownHost({ fingerprint, onTrust }: { fingerprint: string; onTrust: (
 export function ConnectionForm({ saved, hasKeyring, onSaved }: ConnectionFormProps) {
   const [values, setValues] = useSetState(initialValues(saved));
   const test = useMutation(queries.connections.test.mutationOptions({ meta: { inline: true } }));
-  const save = useMutation(
-    queries.connections.save.mutationOptions({ meta: { inline: true }, onSuccess: onSaved }),
-  );
+  const save = useMutation({
+    meta: { inline: true },
+    mutationFn: (input: Inputs['connections']['save']) =>
+      askingAboutServices((stopServices) => api.connections.save({ ...input, stopServices })),
+    onSuccess: (connection) => connection && onSaved(connection),
+  });
+  const [isEdited, setEdited] = useState(false);
+  useUnsavedEdit(isEdited && !save.isSuccess, 'the connection');
   const form: Form = {
     values,
     saved,
     change(changes) {
       setValues(changes);
+      setEdited(true);
       test.reset();
       save.reset();
     },

@@ -3,12 +3,13 @@ import { IconDeviceDesktop, IconPlus, IconServer } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ConnectionSummary } from '../../main/api/context';
-import { queries } from '../api';
+import { api, queries } from '../api';
 import { useScreenParams } from '../navigation';
 import { confirm } from '../ui/confirm';
 import { Screen } from '../ui/screen';
 import { Loaded } from '../ui/states';
 import { ConnectionForm } from './connection-form';
+import { askingAboutServices } from './leave-connection';
 import { useConnection } from './use-connection';
 
 export function ConnectionsScreen() {
@@ -18,7 +19,9 @@ export function ConnectionsScreen() {
   const [editing, setEditing] = useState<ConnectionSummary | 'new' | undefined>(
     create === undefined ? undefined : 'new',
   );
-  const choose = useMutation(queries.connections.choose.mutationOptions());
+  const choose = useMutation({
+    mutationFn: ({ id }: { id: string }) => askingAboutServices((stopServices) => api.connections.choose({ id, stopServices })),
+  });
   const remove = useMutation(queries.connections.remove.mutationOptions({ onSuccess: () => list.refetch() }));
 
   async function forget({ id, name }: ConnectionSummary) {
@@ -92,6 +95,9 @@ export function ConnectionsScreen() {
               onClose={() => setEditing(undefined)}
               title={editing === 'new' ? 'Add a connection' : 'Edit the connection'}
               size="lg"
+              closeOnClickOutside={false}
+              // Below the questions that it asks.
+              zIndex={190}
             >
               <ConnectionForm
                 saved={editing === 'new' ? undefined : editing}

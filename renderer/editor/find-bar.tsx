@@ -75,6 +75,7 @@ function OpenFindBar({ editor, onClose }: { editor: Editor; onClose: () => void 
         size="xs"
         flex={1}
         aria-label="Find"
+        data-repeats
         placeholder="Find"
         value={search}
         onFocus={(event) => event.target.select()}
@@ -87,8 +88,10 @@ function OpenFindBar({ editor, onClose }: { editor: Editor; onClose: () => void 
       <Text role="status" size="xs" c="dimmed" ta="center" miw={72}>
         {search && count}
       </Text>
-      <Tool label="Previous match" icon={IconChevronUp} onClick={() => run(editor, findPrev)} />
+      <Group gap={4} data-repeats>
+<Tool label="Previous match" icon={IconChevronUp} onClick={() => run(editor, findPrev)} />
       <Tool label="Next match" icon={IconChevronDown} onClick={() => run(editor, findNext)} />
+</Group>
       <Tool
         label="Match case"
         icon={IconLetterCase}
@@ -106,7 +109,7 @@ function OpenFindBar({ editor, onClose }: { editor: Editor; onClose: () => void 
           onChange={(event) => setReplace(event.target.value)}
           onKeyDown={getHotkeyHandler([['Enter', () => run(editor, replaceNext)]])}
         />
-        <Button variant="default" onClick={() => run(editor, replaceNext)}>
+        <Button variant="default" data-repeats onClick={() => run(editor, replaceNext)}>
           Replace
         </Button>
         <Button variant="default" onClick={() => run(editor, replaceAll)}>

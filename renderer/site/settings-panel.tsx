@@ -6,11 +6,13 @@ import { api, queries, queryClient, type Outputs } from '../api';
 import { notify } from '../notices';
 import { Problem } from '../ui/problem';
 import { Panel } from '../ui/screen';
+import { useUnsavedEdit } from '../unsaved-edits';
 
 type Settings = Outputs['site']['settings'];
 
 export function SettingsPanel({ settings }: { settings: Settings }) {
   const [changes, setChanges] = useState<Partial<Settings>>({});
+  useUnsavedEdit(Object.keys(changes).length > 0, "the site's settings");
   const saving = useMutation({
     meta: { inline: true },
     mutationFn: () =>

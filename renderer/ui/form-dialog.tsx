@@ -1,5 +1,6 @@
 import { Button, Group, Stack } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { useUnsavedEdit } from '../unsaved-edits';
 import { Dialog } from './dialog';
 import { Problem } from './problem';
 
@@ -17,11 +18,15 @@ interface FormDialogProps {
 
 /** A form in a dialog: Enter submits it, and a refusal shows beside what was typed. */
 export function FormDialog({ title, action, saving, size, onSubmit, onClose, children }: FormDialogProps) {
+  const [isTyped, setTyped] = useState(false);
+  useUnsavedEdit(isTyped || saving.error !== null, `the form “${title}”`);
   return (
     <Dialog title={title} size={size} closeOnClickOutside={false} onClose={onClose}>
       <form
+        onInput={() => setTyped(true)}
         onSubmit={(event) => {
           event.preventDefault();
+          setTyped(false);
           if (!saving.isPending) onSubmit();
         }}
       >

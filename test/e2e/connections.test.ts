@@ -5,8 +5,9 @@ import { opened, stopping } from '../redis/connecting';
 import { expectAccessible } from '../support/accessibility';
 import { putArticle, titlesOf } from '../support/articles';
 import { makeCertificates } from '../support/certificates';
-import { startCluster } from '../support/redis-server';
+import { freePort, startCluster } from '../support/redis-server';
 import { makeSshKey, startSshHost } from '../support/ssh-host';
+import { listenFromWindow } from '../support/traffic-screen';
 import { button, listedTitles, testServer, testWindow } from './fixtures';
 
 it('tests, saves and switches connections, and keeps their passwords off the disk and the screen', async () => {
@@ -120,4 +121,37 @@ it('reaches a cluster with TLS through an SSH host once its key is trusted, also
   await button(page, 'Remove authority.crt').click();
   await button(page, 'Test').click();
   await page.getByText('No trusted authority').waitFor();
+});
+
+it('keeps serving when the connection is renamed, and asks before a switch stops that', async () => {
+  const server = await testServer();
+  const { page, goTo } = await testWindow();
+  await page.getByRole('button', { name: 'Connect to a server' }).click();
+  await page.getByLabel('Name').fill('Production');
+  await page.getByLabel('URL', { exact: true }).fill(server.url);
+  await button(page, 'Save and use').click();
+  await page.getByRole('group', { name: 'Production' }).getByText('In use').waitFor();
+  await goTo('Traffic');
+  const syslogPort = await listenFromWindow(page, 'shop');
+  await goTo('Site');
+  const port = await freePort();
+  await page.getByLabel('Port').fill(String(port));
+  await button(page, 'Start the server').click();
+  await button(page, 'Stop the server').waitFor();
+  const isServed = () => fetch(`http://127.0.0.1:${port}/`).then(({ ok }) => ok, () => false);
+
+  await goTo('Connections');
+  await button(page, 'Edit').click();
+  await page.getByLabel('Name').fill('Live');
+  await button(page, 'Save').click();
+  await page.getByRole('group', { name: 'Live' }).getByText('In use').waitFor();
+  expect(await isServed()).toBe(true);
+
+  await button(page, 'Use').click();
+  expect(await page.getByText('Rubric will stop').textContent()).toMatch(new RegExp(`site at .*${port} and .*${syslogPort}`));
+  await button(page, 'Cancel').click();
+  expect(await isServed()).toBe(true);
+  await button(page, 'Use').click();
+  await button(page, 'Stop and continue').click();
+  await expect.poll(isServed).toBe(false);
 });

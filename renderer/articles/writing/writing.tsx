@@ -10,6 +10,7 @@ import { api, queries } from '../../api';
 import { BodyEditor } from '../../editor/body-editor';
 import { useWindowEvent } from '../../events';
 import { navigate } from '../../navigation';
+import { finishTyping } from '../../unsaved-edits';
 import { StatusLabel } from '../status-label';
 import { ConflictResolver } from './conflict-resolver';
 import { Details } from './details';
@@ -65,7 +66,11 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
   useLayoutEffect(() => () => void editing.save(), [editing]);
   useDomEvent('blur', () => void editing.save());
   useWindowEvent('closing', () => editing.save());
-  useHotkeys([['mod+S', () => void editing.save()]], [], true);
+  function saveNow() {
+    finishTyping();
+    void editing.save();
+  }
+  useHotkeys([['mod+S', saveNow]], [], true);
 
   // Once the main process has answered, it knows whether a refused write has been made good since.
   const diskFault = state?.known ? state.diskFault : failure;

@@ -139,6 +139,7 @@ export function KeyViewer({ name }: { name: string }) {
           <Button
             variant="default"
             leftSection={<IconChevronLeft size={14} />}
+            data-repeats
             disabled={cursors.length === 1}
             onClick={() => setCursors(cursors.slice(0, -1))}
           >
@@ -147,6 +148,7 @@ export function KeyViewer({ name }: { name: string }) {
           <Button
             variant="default"
             rightSection={<IconChevronRight size={14} />}
+            data-repeats
             disabled={!query.data?.next}
             onClick={() => next && setCursors([...cursors, next])}
           >

@@ -4,6 +4,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import type { Bytes } from '../../../common/bytes';
 import { hexView, indentJson, textView } from '../../../common/value-views';
 import { notifyFailure } from '../../notices';
+import { useUnsavedEdit } from '../../unsaved-edits';
 import classes from '../keyspace.module.css';
 
 type Format = 'Text' | 'JSON' | 'Hex';
@@ -28,6 +29,8 @@ export function ValueEditor({ value, label = 'Value', onSave, isNew = false, act
   const view = useMemo(() => (format === 'Hex' ? hexView(bytes) : text), [format, bytes, text]);
   const before = edit?.before ?? value;
   const current = () => (edit?.typed === undefined ? bytes : view.parse(edit.typed));
+  const [isSaving, setSaving] = useState(false);
+  useUnsavedEdit(edit !== undefined, 'the edited value', 'key');
 
   function switchTo(next: Format) {
     try {
@@ -41,7 +44,11 @@ export function ValueEditor({ value, label = 'Value', onSave, isNew = false, act
   async function save() {
     if ((edit || isNew) && (await onSave?.(current(), before))) setEdit(undefined);
   }
-  const trySaving = () => void save().catch(notifyFailure);
+  function trySaving() {
+    if (isSaving) return;
+    setSaving(true);
+    void save().catch(notifyFailure).finally(() => setSaving(false));
+  }
   const indented = format === 'JSON' ? json : undefined;
 
   return (
