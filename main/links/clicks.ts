@@ -18,7 +18,7 @@ type Tally = (increments: Increments, click: Click | undefined) => void;
 /** A request by a person. */
 interface Click {
   code: string;
-  address: string;
+  observation: number | undefined;
   referrer: string;
   /** Fields of the day's `shares`, such as `country:DE`. */
   shares: string[];
@@ -33,7 +33,7 @@ function tallyFor(scope: Scope, day: Day): Tally {
     increments.addToField(scope.days, click ? day : automatedField(day));
     if (!click) return;
     for (const field of click.shares) increments.addToField(shares, field, 1, DETAIL);
-    increments.addDistinct(visitors, click.address, DETAIL);
+    if (click.observation !== undefined) increments.addDistinct(visitors, click.observation, DETAIL);
     if (click.referrer !== DIRECT) increments.addToMember(referrers, click.referrer, 1, capped);
     if (links) increments.addToMember(links, click.code, 1, DETAIL);
   };
@@ -53,7 +53,7 @@ export function startClickRecorder(database: Database, options?: CounterOptions)
       own(increments, click);
       if (!click) return;
       increments.add(visits);
-      increments.addDistinct(visitors, click.address);
+      if (click.observation !== undefined) increments.addDistinct(visitors, click.observation);
     };
     const groups = [groupScope(keys), ...(campaign ? [groupScope(keys, campaign)] : [])];
     const tallies = new Map([[link, ownWithTotals]]);
@@ -70,9 +70,9 @@ export function startClickRecorder(database: Database, options?: CounterOptions)
 
     let click: Click | undefined;
     if (kindOfVisit(visit) === 'person') {
-      const { address, referrer, country, browser, device } = describeVisitor(visit);
+      const { observation, referrer, country, browser, device } = describeVisitor(visit);
       const shares = [plan.hourField, `country:${country}`, `browser:${browser}`, `device:${device}`];
-      click = { code: link.code, address, referrer, shares };
+      click = { code: link.code, observation, referrer, shares };
     }
     let admitted = false;
     for (const [group, tally] of plan.tallies) {

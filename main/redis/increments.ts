@@ -1,41 +1,57 @@
+import { standInsFor, type Observation } from './hyperloglog';
+
 /** Where a capped sorted set counts the members that it has no room for. increments.lua has the same name. */
 export const OTHER = '(other)';
 
 export interface KeyLimits {
   /** Seconds from this write until the key expires. */
   expiry?: number;
-  /** For a sorted set: the most members besides OTHER. */
+  /** For a sorted set: the most members. Past it, the least frequent are counted together as OTHER. */
   cap?: number;
 }
 
 type Kind = 'counter' | 'fields' | 'members' | 'distinct' | 'flags';
+type Argument = string | Buffer;
 
 interface Entry extends KeyLimits {
-  key: string;
   kind: Kind;
   /** Each amount is in a cell, so that adding to it takes one look-up and not two. */
-  amounts: Map<string, { amount: number }>;
+  amounts: Map<string | Observation, { amount: number }>;
+}
+
+/** Gathers something in memory, and turns it into fields of a hash when it is written. */
+export interface Collector {
+  toFields: () => [field: string, value: Argument][];
 }
 
 /** Keys and arguments as increments.lua reads them. */
 export interface EncodedIncrements {
   keys: string[];
-  args: string[];
+  args: Argument[];
 }
 
-/** All the arguments of a script that includes increments.lua, as the one JSON list that it takes. */
-export function packArguments(texts: string[]): [string] {
-  const json = JSON.stringify(texts);
-  // cjson refuses half a surrogate pair, which a JSON log can spell and JSON.stringify escapes.
-  return [json.includes('\\ud') ? JSON.stringify(texts.map((text) => text.toWellFormed())) : json];
+/**
+ * All the arguments of a script that includes increments.lua, as the two that it takes: a JSON list, and all the
+ * bytes. In the list, bytes are given by their first and last position.
+ */
+export function packArguments(args: Argument[]): [string, Buffer] {
+  const buffers: Buffer[] = [];
+  let length = 0;
+  const list = args.map((argument) => {
+    // cjson refuses half a surrogate pair, which a JSON log can spell.
+    if (typeof argument === 'string') return argument.toWellFormed();
+    buffers.push(argument);
+    length += argument.length;
+    return [length - argument.length + 1, length];
+  });
+  return [JSON.stringify(list), Buffer.concat(buffers, length)];
 }
 
 /** Increments to keys of one slot, added up in memory. */
 export class Increments {
   readonly #entries = new Map<string, Entry>();
-  readonly #required = new Set<string>();
-  /** Several fields of one key mostly come in a row. */
-  #latest: Entry | undefined;
+  #collectors: Map<string, KeyLimits & { collector: Collector }> | undefined;
+  #condition: [key: string, kind: 'required' | 'forbidden'] | undefined;
 
   /** The distinct things counted. Memory, and the time to apply them, grow with it. */
   size = 0;
@@ -56,8 +72,8 @@ export class Increments {
   }
 
   /** PFADD */
-  addDistinct(key: string, element: string, limits?: KeyLimits): void {
-    this.#count('distinct', key, element, 1, limits);
+  addDistinct(key: string, observation: Observation, limits?: KeyLimits): void {
+    this.#count('distinct', key, observation, 1, limits);
   }
 
   /** SETRANGE of one `1` */
@@ -65,9 +81,22 @@ export class Increments {
     this.#count('flags', key, String(offset), 1, limits);
   }
 
+  /** HSET of what the key's collector has gathered by the time of writing. A key has collectors of one type. */
+  collectorFor<Type extends Collector>(key: string, create: () => Type, limits?: KeyLimits): Type {
+    const collectors = (this.#collectors ??= new Map<string, KeyLimits & { collector: Collector }>());
+    let entry = collectors.get(key);
+    if (!entry) collectors.set(key, (entry = { ...limits, collector: create() }));
+    return entry.collector as Type;
+  }
+
   /** Nothing is applied unless this key exists by then, so late counts do not revive what was deleted. */
   require(key: string): void {
-    this.#required.add(key);
+    this.#condition = [key, 'required'];
+  }
+
+  /** Nothing is applied if this key exists by then. */
+  forbid(key: string): void {
+    this.#condition = [key, 'forbidden'];
   }
 
   /** In pieces of at most `most` distinct things, each of which can be applied by itself. */
@@ -75,41 +104,44 @@ export class Increments {
     const pieces: EncodedIncrements[] = [];
     let piece: EncodedIncrements = { keys: [], args: [] };
     let room = 0;
-    for (const [key, { kind, expiry = 0, cap = 0, amounts }] of this.#entries) {
-      let [unwritten, inThisPiece] = [amounts.size, 0];
-      for (const [name, { amount }] of amounts) {
-        if (room === 0) {
-          const keys = [...this.#required];
-          pieces.push((piece = { keys, args: keys.flatMap(() => ['required', '0', '0', '0']) }));
-          room = most;
-        }
-        if (inThisPiece === 0) {
-          inThisPiece = Math.min(unwritten, room);
-          piece.keys.push(key);
-          piece.args.push(
-            kind,
-            `${expiry}`,
-            `${cap}`,
-            `${kind === 'distinct' ? inThisPiece : 2 * inThisPiece}`,
-          );
-        }
-        if (kind === 'distinct') piece.args.push(name);
-        else piece.args.push(name, `${amount}`);
-        room--;
-        unwritten--;
-        inThisPiece--;
+    const write = (key: string, kind: string, { expiry = 0, cap = 0 }: KeyLimits, values: Argument[]) => {
+      piece.keys.push(key);
+      piece.args.push(kind, `${expiry}`, `${cap}`, `${values.length}`);
+      for (const value of values) piece.args.push(value);
+    };
+    const makeRoom = () => {
+      if (room > 0) return;
+      pieces.push((piece = { keys: [], args: [] }));
+      if (this.#condition) write(...this.#condition, {}, []);
+      room = most;
+    };
+
+    for (const [key, entry] of this.#collectors ?? []) {
+      makeRoom();
+      write(key, 'values', entry, entry.collector.toFields().flat());
+      room--;
+    }
+    for (const [key, entry] of this.#entries) {
+      const amounts = [...entry.amounts];
+      while (amounts.length > 0) {
+        makeRoom();
+        const part = amounts.splice(0, room);
+        const values: Argument[] = [];
+        if (entry.kind === 'distinct') values.push(standInsFor(part.map(([name]) => name as Observation)));
+        else for (const [name, { amount }] of part) values.push(`${amount}`, name as string);
+        write(key, entry.kind, entry, values);
+        room -= part.length;
       }
     }
     return pieces;
   }
 
-  #count(kind: Kind, key: string, name: string, amount: number, limits?: KeyLimits): void {
-    let entry = this.#latest?.key === key ? this.#latest : this.#entries.get(key);
+  #count(kind: Kind, key: string, name: string | Observation, amount: number, limits?: KeyLimits): void {
+    let entry = this.#entries.get(key);
     if (!entry) {
-      entry = { key, kind, expiry: limits?.expiry, cap: limits?.cap, amounts: new Map() };
+      entry = { kind, expiry: limits?.expiry, cap: limits?.cap, amounts: new Map() };
       this.#entries.set(key, entry);
     }
-    this.#latest = entry;
     const cell = entry.amounts.get(name);
     if (cell) cell.amount += amount;
     else {

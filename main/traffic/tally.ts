@@ -121,7 +121,7 @@ export function createTally(keys: Keys, site: Site): Tally {
       increments.addToField(counts, browserField(visitor.browser));
       increments.addToField(counts, deviceField(visitor.device));
       if (!internal) increments.addToMember(referrers, visitor.referrer, 1, limits.referrers);
-      if (visitor.address) increments.addDistinct(visitors, visitor.address, limits.plain);
+      if (visitor.observation !== undefined) increments.addDistinct(visitors, visitor.observation, limits.plain);
     }
     return kind;
   };

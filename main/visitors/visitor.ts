@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { observe, type Observation } from '../redis/hyperloglog';
 import { normalizeAddress } from './address';
 import { describeAgent } from './agent';
 import { countryOf } from './country';
@@ -17,8 +18,8 @@ export interface Visit {
 export type VisitKind = 'person' | 'bot' | 'head' | 'prefetch';
 
 export interface Visitor {
-  /** Only for a HyperLogLog: an address is never stored in readable form. */
-  address: string;
+  /** What a HyperLogLog keeps of the address, which itself goes no further. Nothing if a log has no address. */
+  observation: Observation | undefined;
   country: string;
   browser: string;
   device: string;
@@ -46,5 +47,5 @@ export function kindOfVisit({ method, agent, prefetch }: Visit): VisitKind {
 export function describeVisitor({ client, agent, referrer }: Visit): Visitor {
   const address = normalizeAddress(client);
   const { browser, device } = describeAgent(agent);
-  return { address, country: countryOf(address), browser, device, referrer: referrerHost(referrer) };
+  return { observation: address ? observe(address) : undefined, country: countryOf(address), browser, device, referrer: referrerHost(referrer) };
 }

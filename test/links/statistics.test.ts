@@ -70,8 +70,8 @@ test('any number of referrers and visitors takes bounded memory, and no click is
   await recorder.flush();
 
   const { referrers } = await readStatistics(database, { code: link.code, period: { to: today } });
-  expect(referrers).toHaveLength(51);
-  expect(referrers[0]).toEqual({ name: OTHER, count: 29_950 });
+  expect(referrers[0].name).toBe(OTHER);
+  expect(referrers.reduce((sum, { count }) => sum + count, 0)).toBe(30_000);
   expect(Math.abs((await readLifetime(database, link.code)).unique / 30_000 - 1)).toBeLessThan(0.025);
   expect(await database.redis.strlen(database.keys.linkVisitors(link.code))).toBeLessThan(12_500);
 });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { startCounter } from '../../main/redis/counter';
 import { openDatabase } from '../../main/redis/database';
+import { observe } from '../../main/redis/hyperloglog';
 import { OTHER } from '../../main/redis/increments';
 import { useDatabase } from '../support/database';
 import { DURABLE, startRedis, until } from '../support/redis-server';
@@ -16,7 +17,7 @@ describe('a counter', () => {
         increments.add('{a}:total', 2);
         increments.addToField('{a}:fields', `field ${at % 3000}`, 1, { expiry: 100 });
         increments.addToMember('{a}:members', `member ${at % 1500}`);
-        increments.addDistinct('{a}:distinct', String(at));
+        increments.addDistinct('{a}:distinct', observe(String(at)));
       });
     }
     await counter.flush();
@@ -28,20 +29,17 @@ describe('a counter', () => {
     expect(await redis.ttl('{a}:total')).toBe(-1);
   });
 
-  test('counts members past the cap together, and goes on counting those it has', async () => {
+  test('keeps the most frequent members within the cap, also one that comes late, and loses no count', async () => {
     const counter = startCounter(fixture.database);
-    for (const member of ['a', 'b', 'c', 'd', 'a']) {
-      counter.count('group', (increments) => increments.addToMember('{a}:top', member, 1, { cap: 2 }));
+    for (let at = 0; at < 200; at++) {
+      const member = at >= 100 && at % 4 === 0 ? 'frequent' : `rare ${at}`;
+      counter.count('group', (increments) => increments.addToMember('{a}:top', member, 1, { cap: 20 }));
       await counter.flush();
     }
-    expect(await fixture.database.redis.zrevrange('{a}:top', 0, -1, 'WITHSCORES')).toEqual([
-      'a',
-      '2',
-      OTHER,
-      '2',
-      'b',
-      '1',
-    ]);
+    const { redis } = fixture.database;
+    const size = await redis.zcard('{a}:top');
+    expect(size).toBeLessThanOrEqual(20);
+    expect(await redis.zmscore('{a}:top', 'frequent', OTHER)).toEqual(['25', `${175 - (size - 2)}`]);
   });
 
   test('leaves out whole a group with a key of the wrong type, and applies the others', async () => {

@@ -85,7 +85,7 @@ export function createLogWriter(run: Import, file: string, history: History, sta
     const call = {
       keys: [database.keys.trafficLog(site.name, record.id), ...keys],
       args: packArguments(
-        [headerOf(record), headerOf(longer), witnesses, `${historySeconds(site)}`].concat(args),
+        [headerOf(record), headerOf(longer), witnesses, `${historySeconds(site)}`, ...args],
       ),
     };
     [record, batch] = [longer, newBatch(longer)];
