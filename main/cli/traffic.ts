@@ -41,8 +41,11 @@ function describeIngest(result: IngestResult): string {
   return [`Read ${counted(result.lines, 'line')}${dates}.`, ...describeLogImport(result)].join('\n');
 }
 
-const describeSites = (sites: ListedSite[]) =>
-  table(
+function describeSites(sites: ListedSite[]): string {
+  const problems = sites.flatMap(({ name, unreadable }) =>
+    unreadable ? `${name} is shown with the default settings. ${unreadable.message}` : [],
+  );
+  const listing = table(
     ['Site', 'Time zone', 'Hours kept', 'Days kept', 'Latest views', 'Log format'],
     sites.map((site) => [
       site.name,
@@ -53,6 +56,8 @@ const describeSites = (sites: ListedSite[]) =>
       site.logFormat,
     ]),
   );
+  return [listing, ...problems].join('\n');
+}
 
 function addIngestCommand(program: Command): void {
   program

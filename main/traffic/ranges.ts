@@ -1,6 +1,7 @@
+import { dayIn } from '../../common/time-zones';
 import { daysOf, isDay, lastDays, periodBefore, type Period } from '../../common/days';
 import { RubricError } from '../../common/errors';
-import { dayIn, SECONDS, windowAt, windowOfDay, type Window } from './windows';
+import { SECONDS, windowAt, windowOfDay, type Window } from './windows';
 
 /** The last hour, 24 hours, 7 days or 30 days, or the site's days between two dates. */
 export type Range = 'hour' | 'day' | 'week' | 'month' | Period;

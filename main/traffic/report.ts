@@ -1,3 +1,4 @@
+import { dayIn } from '../../common/time-zones';
 import { nowInSeconds, type Period } from '../../common/days';
 import type { Database } from '../redis/database';
 import type { Scored } from '../redis/scores';
@@ -7,7 +8,7 @@ import { lastWindows, type Range } from './ranges';
 import { axisOf, chartSpan, type Axis } from './series';
 import { readSite } from './sites';
 import { topOf, unionOf } from './top-pages';
-import { dayIn, keysOf, SECONDS, type Window, type WindowKeys } from './windows';
+import { keysOf, SECONDS, type Window, type WindowKeys } from './windows';
 
 /** One PFCOUNT unites this many HyperLogLogs within the time for which a command may hold Redis. */
 const MOST_DAYS_FOR_VISITORS = 400;

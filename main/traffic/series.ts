@@ -1,3 +1,4 @@
+import { dayIn } from '../../common/time-zones';
 import { nowInSeconds, lengthOf } from '../../common/days';
 import { RubricError } from '../../common/errors';
 import { LONGEST_CHART_DAYS } from '../../common/traffic';
@@ -5,7 +6,7 @@ import type { Database } from '../redis/database';
 import { addUp, readCounts, requestsIn, viewsIn } from './counts';
 import { lastWindows, spanOf, type Range, type Span } from './ranges';
 import { readSite, type Site } from './sites';
-import { dayIn, keysOf, SECONDS, type Grain, type Window } from './windows';
+import { keysOf, SECONDS, type Grain, type Window } from './windows';
 
 /** The horizontal axis of a chart. */
 export interface Axis {

@@ -1,8 +1,8 @@
 import { isDay, type Day } from '../../common/days';
 import { perDatabase, type Database } from '../redis/database';
-import { scanHash, scanKeys } from '../redis/scan';
+import { scanKeys } from '../redis/scan';
 import { isSiteName } from '../../common/site-name';
-import { readSite, siteFrom, type Site } from './sites';
+import { expectReadable, readSite, readSiteRecords, siteFrom, type Site } from './sites';
 
 export interface ListedSite extends Site {
   /** The last day that has page views. */
@@ -35,9 +35,7 @@ async function latestDays(database: Database): Promise<Map<string, Day>> {
 
 /** Every site that has settings or page views, by name. */
 export async function listSites(database: Database): Promise<ListedSite[]> {
-  const stored = new Map<string, string>();
-  for await (const entries of scanHash(database, database.keys.trafficSites()))
-    for (const [name, settings] of entries) stored.set(name, settings);
+  const stored = await readSiteRecords(database);
   const latest = await latestDays(database);
   return [...new Set([...stored.keys(), ...latest.keys()])]
     .filter(isSiteName)
@@ -48,7 +46,8 @@ export async function listSites(database: Database): Promise<ListedSite[]> {
 /** Removes a site's counts and settings, and forgets its logs so that they can be imported afresh. */
 export async function deleteSite(database: Database, name: string): Promise<void> {
   const { redis, keys } = database;
-  await readSite(database, name);
+  const site = await readSite(database, name);
+  if (site.unreadable?.problem === 'newer') expectReadable(site);
   // Counts go first. Stopped halfway, this leaves logs that are not counted again, never ones counted twice.
   const shapes = [
     ...[keys.trafficHourly, keys.trafficDaily, keys.trafficMinutely, keys.trafficCounts],

@@ -1,35 +1,46 @@
+import { z } from 'zod';
 import { RubricError } from '../../common/errors';
 import { checkSiteName } from '../../common/site-name';
+import { defineFormat, valueOrThrow, type Unreadable } from '../../common/stored-format';
+import { checkTimeZone, isTimeZone } from '../../common/time-zones';
 import type { Database } from '../redis/database';
+import { scanHash } from '../redis/scan';
 import { compileLogFormat } from './formats/log-format';
 
-export interface Site {
-  name: string;
-  /** Where its days begin and end. */
-  timeZone: string;
-  /** How long an hourly and a daily window are kept after their last write. */
-  keepHours: number;
-  keepDays: number;
-  /** Referrers from here are the site's own pages, and are not listed. Empty stands for the site's name. */
-  domain: string;
-  /** An nginx `log_format`, tried before the built-in layouts. */
-  logFormat: string;
-}
-
-const DEFAULTS = { timeZone: 'UTC', keepHours: 48, keepDays: 400, domain: '', logFormat: '' };
-const VERSION = 1;
 const LONGEST_RETENTION_DAYS = 36_500;
 
-export function siteFrom(name: string, stored: string | null | undefined): Site {
+const settingsSchema = z.object({
+  /** Where its days begin and end. */
+  timeZone: z.string().refine(isTimeZone).default('UTC'),
+  /** How long an hourly and a daily window are kept after their last write. */
+  keepHours: z.int().min(1).default(48),
+  keepDays: z.int().min(1).default(400),
+  /** Referrers from here are the site's own pages, and are not listed. Empty stands for the site's name. */
+  domain: z.string().default(''),
+  /** An nginx `log_format`, tried before the built-in layouts. */
+  logFormat: z.string().default(''),
+});
+
+/** A value of the hash `traffic:sites`. */
+export const siteFormat = defineFormat({ name: "The site's record", schema: settingsSchema });
+
+export interface Site extends z.infer<typeof settingsSchema> {
+  name: string;
+  /** Its record cannot be read, and the defaults stand in for it. */
+  unreadable?: Unreadable;
+}
+
+export function siteFrom(name: string, stored?: string | null): Site {
   checkSiteName(name);
-  if (!stored) return { ...DEFAULTS, name };
-  try {
-    const { version, ...settings } = JSON.parse(stored) as Partial<Site> & { version: number };
-    if (version === VERSION) return { ...DEFAULTS, ...settings, name };
-  } catch {
-    // The message below covers this too.
-  }
-  throw new RubricError('refused', `The settings of ${name} are damaged, or were written by a newer Rubric.`);
+  const reading = siteFormat.readJson(stored ?? '{}');
+  return reading.problem ? { ...siteFrom(name), unreadable: reading } : { ...reading.value, name };
+}
+
+export async function readSiteRecords(database: Database): Promise<Map<string, string>> {
+  const records = new Map<string, string>();
+  for await (const entries of scanHash(database, database.keys.trafficSites()))
+    for (const [name, record] of entries) records.set(name, record);
+  return records;
 }
 
 /** A site needs no set-up: one that was never saved has the defaults. */
@@ -37,23 +48,17 @@ export async function readSite({ redis, keys }: Database, name: string): Promise
   return siteFrom(name, await redis.hget(keys.trafficSites(), name));
 }
 
+/** For work that can wait until the record is mended, and must not go by the wrong time zone or retention. */
+export function expectReadable({ name, unreadable }: Site): void {
+  if (unreadable) valueOrThrow(unreadable, `${name} in traffic:sites`);
+}
+
 /** Reads a site that is about to be written to, and makes sure that it is listed. */
 export async function registerSite(database: Database, name: string): Promise<Site> {
   const site = await readSite(database, name);
-  await database.redis.hsetnx(database.keys.trafficSites(), name, JSON.stringify({ version: VERSION }));
+  const record = JSON.stringify({ version: siteFormat.version });
+  await database.redis.hsetnx(database.keys.trafficSites(), site.name, record);
   return site;
-}
-
-function knownTimeZone(timeZone: string): string {
-  try {
-    const spelled = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
-    // Intl may answer with an older name, such as Asia/Calcutta. Only the letter case is taken from it.
-    return spelled.toLowerCase() === timeZone.toLowerCase() ? spelled : timeZone;
-  } catch (cause) {
-    throw new RubricError('bad-input', `"${timeZone}" is not a time zone. Give one such as Europe/Berlin.`, {
-      cause,
-    });
-  }
 }
 
 function checkRetention(days: number, whole: number): void {
@@ -61,10 +66,12 @@ function checkRetention(days: number, whole: number): void {
     throw new RubricError('bad-input', 'Retention must be a whole number, from 1 up to 100 years.');
 }
 
-/** Changes apply to what is recorded from now on. */
+/** Changes the settings that are given. Saving replaces a damaged record, but never that of a newer Rubric. */
 export async function saveSite(database: Database, change: Partial<Site> & { name: string }): Promise<Site> {
-  const site = { ...(await readSite(database, change.name)), ...change };
-  site.timeZone = knownTimeZone(site.timeZone.trim());
+  const stored = await readSite(database, change.name);
+  if (stored.unreadable?.problem === 'newer') expectReadable(stored);
+  const site = { ...stored, ...change };
+  site.timeZone = checkTimeZone(site.timeZone);
   site.domain = site.domain
     .trim()
     .toLowerCase()
@@ -72,11 +79,8 @@ export async function saveSite(database: Database, change: Partial<Site> & { nam
   checkRetention(site.keepHours / 24, site.keepHours);
   checkRetention(site.keepDays, site.keepDays);
   if (site.logFormat) compileLogFormat(site.logFormat);
-  const { name, ...settings } = site;
-  await database.redis.hset(
-    database.keys.trafficSites(),
-    name,
-    JSON.stringify({ version: VERSION, ...settings }),
-  );
-  return site;
+  const settings = settingsSchema.parse(site);
+  const record = JSON.stringify(siteFormat.write(settings));
+  await database.redis.hset(database.keys.trafficSites(), stored.name, record);
+  return { ...settings, name: stored.name };
 }

@@ -1,3 +1,4 @@
+import { dayIn } from '../../common/time-zones';
 import type { Increments, KeyLimits } from '../redis/increments';
 import type { Keys } from '../redis/keys';
 import { referrerHost } from '../visitors/referrer';
@@ -5,7 +6,6 @@ import { describeVisitor } from '../visitors/visitor';
 import { kindOfRequest, pathOf, type Request, type RequestKind } from './request';
 import type { Site } from './sites';
 import {
-  dayIn,
   keysOf,
   SECONDS,
   windowAt,

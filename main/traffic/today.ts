@@ -1,8 +1,9 @@
+import { dayIn } from '../../common/time-zones';
 import type { Database } from '../redis/database';
 import { readCounts, viewsIn } from './counts';
 import { listSites } from './site-list';
 import { topPages } from './top-pages';
-import { dayIn, windowOfDay } from './windows';
+import { windowOfDay } from './windows';
 import { nowInSeconds } from '../../common/days';
 
 /** Today's views and top pages of the site that has the most views today; `null` without any site. */

@@ -1,4 +1,4 @@
-import { utcDay, type Day } from '../../common/days';
+import type { Day } from '../../common/days';
 import type { Keys } from '../redis/keys';
 
 export type Grain = 'minute' | 'hour' | 'day';
@@ -25,17 +25,6 @@ export const windowOfDay = (day: Day): Window => ({
   stamp: day.replaceAll('-', ':'),
   start: Date.parse(day) / 1000,
 });
-
-const calendars = new Map<string, Intl.DateTimeFormat>();
-
-export function dayIn(timeZone: string, time: number): Day {
-  if (timeZone === 'UTC') return utcDay(time * 1000);
-  const calendar =
-    calendars.get(timeZone) ??
-    new Intl.DateTimeFormat('en-US', { timeZone, year: 'numeric', month: '2-digit', day: '2-digit' });
-  calendars.set(timeZone, calendar);
-  return calendar.format(time * 1000).replace(/(\d+)\/(\d+)\/(\d+)/, '$3-$1-$2');
-}
 
 export function keysOf(keys: Keys, site: string, { grain, stamp }: Window) {
   const pages = { minute: keys.trafficMinutely, hour: keys.trafficHourly, day: keys.trafficDaily }[grain];

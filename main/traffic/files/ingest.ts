@@ -1,15 +1,15 @@
 import { setMaxListeners } from 'node:events';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { dayIn } from '../../../common/time-zones';
 import { counted } from '../../../common/counted';
 import type { Period } from '../../../common/days';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import { createLineParser } from '../formats/line';
-import { readSite, registerSite, saveSite } from '../sites';
+import { expectReadable, readSite, registerSite, saveSite } from '../sites';
 import { createTally } from '../tally';
-import { dayIn } from '../windows';
 import { followLog } from './follow';
 import type { Import, Overlap } from './log-writer';
 import { readLog, screenLog, STANDARD_INPUT, type LogSource } from './read-log';
@@ -61,6 +61,7 @@ export async function ingestLogs(database: Database, input: IngestInput, task: T
   const { signal } = task;
   const started = Date.now();
   let site = await readSite(database, input.site);
+  expectReadable(site);
   const parse = createLineParser(input.logFormat || site.logFormat);
 
   // One wrong file among several stops the import before anything is written.
