@@ -1,7 +1,10 @@
 import { isDay, type Day } from '../../common/days';
-import { perDatabase, type Database } from '../redis/database';
-import { scanKeys } from '../redis/scan';
+import { RubricError } from '../../common/errors';
 import { isSiteName } from '../../common/site-name';
+import { perDatabase, type Database } from '../redis/database';
+import { OTHER } from '../redis/increments';
+import { scanKeys } from '../redis/scan';
+import { createSnapshot } from '../redis/snapshot';
 import { expectReadable, readSite, readSiteRecords, siteFrom, type Site } from './sites';
 
 export interface ListedSite extends Site {
@@ -9,60 +12,75 @@ export interface ListedSite extends Site {
   latest?: Day;
 }
 
-/** A scan is reused for this many times as long as it took, so that polling a large database costs little. */
-const SCAN_REUSE = 50;
+const PAGE = /^(?:\/|https?:\/\/)|\.(?:html?|php|aspx?)$/i;
+const MEMBERS_EXAMINED = 20;
 
-const lastScan = perDatabase(() => ({ freshUntil: 0, latest: new Map<string, Day>() }));
+/** Another program may name its keys as Rubric names its windows. Only a set of pages is one. */
+async function holdsPages({ redis }: Database, key: string): Promise<boolean> {
+  const members = await redis.zrevrange(key, 0, MEMBERS_EXAMINED - 1);
+  return members.length > 0 && members.every((member) => member === OTHER || PAGE.test(member));
+}
 
 /** Other programs write windows without telling Rubric, so only a scan finds every site. */
-async function latestDays(database: Database): Promise<Map<string, Day>> {
-  const scan = lastScan(database);
-  const started = performance.now();
-  if (started < scan.freshUntil) return scan.latest;
-
+async function findLatestDays(database: Database): Promise<Map<string, Day>> {
   const { trafficDaily, trafficHourly } = database.keys;
-  const latest = new Map<string, Day>();
+  const latest = new Map<string, { day: Day; key: string }>();
   for await (const found of scanKeys(database, '*ly:????:??:??*', 'zset')) {
     for (const key of found) {
       const [name = '', stamp = ''] = trafficDaily.parse(key) ?? trafficHourly.parse(key) ?? [];
       const day = stamp.slice(0, 10).replaceAll(':', '-');
-      if (isSiteName(name) && isDay(day) && day > (latest.get(name) ?? '')) latest.set(name, day);
+      if (isSiteName(name) && isDay(day) && day > (latest.get(name)?.day ?? ''))
+        latest.set(name, { day, key });
     }
   }
-  Object.assign(scan, { latest, freshUntil: started + SCAN_REUSE * (performance.now() - started) });
-  return latest;
+  const areSites = await Promise.all([...latest.values()].map(({ key }) => holdsPages(database, key)));
+  return new Map([...latest].filter((_, at) => areSites[at]).map(([name, { day }]) => [name, day]));
 }
+
+const latestDays = perDatabase((database) => createSnapshot(() => findLatestDays(database)));
 
 /** Every site that has settings or page views, by name. */
 export async function listSites(database: Database): Promise<ListedSite[]> {
-  const stored = await readSiteRecords(database);
-  const latest = await latestDays(database);
-  return [...new Set([...stored.keys(), ...latest.keys()])]
+  const records = await readSiteRecords(database);
+  const latest = await latestDays(database).recent();
+  return [...new Set([...records.keys(), ...latest.keys()])]
     .filter(isSiteName)
     .sort()
-    .map((name) => ({ ...siteFrom(name, stored.get(name)), latest: latest.get(name) }));
+    .map((name) => ({ ...siteFrom(name, records.get(name)), latest: latest.get(name) }));
 }
 
+const STAMP = '[0-9][0-9][0-9][0-9]:[0-9][0-9]:[0-9][0-9]';
+
 /** Removes a site's counts and settings, and forgets its logs so that they can be imported afresh. */
-export async function deleteSite(database: Database, name: string): Promise<void> {
+export async function deleteSite(database: Database, given: string): Promise<void> {
   const { redis, keys } = database;
-  const site = await readSite(database, name);
+  const site = await readSite(database, given);
+  const { name } = site;
   if (site.unreadable?.problem === 'newer') expectReadable(site);
-  // Counts go first. Stopped halfway, this leaves logs that are not counted again, never ones counted twice.
-  const shapes = [
-    ...[keys.trafficHourly, keys.trafficDaily, keys.trafficMinutely, keys.trafficCounts],
-    ...[
-      keys.trafficReferrers,
-      keys.trafficMissing,
-      keys.trafficVisitors,
-      keys.trafficLive,
-      keys.trafficDayLogs,
-    ],
-  ];
-  const globs = [...shapes.map((shape) => shape(name, '[0-9][0-9][0-9][0-9]:*')), keys.trafficLog(name, '*')];
-  for (const glob of globs) {
-    for await (const found of scanKeys(database, glob)) if (found.length > 0) await redis.unlink(found);
+  let deleted = 0;
+  async function unlink(found: string[]) {
+    if (found.length > 0) deleted += await redis.unlink(found);
   }
-  await redis.hdel(keys.trafficSites(), name);
-  lastScan(database).freshUntil = 0;
+
+  // Counts go first. Stopped halfway, this leaves logs that are not counted again, never ones counted twice.
+  for (const glob of [keys.trafficHourly(name, `${STAMP}:[0-9][0-9]`), keys.trafficDaily(name, STAMP)]) {
+    for await (const found of scanKeys(database, glob, 'zset')) {
+      const areWindows = await Promise.all(found.map((key) => holdsPages(database, key)));
+      await unlink(found.filter((_, at) => areWindows[at]));
+    }
+  }
+  const shapes = [
+    keys.trafficMinutely,
+    keys.trafficCounts,
+    keys.trafficReferrers,
+    keys.trafficMissing,
+    keys.trafficVisitors,
+    keys.trafficLive,
+    keys.trafficDayLogs,
+  ];
+  for (const glob of [...shapes.map((shape) => shape(name, `${STAMP}*`)), keys.trafficLog(name, '*')])
+    for await (const found of scanKeys(database, glob)) await unlink(found);
+  deleted += await redis.hdel(keys.trafficSites(), name);
+  latestDays(database).discard();
+  if (deleted === 0) throw new RubricError('not-found', `There is no site ${name}, so nothing was deleted.`);
 }

@@ -5,15 +5,7 @@ import { referrerHost } from '../visitors/referrer';
 import { describeVisitor } from '../visitors/visitor';
 import { kindOfRequest, pathOf, type Request, type RequestKind } from './request';
 import type { Site } from './sites';
-import {
-  keysOf,
-  SECONDS,
-  windowAt,
-  windowOfDay,
-  type Grain,
-  type Window,
-  type WindowKeys,
-} from './windows';
+import { keysOf, SECONDS, windowAt, windowOfDay, type Grain, type Window, type WindowKeys } from './windows';
 import { nowInSeconds } from '../../common/days';
 
 /** The most distinct names in one window. Further ones are counted together as "(other)". */
@@ -121,7 +113,8 @@ export function createTally(keys: Keys, site: Site): Tally {
       increments.addToField(counts, browserField(visitor.browser));
       increments.addToField(counts, deviceField(visitor.device));
       if (!internal) increments.addToMember(referrers, visitor.referrer, 1, limits.referrers);
-      if (visitor.observation !== undefined) increments.addDistinct(visitors, visitor.observation, limits.plain);
+      if (visitor.observation !== undefined)
+        increments.addDistinct(visitors, visitor.observation, limits.plain);
     }
     return kind;
   };

@@ -10,7 +10,11 @@ import { scratchFile } from '../support/scratch';
 
 const fixture = useDatabase();
 const ingest = (site, path = '/a') =>
-  ingestLogs(fixture.database, { files: [scratchFile('access.log', asLog([logLine(path)]))], site }, unattended);
+  ingestLogs(
+    fixture.database,
+    { files: [scratchFile('access.log', asLog([logLine(path)]))], site },
+    unattended,
+  );
 const views = async (site) =>
   (await trafficReport(fixture.database, { site, range: MAY_17, limit: 1 })).totals.views;
 const names = async () => (await listSites(fixture.database)).map(({ name }) => name);
@@ -39,4 +43,18 @@ describe("a site's record", () => {
     await expect(saveSite(database, { name: 'blog' })).rejects.toThrow('newer Rubric');
     await expect(deleteSite(database, 'blog')).rejects.toThrow('newer Rubric');
   });
+});
+
+test("another program's daily sets are no site, and deleting a site of their name leaves them", async () => {
+  const { database } = fixture;
+  fixture.allowFindings();
+  const sales = database.keys.trafficDaily('sales', '2026:01:31');
+  await database.redis.zadd(sales, 3, 'widget', 5, 'gadget');
+  expect(await names()).toEqual([]);
+  await expect(deleteSite(database, 'sales')).rejects.toThrow('There is no site sales');
+
+  await ingest('sales');
+  await deleteSite(database, 'sales');
+  expect(await views('sales')).toBe(0);
+  expect(await database.redis.zrange(sales, 0, -1)).toEqual(['widget', 'gadget']);
 });
