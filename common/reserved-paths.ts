@@ -1,8 +1,39 @@
-/** The first segments of the site's own addresses. Neither a short code nor a page may take one. */
-const RESERVED_SEGMENTS = new Set([
-  ...['posts', 'page', 'tags', 'search', 'popular', 'media', 'assets', 'api', 'health'],
-  ...['feed', 'feed.xml', 'feed.json', 'rss', 'rss.xml', 'atom.xml', 'sitemap.xml'],
-  ...['robots.txt', 'favicon.ico', '.well-known'],
+/** The addresses that the site answers itself, as patterns of a path. The server has a route for each name. */
+export const SITE_PAGES = {
+  latest: /^\/(?:page\/([1-9]\d{0,6})\/?)?$/,
+  tag: /^\/tags\/([^/]+)\/?$/,
+  tagFeed: /^\/tags\/([^/]+)\/feed\.xml$/,
+  tags: /^\/tags\/?$/,
+  popular: /^\/popular\/?$/,
+  search: /^\/search\/?$/,
+  feed: /^\/feed\.xml$/,
+  sitemap: /^\/sitemap\.xml$/,
+  robots: /^\/robots\.txt$/,
+  /** Where WordPress, Ghost and Hugo have their feeds, so that subscribers move with a blog. */
+  formerFeed: /^\/(?:feed(?:\/atom)?|rss|(?:rss|atom|index)\.xml)\/?$/,
+};
+
+const SERVICES = /^\/(?:health$|api\/)/;
+const SITE_ADDRESS = new RegExp(
+  [...Object.values(SITE_PAGES), SERVICES].map(({ source }) => source).join('|'),
+);
+
+export const isSiteAddress = (path: string) => SITE_ADDRESS.test(path);
+
+/** Nothing answers at these, but they begin the site's addresses, or browsers and crawlers ask for them. */
+const KEPT_FREE = new Set([
+  'posts',
+  'page',
+  'media',
+  'assets',
+  'api',
+  'feed.json',
+  'favicon.ico',
+  '.well-known',
 ]);
 
-export const isReservedSegment = (segment: string) => RESERVED_SEGMENTS.has(segment.toLowerCase());
+/** Neither a short code nor a page's slug may be this, in any letter case. */
+export function isReservedSegment(segment: string): boolean {
+  const name = segment.toLowerCase();
+  return KEPT_FREE.has(name) || isSiteAddress(`/${name}`);
+}

@@ -4,7 +4,7 @@ import { signIn } from '../../main/accounts/sign-in';
 import { addUser } from '../../main/accounts/users';
 import { startClickRecorder } from '../../main/links/clicks';
 import { createLink, createLinks } from '../../main/links/create';
-import { readOwnedLinks } from '../../main/links/owners';
+import { listLinksOf } from '../../main/links/list';
 import { readLifetime } from '../../main/links/statistics';
 import { openDatabase, type Database } from '../../main/redis/database';
 import { rubricJson } from '../../test/support/cli';
@@ -68,8 +68,10 @@ async function* ownedLinks(database: Database, run: Run, server: TestServer): As
   const { length } = await addLinks(database, run, 5000 * run.scale, user);
   const { token } = await signIn(database, user.email, PASSWORD, '127.0.0.1');
 
+  // What the HTTP API and the command call.
+  const list = () => listLinksOf(database, user, { sort: 'code' });
   const times = await race(11, {
-    script: () => readOwnedLinks(database, user.id),
+    script: list,
     async oneByOne() {
       for (const code of await redis.smembers(keys.userLinks(user.id))) await redis.get(keys.link(code));
     },
@@ -93,10 +95,10 @@ async function* ownedLinks(database: Database, run: Run, server: TestServer): As
     ratio: times.oneByOne / time,
     target,
   });
-  yield against('', times.script, 15);
+  yield against(' with all details', times.script, 15);
   yield against(' with all details, over HTTP', whole.http);
   yield against(' with all details, whole command', whole.command);
-  yield await slowestCommand(server, "A user's links", () => readOwnedLinks(database, user.id));
+  yield await slowestCommand(server, "A user's links", list);
 }
 
 async function* visitors(database: Database, run: Run): AsyncGenerator<Row> {

@@ -23,7 +23,8 @@ export async function addUser(database: Database, address: string, password: str
   if (claim.user ?? withEmail(await listUsers(database, 'fresh'), email)) throw taken;
 
   // The user comes first, so a crash before the claim leaves what another program might have written.
-  const [id, created] = [randomUUID(), nowInSeconds()];
+  const id = randomUUID();
+  const created = nowInSeconds();
   await redis.hset(keys.user(id), { email, password: hash, created });
   if (await claimEmail(redis, { keys: [keys.userEmails()], args: [foldEmail(email), claim.id ?? '', id] }))
     return { id, email, disabled: false, created, hasPassword: true };

@@ -6,8 +6,8 @@ import { catalogueOf } from '../links/catalogue';
 import { changeLink, deleteLinks } from '../links/change';
 import { createLink } from '../links/create';
 import { editableLink } from '../links/details';
-import { readLink } from '../links/link';
-import { findLinks, LINK_ORDERS, listCampaigns, listLinks, withStatus } from '../links/list';
+import { readLink, withStatus } from '../links/link';
+import { findLinks, LINK_ORDERS, listCampaigns, listLinks } from '../links/list';
 import { findOwner } from '../links/owners';
 import { readLifetime, readStatistics, readTopLinks } from '../links/statistics';
 import type { Database } from '../redis/database';
@@ -48,7 +48,7 @@ export const links = {
       findOwner(database, code),
       readLifetime(database, code),
     ]);
-    return { ...withStatus({ ...link, owner: owner?.email ?? null }), ...lifetime };
+    return { ...(await withStatus(database, link)), owner: owner?.email ?? null, ...lifetime };
   }),
 
   create: online

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DEFAULT_PORT } from '../../common/link-address';
+import { describeHolder } from '../addresses';
 import { hrefOf } from '../articles/public-articles';
 import { readEngagement } from '../articles/engagement/read-engagement';
 import { fieldsSchema } from '../articles/schemas';
@@ -27,19 +28,24 @@ export const site = {
       return (await shownBaseUrl(database)) + hrefOf(input);
     }),
 
+  /** Why an article cannot have an address, or `null` if it can. */
+  addressHolder: online
+    .input(z.object({ id: z.string(), address: z.string() }))
+    .handler(
+      async ({ context, input }) => (await describeHolder(context.database, input.address, input.id)) ?? null,
+    ),
+
   preview: atDesk.input(fieldsSchema).handler(async ({ context, input }) => {
     const { renderPreview } = await import('../site/preview');
     return renderPreview(context.desk, input);
   }),
 
   /** An article's counts, and the last 30 days of views at its present address. */
-  engagement: online
-    .input(z.object({ id: z.string() }))
-    .handler(async ({ context: { database }, input }) => {
-      const { path, ...counts } = await readEngagement(database, input.id);
-      const site = await readCountedAs(database);
-      return { ...counts, series: await pageSeries(database, { site, path, range: 'month' }) };
-    }),
+  engagement: online.input(z.object({ id: z.string() })).handler(async ({ context: { database }, input }) => {
+    const { path, ...counts } = await readEngagement(database, input.id);
+    const site = await readCountedAs(database);
+    return { ...counts, series: await pageSeries(database, { site, path, range: 'month' }) };
+  }),
 
   server: online.handler(async ({ context }) => ({
     ...(await hostedServer(context.database).status()),

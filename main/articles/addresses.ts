@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { isLive, type ArticleFields } from '../../common/article';
 import { isReservedSegment } from '../../common/reserved-paths';
 import { articlePath, slugify, slugStem } from '../../common/slug';
+import { mayClaim } from '../addresses';
 import type { Database } from '../redis/database';
 import type { StoredArticle } from './read-articles';
 
@@ -16,16 +17,24 @@ const NUMBERED_ATTEMPTS = 9;
 
 /** The addresses to try for an article, best first. One that it already has is kept, whoever chose it. */
 export async function* addressesFor(
-  { redis, keys }: Database,
+  database: Database,
   id: string,
   fields: ArticleFields,
   before: StoredArticle | undefined,
   exportedUrl?: string,
 ): AsyncGenerator<Address> {
   const { kind } = fields;
-  if (!before && exportedUrl !== undefined) yield { slug: fields.slug, url: exportedUrl, isNew: true };
+  if (
+    !before &&
+    exportedUrl !== undefined &&
+    (exportedUrl === '' || (await mayClaim(database, id, exportedUrl)))
+  )
+    yield { slug: fields.slug, url: exportedUrl, isNew: true };
   if (before?.url && before.slug === fields.slug && before.kind === kind) {
-    yield { slug: before.slug, url: before.url, isNew: false };
+    // While readers could not see the article, a link may have worked at its address.
+    const goesLive = fields.status !== before.status && isLive(fields);
+    if (!goesLive || (await mayClaim(database, id, before.url)))
+      yield { slug: before.slug, url: before.url, isNew: false };
   }
   if (!slugify(fields.slug) && !isLive(fields)) yield { slug: '', url: '', isNew: false };
 
@@ -36,8 +45,8 @@ export async function* addressesFor(
     const suffix =
       attempt <= NUMBERED_ATTEMPTS ? attempt : digest().slice(0, 8 * (attempt - NUMBERED_ATTEMPTS));
     const slug = attempt === 1 ? stem : `${stem}-${suffix}`;
-    // Pages share the top of the site with its own addresses and with short links.
-    if (kind === 'page' && (isReservedSegment(slug) || (await redis.exists(keys.link(slug))))) continue;
-    yield { slug, url: articlePath(kind, slug), isNew: true };
+    const url = articlePath(kind, slug);
+    if (kind === 'page' && isReservedSegment(slug)) continue;
+    if (await mayClaim(database, id, url)) yield { slug, url, isNew: true };
   }
 }

@@ -1,12 +1,13 @@
 // The one place that decides what readers may see.
 import { LRUCache } from 'lru-cache';
-import type { ArticleHeader } from '../../common/article';
+import type { ArticleHeader, Kind } from '../../common/article';
 import { batches } from '../../common/batches';
 import { htmlToText } from '../../common/html-text';
 import type { Database } from '../redis/database';
 import { STEP } from '../redis/scores';
 import { contentKeyOf, HEADER_FIELDS, toHeader, toRawHeader, type RawHeader } from './header';
 import { unlessWrongType } from './read-articles';
+import { indexKey } from './shelves';
 
 export interface PublicHeader extends ArticleHeader {
   href: string;
@@ -39,6 +40,17 @@ export async function readPublicHeaders({ redis, keys }: Database, ids: string[]
     });
   }
   return headers;
+}
+
+const dateIndexOf = ({ keys }: Database, kind: Kind) => indexKey(keys, { kind, status: 'published' }, 'date');
+
+export const countPublished = (database: Database, kind: Kind) =>
+  database.redis.zcard(dateIndexOf(database, kind));
+
+/** A part of the published posts or pages, counted from the oldest. */
+export async function readOldestPublic(database: Database, kind: Kind, offset: number, limit: number) {
+  const ids = await database.redis.zrange(dateIndexOf(database, kind), offset, String(offset + limit - 1));
+  return readPublicHeaders(database, ids);
 }
 
 const OPENING_BYTES = 2000;

@@ -5,6 +5,7 @@ import type { Database } from '../redis/database';
 import { readPublicHeaders } from './public-articles';
 import { findIds } from './query/find-articles';
 import { indexKey, PUBLISHED_POSTS } from './shelves';
+import { tagCatalogue } from './tag-catalogue';
 import { listTags } from './tags';
 
 const MOST_POSTS_TRIED = 10;
@@ -21,6 +22,12 @@ async function hasPublicPost(database: Database, name: string): Promise<boolean>
   const query = { ...DEFAULT_QUERY, expression: quoteTag(name) };
   const { page } = await findIds(database, query, { offset: 0, limit: MOST_POSTS_TRIED });
   return anyPublic(page.map(({ member }) => member));
+}
+
+/** A tag as its editors spell it. */
+export async function displayNameOf(database: Database, tag: string): Promise<string> {
+  const known = await database.redis.hget(database.keys.articleTagNames(), foldTag(tag));
+  return known ?? (await tagCatalogue(database)).names.get(foldTag(tag)) ?? tag;
 }
 
 /** The tags that readers may know of, the most used first. */

@@ -1,10 +1,9 @@
 import { listUsers } from '../accounts/directory';
 import { perDatabase, type Database } from '../redis/database';
-import { scanKeys } from '../redis/scan';
+import { scanKeys, scanSet } from '../redis/scan';
 import { createSnapshot } from '../redis/snapshot';
 import { couldBeCode } from './code';
 import { readLinks, type Link } from './link';
-import { readOwnedLinks } from './owners';
 
 export interface OwnedLink extends Link {
   /** An e-mail address. */
@@ -38,9 +37,8 @@ async function load(database: Database): Promise<Catalogue> {
   await addFrom(await scan.next());
   await Promise.all(
     (await listUsers(database)).map(async ({ id, email }) => {
-      for (const { code } of await readOwnedLinks(database, id)) {
-        const link = links.get(code);
-        if (link) link.owner = email;
+      for await (const codes of scanSet(database, keys.userLinks(id))) {
+        for (const link of codes.map((code) => links.get(code))) if (link) link.owner = email;
       }
     }),
   );

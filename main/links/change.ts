@@ -61,7 +61,11 @@ async function erase({ redis, keys }: Database, { code, campaign }: Link): Promi
   // Today is named in any case, because its first click may arrive between this read and the deletion.
   const days = [...new Set([...(await redis.hkeys(scope.days)).filter(isDay), utcDay(Date.now())])];
   await redis.unlink([
-    ...[keys.link(code), keys.linkDetails(code), keys.linkVisits(code), keys.linkVisitors(code), scope.days],
+    keys.link(code),
+    keys.linkDetails(code),
+    keys.linkVisits(code),
+    keys.linkVisitors(code),
+    scope.days,
     ...days.flatMap((day) => [scope.shares(day), scope.referrers(day), scope.visitors(day)]),
   ]);
   const rankings = [groupScope(keys), groupScope(keys, campaign)].flatMap(({ links }) => days.map(links));

@@ -36,7 +36,5 @@ export function checkCode(chosen: string): string {
       'A code has 1 to 64 letters, digits, hyphens or underscores, and after the first also dots or tildes.',
     );
   }
-  if (isReservedSegment(code))
-    throw new RubricError('conflict', `/${code} is one of the site's own addresses. Choose another code.`);
   return code;
 }

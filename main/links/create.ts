@@ -1,5 +1,6 @@
 import { nowInSeconds } from '../../common/days';
 import { RubricError } from '../../common/errors';
+import { describePageAt } from '../addresses';
 import type { User } from '../accounts/directory';
 import type { Database } from '../redis/database';
 import expectTypes from '../redis/expect-types.lua?raw';
@@ -43,9 +44,10 @@ async function create(database: Database, given: NewLink, baseUrl: string): Prom
   for (let attempt = 0; ; attempt++) {
     const code = chosen ?? (seed === undefined ? randomCode() : seededCode(`${attempt} ${seed}`));
     await refuseLoop(database, code, url, baseUrl);
-    if (await redis.hexists(keys.articlePaths(), `/${code}`)) {
+    const other = await describePageAt(database, `/${code}`);
+    if (other) {
       if (!chosen) continue;
-      throw new RubricError('conflict', `/${code} is the address of a page. Choose another code.`);
+      throw new RubricError('conflict', `${other} Choose another code.`);
     }
     const ownerSet = owner ? [keys.userLinks(owner.id)] : [];
     const holder = await createScript(redis, {

@@ -34,8 +34,16 @@ const toDate = (seconds: number | null) =>
   seconds === null ? '' : new Date(seconds * 1000).toISOString().replace('.000', '');
 
 const toRow = (link: OwnedLink, baseUrl: string): CsvRow => [
-  ...[link.code, shortUrl(baseUrl, link.code), link.url, link.title, link.campaign, link.owner ?? ''],
-  ...[toDate(link.created), toDate(link.expires), link.disabled ? 'yes' : 'no', link.visits],
+  link.code,
+  shortUrl(baseUrl, link.code),
+  link.url,
+  link.title,
+  link.campaign,
+  link.owner ?? '',
+  toDate(link.created),
+  toDate(link.expires),
+  link.disabled ? 'yes' : 'no',
+  link.visits,
 ];
 
 const periodHeading = ({ from, to }: Period) =>

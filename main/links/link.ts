@@ -1,5 +1,6 @@
 import { batches } from '../../common/batches';
 import { RubricError } from '../../common/errors';
+import { shadowedCodes } from '../addresses';
 import type { Database } from '../redis/database';
 import { couldBeCode } from './code';
 import { faultOf } from './destination';
@@ -13,8 +14,8 @@ export interface Link extends LinkDetails {
   problem?: string;
 }
 
-function toLink(code: string, [url, json, visits]: (string | null)[]): Link | undefined {
-  if (url == null) return undefined;
+export function toLink(code: string, [url, json, visits]: (string | null | undefined)[]): Link | undefined {
+  if (url == null || !couldBeCode(code)) return undefined;
   const { details, problem } = readDetails(json);
   return { code, url, ...details, visits: Number(visits) || 0, problem };
 }
@@ -28,9 +29,7 @@ export async function readLinks(database: Database, codes: readonly string[]): P
     // On a cluster each link has a slot of its own.
     const replies = await Promise.all((cluster ? names : [names.flat()]).map((some) => redis.mget(some)));
     const values = replies.flat();
-    batch.forEach((code, at) =>
-      links.push(couldBeCode(code) ? toLink(code, values.slice(3 * at, 3 * at + 3)) : undefined),
-    );
+    batch.forEach((code, at) => links.push(toLink(code, values.slice(3 * at, 3 * at + 3))));
   }
   return links;
 }
@@ -50,4 +49,18 @@ export function statusOf(link: Link): 'active' | 'disabled' | 'expired' | 'broke
   if (link.disabled) return 'disabled';
   if (hasExpired(link)) return 'expired';
   return faultOf(link.url) ? 'broken' : 'active';
+}
+
+/** The links with their status. A `shadowed` one has an address that something else answers. */
+export async function withStatuses<Given extends Link>(database: Database, links: Given[]) {
+  const shadowed = await shadowedCodes(database, links);
+  return links.map((link) => ({
+    ...link,
+    status: shadowed.has(link.code) ? ('shadowed' as const) : statusOf(link),
+  }));
+}
+
+export async function withStatus<Given extends Link>(database: Database, link: Given) {
+  const [described] = await withStatuses(database, [link]);
+  return described as NonNullable<typeof described>;
 }

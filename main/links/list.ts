@@ -3,7 +3,7 @@ import { RubricError } from '../../common/errors';
 import { findUser, type User } from '../accounts/directory';
 import { perDatabase, type Database } from '../redis/database';
 import { deriveFromCatalogue, type OwnedLink } from './catalogue';
-import { readLinks, statusOf } from './link';
+import { readLinks, withStatuses, type Link } from './link';
 import { ownsAll, readOwnedLinks } from './owners';
 import { campaignGroup, groupScope } from './scopes';
 
@@ -46,12 +46,6 @@ function arrange(links: OwnedLink[], { search = '', campaign, sort = 'newest' }:
     .sort(ORDERS[sort]);
 }
 
-async function readOwned(database: Database, codes: string[], { email }: User): Promise<OwnedLink[]> {
-  return (await readLinks(database, codes)).flatMap((link) => (link ? { ...link, owner: email } : []));
-}
-
-export const withStatus = (link: OwnedLink) => ({ ...link, status: statusOf(link) });
-
 /** A user's codes as a view last arranged them, so that going through its pages does not read all for each. */
 const arrangements = perDatabase(
   () =>
@@ -72,18 +66,18 @@ export async function listLinksOf(database: Database, user: User, query: LinkQue
   const name = JSON.stringify([user.id, sort, search, campaign]);
   const members = await redis.scard(keys.userLinks(user.id));
   const pageOf = <Item>(items: Item[]) => items.slice(offset, offset + limit);
-  const result = (total: number, page: OwnedLink[]) => ({ total, items: page.map(withStatus) });
+  const withOwner = (link: Link): OwnedLink => Object.assign(link, { owner: user.email });
 
   const kept = offset > 0 ? arrangements(database).get(name) : undefined;
-  if (kept?.members === members && (await ownsAll(database, user.id, pageOf(kept.codes))))
-    return result(kept.codes.length, await readOwned(database, pageOf(kept.codes), user));
-
-  const owned = (await readOwnedLinks(database, user.id)).map(({ code }) => code);
-  const needsDetails = sort !== 'code' || search || campaign;
-  const links = needsDetails ? arrange(await readOwned(database, owned, user), query) : undefined;
-  const codes = links?.map(({ code }) => code) ?? owned.sort();
-  arrangements(database).set(name, { members, codes });
-  return result(codes.length, links ? pageOf(links) : await readOwned(database, pageOf(codes), user));
+  if (kept?.members === members && (await ownsAll(database, user.id, pageOf(kept.codes)))) {
+    const page = (await readLinks(database, pageOf(kept.codes))).flatMap((link) =>
+      link ? withOwner(link) : [],
+    );
+    return { total: kept.codes.length, items: await withStatuses(database, page) };
+  }
+  const links = arrange((await readOwnedLinks(database, user.id)).map(withOwner), query);
+  arrangements(database).set(name, { members, codes: links.map(({ code }) => code) });
+  return { total: links.length, items: await withStatuses(database, pageOf(links)) };
 }
 
 /** Every link that matches, in order. */
@@ -103,7 +97,13 @@ export async function listLinks(database: Database, query: LinkQuery = {}) {
     database,
     page.map(({ code }) => code),
   );
-  return { total: matches.length, items: page.map((link, at) => withStatus({ ...link, ...current[at] })) };
+  return {
+    total: matches.length,
+    items: await withStatuses(
+      database,
+      page.map((link, at) => ({ ...link, ...current[at] })),
+    ),
+  };
 }
 
 /** The campaigns that have links, the latest first. */

@@ -1,58 +1,66 @@
 import { batches } from '../../common/batches';
 import { listUsers, type User } from '../accounts/directory';
 import { perDatabase, type Database } from '../redis/database';
+import { scanPages } from '../redis/scan';
 import { defineScript } from '../redis/script';
-import { couldBeCode } from './code';
+import { readLinks, toLink, type Link } from './link';
 import ownedLinksSource from './owned-links.lua?raw';
 
-type Page = [cursor: string, codes: string[], destinations: (string | null)[]];
-
-const ownedLinksScript = defineScript<[cursor: string, count: number, codes: string, destinations: string]>(
+const ownedLinksScript = defineScript<[cursor: string, count: number, ...lists: string[]]>(
   [ownedLinksSource],
-  { readOnly: true },
+  {
+    readOnly: true,
+  },
 );
 const scripting = perDatabase(({ cluster }) => ({ works: !cluster }));
 
-/** A few milliseconds of the script. */
-const PAGE_SIZE = 6000;
+/** About ten milliseconds of the script. */
+const PAGE_SIZE = 2500;
 
-async function readPage(database: Database, userId: string, cursor: string): Promise<Page> {
-  const { redis, keys, cluster } = database;
-  if (scripting(database).works) {
-    const call = { keys: [keys.userLinks(userId)], args: [cursor, PAGE_SIZE, keys.link('')] };
-    try {
-      const [next, count, ...lists] = await ownedLinksScript(redis, call);
-      const [codes = [], destinations = []] = lists.map((list) => (count > 0 ? list.split('\0') : []));
-      // A NUL that another program put in a code or a destination would shift the rest.
-      if (codes.length === count && destinations.length === count) return [next, codes, destinations];
-    } catch (error) {
-      // Each server words its refusal differently. Any other fault shows again in the reads below.
-      if ((error as Error).name !== 'ReplyError') throw error;
-      scripting(database).works = false;
-    }
-  }
-  const [next, codes] = await redis.sscan(keys.userLinks(userId), cursor, 'COUNT', PAGE_SIZE);
-  const names = codes.map((code) => keys.link(code));
-  const oneByOne = cluster || names.length === 0;
-  const replies = await Promise.all(oneByOne ? names.map((name) => redis.mget(name)) : [redis.mget(names)]);
-  return [next, codes, replies.flat()];
+type Page = [cursor: string, links: (Link | undefined)[]];
+
+async function readPageByScript(
+  { redis, keys }: Database,
+  userId: string,
+  cursor: string,
+): Promise<Page | undefined> {
+  const prefix = keys.link('');
+  const endings = [keys.linkDetails(''), keys.linkVisits('')].map((key) => key.slice(prefix.length));
+  const [next, count, ...texts] = await ownedLinksScript(redis, {
+    keys: [keys.userLinks(userId)],
+    args: [cursor, PAGE_SIZE, prefix, ...endings],
+  });
+  const lists = texts.map((text) => (count > 0 ? text.split('\0') : []));
+  // A NUL that another program put in a code or a destination would shift the rest.
+  if (lists.some((list) => list.length !== count)) return undefined;
+  const [codes = [], urls = [], details = [], visits = []] = lists;
+  return [next, codes.map((code, at) => toLink(code, [urls[at] || null, details[at], visits[at]]))];
 }
 
-/** A user's codes and their destinations. */
-export async function readOwnedLinks(database: Database, userId: string) {
-  const links: { code: string; url: string }[] = [];
-  let [cursor, pages] = ['0', 0];
-  do {
-    const [next, codes, destinations] = await readPage(database, userId, cursor);
-    codes.forEach((code, at) => {
-      const url = destinations[at];
-      if (url && couldBeCode(code)) links.push({ code, url });
-    });
-    cursor = next;
-    pages++;
-  } while (cursor !== '0');
-  // SSCAN may give a code again on a later page.
-  return pages === 1 ? links : [...new Map(links.map((link) => [link.code, link])).values()];
+async function readPage(database: Database, userId: string, cursor: string): Promise<Page> {
+  try {
+    const page = scripting(database).works && (await readPageByScript(database, userId, cursor));
+    if (page) return page;
+  } catch (error) {
+    // Each server words its refusal differently. Any other fault shows again in the reads below.
+    if ((error as Error).name !== 'ReplyError') throw error;
+    scripting(database).works = false;
+  }
+  const [next, codes] = await database.redis.sscan(
+    database.keys.userLinks(userId),
+    cursor,
+    'COUNT',
+    PAGE_SIZE,
+  );
+  return [next, await readLinks(database, codes)];
+}
+
+/** All of a user's links, in no order. */
+export async function readOwnedLinks(database: Database, userId: string): Promise<Link[]> {
+  const links = new Map<string, Link>();
+  for await (const page of scanPages((cursor) => readPage(database, userId, cursor)))
+    for (const link of page) if (link) links.set(link.code, link);
+  return [...links.values()];
 }
 
 export async function ownsAll({ redis, keys }: Database, userId: string, codes: string[]): Promise<boolean> {

@@ -1,141 +1,97 @@
-import { KINDS, type Kind } from '../../common/article';
+import type { Kind } from '../../common/article';
 import { canonicalPath } from '../../common/slug';
+import { readClaims } from '../addresses';
 import { readApprovedComments } from '../articles/comments';
+import { headerAddressesOf } from '../articles/header-addresses';
 import { hrefOf, isPublic } from '../articles/public-articles';
+import { readLikesIfUnchanged, readPublicStates, type SeenArticle } from '../articles/public-state';
 import { unlessWrongType } from '../articles/read-articles';
-import { indexKey } from '../articles/shelves';
-import { readVersions } from '../articles/version';
-import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { htmlAnswer, redirect, type Answer } from './answer';
 import { createArticleReader } from './article-reader';
 import type { Frame } from './frame';
 import { createFreshCache } from './fresh-cache';
 import { gathered } from './gather';
-import type { HeaderAddresses } from './header-addresses';
 import { articlePage } from './theme/article-page';
-import type { Site } from './theme/layout';
+import type { SiteContext } from './theme/layout';
 
 const MOST_BYTES = 256_000_000;
 /** What no check covers, such as a tag set that another program changed, shows within this time. */
 const LONGEST_LIFE_MS = 600_000;
-/** Redis digests the bodies that it checks, so one script takes no more of them. */
-const MOST_CHECKED = { articles: 200, bytes: 2_000_000 };
 
 /** An article's page, with all that it was made from. */
-interface Rendered {
+interface Rendered extends SeenArticle {
   answer: Answer;
   frame: Frame;
-  id: string;
-  kind: Kind;
-  contentKey: string;
-  bodyLength: number;
-  version: string;
-  standing: string;
   expiresAt: number;
 }
 
-/** What a page shows besides its header and body. `undefined` for an article that is not on its published shelf. */
-async function readStandings({ redis, keys }: Database, articles: { id: string; kind: Kind }[]) {
-  const standings = new Map<string, { likes: number; stamp: string }>();
-  const readShelf = async (kind: Kind) => {
-    const ids = articles.filter((article) => article.kind === kind).map(({ id }) => id);
-    if (ids.length === 0) return;
-    const index = (name: 'date' | 'likes') => indexKey(keys, { kind, status: 'published' }, name);
-    // Moderation announces itself in the feed of changes.
-    const [dates, likes, changes] = await Promise.all(
-      [index('date'), index('likes'), keys.articleChanges()].map((key) => redis.zmscore(key, ids)),
-    );
-    ids.forEach((id, row) => {
-      const liked = Number(likes?.[row]);
-      if (dates?.[row] != null)
-        standings.set(id, { likes: liked, stamp: `${liked} ${changes?.[row] ?? ''}` });
-    });
-  };
-  await Promise.all(KINDS.map(readShelf));
-  return articles.map(({ id }) => standings.get(id));
-}
-
-/** Whether each page is still right. That costs far less than making it again. */
-async function check(database: Database, pages: Rendered[]): Promise<boolean[]> {
-  const groups: Rendered[][] = [];
-  let bytes = 0;
-  for (const page of pages) {
-    const group = groups.at(-1);
-    bytes += page.bodyLength;
-    if (group && group.length < MOST_CHECKED.articles && bytes < MOST_CHECKED.bytes) group.push(page);
-    else {
-      groups.push([page]);
-      bytes = page.bodyLength;
-    }
-  }
-  const versionsOf = async (group: Rendered[]) =>
-    (await readVersions(database, group).catch(unlessRefused)) ?? group.map(() => '');
-  const [standings, ...replies] = await Promise.all([
-    readStandings(database, pages),
-    ...groups.map(versionsOf),
-  ]);
-  const versions = replies.flat();
-  return pages.map((page, row) => page.version === versions[row] && page.standing === standings[row]?.stamp);
-}
-
 /** Finds the published article at a path, and keeps its page for as long as checks find nothing changed. */
-export function createArticleAnswers(database: Database, addresses: HeaderAddresses) {
-  const { redis, keys } = database;
+export function createArticleAnswers(database: Database) {
+  const addresses = headerAddressesOf(database);
   const cache = createFreshCache<Rendered>(MOST_BYTES, ({ answer }) => answer.body.length);
-  const registeredAt = gathered((paths: string[]) => redis.hmget(keys.articlePaths(), ...paths));
+  const claimOf = gathered((paths: string[]) => readClaims(database, paths));
   const readOne = createArticleReader(database);
-  const standingOf = gathered((articles: { id: string; kind: Kind }[]) => readStandings(database, articles));
-  const isCurrent = gathered((pages: Rendered[]) => check(database, pages));
+  const stateOf = gathered((articles: { id: string; kind: Kind }[]) => readPublicStates(database, articles));
+  const likesIfUnchanged = gathered((pages: Rendered[]) => readLikesIfUnchanged(database, pages));
 
-  async function render(site: Site, path: string, id: string): Promise<Rendered | undefined> {
+  async function render(site: SiteContext, path: string, id: string): Promise<Rendered | undefined> {
     const article = await readOne(id);
     if (!article || !isPublic(article.raw)) return undefined;
-    // The standing is read before the comments, so an approval in between makes the next check fail.
-    const standing = await standingOf(article);
-    if (!standing) return undefined;
+    // The state is read before the comments, so an approval in between makes the next check fail.
+    const state = await stateOf(article);
+    if (!state) return undefined;
     const { kind, contentKey, version } = article;
+    const { likes, lastChange } = state;
     const href = hrefOf(article);
-    const page = async () =>
-      articlePage(site, {
-        ...article,
-        href,
-        likes: standing.likes,
-        comments: (await readApprovedComments(database, id).catch(unlessWrongType)) ?? [],
-      });
+    let answer = redirect(href);
+    if (canonicalPath(href) === path) {
+      const comments = (await readApprovedComments(database, id).catch(unlessWrongType)) ?? [];
+      const page = articlePage(site, { ...article, href, likes, comments });
+      answer = { ...htmlAnswer(page), article: { id, href } };
+    }
+    // Pages that were made together should not all end together.
+    const expiresAt = performance.now() + LONGEST_LIFE_MS * (0.5 + Math.random() / 2);
+    const bodyLength = article.body.length;
     return {
-      answer:
-        canonicalPath(href) === path
-          ? { ...htmlAnswer(await page()), article: { id, href } }
-          : redirect(href),
-      ...{ id, kind, contentKey, version, frame: site.frame, standing: standing.stamp },
-      bodyLength: article.body.length,
-      // Pages that were made together should not all end together.
-      expiresAt: performance.now() + LONGEST_LIFE_MS * (0.5 + Math.random() / 2),
+      answer,
+      frame: site.frame,
+      expiresAt,
+      id,
+      kind,
+      contentKey,
+      bodyLength,
+      version,
+      likes,
+      lastChange,
     };
   }
 
   /** An article that has the path now wins over one that had it. */
-  async function find(site: Site, path: string): Promise<Rendered | undefined> {
+  async function find(site: SiteContext, path: string): Promise<Rendered | undefined> {
     const at = async (id: string | null | undefined) => (id == null ? undefined : render(site, path, id));
-    const [registered, known] = [await registeredAt(path), addresses.known(path)];
-    const first = await at(registered);
+    const claimed = await claimOf(path);
+    const known = addresses.known(path);
+    const first = await at(claimed);
     if (first?.answer.article) return first;
-    const second = known === registered ? undefined : await at(known);
+    const second = known === claimed ? undefined : await at(known);
     if (second?.answer.article) return second;
     const found = await addresses.search(path);
-    return (found === known || found === registered ? undefined : await at(found)) ?? first ?? second;
+    return (found === known || found === claimed ? undefined : await at(found)) ?? first ?? second;
+  }
+
+  /** The kept page if it is still right. Checking that costs far less than making it again. */
+  async function reuse(site: SiteContext, page: Rendered | undefined): Promise<Rendered | undefined> {
+    if (!page?.answer.article || page.frame !== site.frame || performance.now() > page.expiresAt)
+      return undefined;
+    return (await likesIfUnchanged(page)) === page.likes ? page : undefined;
   }
 
   return {
-    async get(site: Site, epoch: number, path: string): Promise<Answer | undefined> {
-      const page = await cache.get(site.origin + path, epoch, async (stale) => {
-        const reusable =
-          stale?.answer.article && stale.frame === site.frame && performance.now() < stale.expiresAt;
-        return reusable && (await isCurrent(stale)) ? stale : find(site, path);
-      });
-      return page?.answer;
+    async get(site: SiteContext, epoch: number, path: string): Promise<Answer | undefined> {
+      const load = async (stale?: Rendered) => (await reuse(site, stale)) ?? find(site, path);
+      return (await cache.get(site.origin + path, epoch, load))?.answer;
     },
-    forget: (site: Site, href: string) => cache.forget(site.origin + canonicalPath(href)),
+    forget: (site: SiteContext, href: string) => cache.forget(site.origin + canonicalPath(href)),
   };
 }

@@ -1,6 +1,7 @@
 import formBody from '@fastify/formbody';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { decodeOrKeep } from '../../common/link-address';
+import { SITE_PAGES } from '../../common/reserved-paths';
 import { canonicalPath } from '../../common/slug';
 import type { Database } from '../redis/database';
 import { pathOf } from '../traffic/request';
@@ -10,13 +11,15 @@ import { createFileAnswers } from './files';
 import { answerForm } from './forms';
 import { watchSite } from './frame';
 import { createFreshCache } from './fresh-cache';
-import { createHeaderAddresses } from './header-addresses';
 import { describeFailure } from './http-errors';
 import { createListRoutes } from './list-answers';
 import { startRequestCounter, type CountingOptions } from './request-counter';
-import { messagePage, type Site } from './theme/layout';
+import { messagePage, type SiteContext } from './theme/layout';
 
 const MOST_LIST_BYTES = 64_000_000;
+const PAGE_NAMES = Object.keys(SITE_PAGES) as (keyof typeof SITE_PAGES)[];
+/** Where WordPress, Ghost and Hugo have their tags. An article at such an address comes first. */
+const FORMER_TAG = /^\/(?:tag|category|categories)\/([^/]+)\/?$/;
 
 /** Until a base URL is set, the site is where the visitor found it. */
 function originOf({ protocol, host }: FastifyRequest): string {
@@ -24,7 +27,7 @@ function originOf({ protocol, host }: FastifyRequest): string {
   return `${protocol === 'https' ? 'https' : 'http'}://${isHost ? host : 'localhost'}`;
 }
 
-const notFound = (site: Site) =>
+const notFound = (site: SiteContext) =>
   htmlAnswer(messagePage(site, 'Not found', 'There is nothing at this address.'), 404);
 
 /** Adds the blog, which answers every address that nothing else has. */
@@ -35,9 +38,8 @@ export async function addBlog(
   tally: { articles: number; uncounted: number },
 ): Promise<void> {
   const readState = watchSite(database, options.site);
-  const addresses = createHeaderAddresses(database);
-  const articles = createArticleAnswers(database, addresses);
-  const routes = createListRoutes(database, addresses);
+  const articles = createArticleAnswers(database);
+  const routes = createListRoutes(database);
   const lists = createFreshCache<Answer>(MOST_LIST_BYTES, ({ body }) => body.length);
   const fileAt = createFileAnswers(database);
   const counter = database.settings.readOnly
@@ -46,23 +48,19 @@ export async function addBlog(
         app.log.warn({ code }, `Views are not being saved. ${message}`),
       );
 
-  function listAt(site: Site, epoch: number, path: string, query: string) {
-    for (const [pattern, route] of routes) {
-      const match = pattern.exec(path);
-      if (!match) continue;
-      // Only a search has many parameters. Elsewhere a campaign's, or made-up ones, must not get past the cache.
-      const used = path.startsWith('/search') ? query : (/(?<=^|&)page=\d+/.exec(query)?.[0] ?? '');
-      const name = decodeOrKeep(match[1] ?? '');
-      return lists.get(`${site.origin}${path}?${used}`, epoch, () =>
-        route(site, name, new URLSearchParams(used)),
-      );
-    }
-    return undefined;
-  }
-
-  async function answerAt(site: Site, epoch: number, url: string): Promise<Answer | undefined> {
+  async function answerAt(site: SiteContext, epoch: number, url: string): Promise<Answer | undefined> {
     const path = pathOf(url);
     const query = url.includes('?') ? url.slice(url.indexOf('?') + 1) : '';
+    function listAt(name: keyof typeof routes, pattern: RegExp) {
+      const match = pattern.exec(path);
+      if (!match) return undefined;
+      // Only a search has many parameters. Elsewhere a campaign's, or made-up ones, must not get past the cache.
+      const used = name === 'search' ? query : (/(?<=^|&)page=\d+/.exec(query)?.[0] ?? '');
+      return lists.get(`${site.origin}${path}?${used}`, epoch, () =>
+        routes[name](site, decodeOrKeep(match[1] ?? ''), new URLSearchParams(used)),
+      );
+    }
+    const page = PAGE_NAMES.find((name) => SITE_PAGES[name].test(path));
     const articleAt = (address: string) => articles.get(site, epoch, canonicalPath(address));
     // An address such as /?p=12 may come with a campaign's parameters.
     const own =
@@ -73,14 +71,15 @@ export async function addBlog(
         .join('&');
     return (
       (own && path === '/' ? await articleAt(`/?${own}`) : undefined) ??
-      (await (fileAt(site, path) ?? listAt(site, epoch, path, query))) ??
+      (await (page ? listAt(page, SITE_PAGES[page]) : fileAt(path))) ??
       (own ? await articleAt(`${path}?${own}`) : undefined) ??
-      articleAt(path)
+      (await articleAt(path)) ??
+      listAt('formerTag', FORMER_TAG)
     );
   }
 
   async function respond(
-    site: Site,
+    site: SiteContext,
     epoch: number,
     request: FastifyRequest,
     client: string,

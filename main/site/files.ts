@@ -2,11 +2,11 @@ import { LRUCache } from 'lru-cache';
 import { readImage } from '../articles/media';
 import type { Database } from '../redis/database';
 import { answer, FOR_GOOD, type Answer } from './answer';
-import { STYLE_SHEET, type Site } from './theme/layout';
+import { STYLE_SHEET } from './theme/layout';
 
 const MOST_IMAGE_BYTES = 64_000_000;
 
-/** Answers what is not a page: the style sheet, robots.txt and images. */
+/** Answers what is not a page: the style sheet and images. */
 export function createFileAnswers(database: Database) {
   const styleSheet = answer('text/css; charset=utf-8', STYLE_SHEET.text, { cache: FOR_GOOD });
   // An image is named by its content, so it never goes stale.
@@ -21,13 +21,8 @@ export function createFileAnswers(database: Database) {
     },
   });
 
-  return ({ origin }: Site, path: string): Answer | undefined | Promise<Answer | undefined> => {
+  return (path: string): Answer | undefined | Promise<Answer | undefined> => {
     if (path === STYLE_SHEET.href) return styleSheet;
-    if (path === '/robots.txt')
-      return answer(
-        'text/plain; charset=utf-8',
-        `User-agent: *\nDisallow: /search\nSitemap: ${origin}/sitemap.xml\n`,
-      );
     return path.startsWith('/media/') ? images.fetch(path.slice('/media/'.length)) : undefined;
   };
 }

@@ -7,7 +7,7 @@ import type { Database } from '../redis/database';
 import { htmlAnswer, redirect, type Answer } from './answer';
 import { describeFailure } from './http-errors';
 import { commentAgainPage, NOTICES } from './theme/article-page';
-import { messagePage, type Site } from './theme/layout';
+import { messagePage, type SiteContext } from './theme/layout';
 
 const field = z.string().default('');
 const formSchema = z.object({
@@ -20,7 +20,7 @@ const formSchema = z.object({
 /** Answers the like and comment forms, which are posted to their article's own address. */
 export async function answerForm(
   database: Database,
-  site: Site,
+  site: SiteContext,
   request: FastifyRequest,
   client: string,
   { id, href }: NonNullable<Answer['article']>,

@@ -1,8 +1,7 @@
-import { readPublicHeaders } from '../articles/public-articles';
-import { indexKey } from '../articles/shelves';
+import { readOldestPublic } from '../articles/public-articles';
+import { readLastChange } from '../articles/public-state';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
-import { readTop } from '../redis/scores';
 import { DEFAULT_SETTINGS, readSiteSettings, type SiteSettings } from '../site-settings';
 import { readSite } from '../traffic/sites';
 import { unlessOffline } from './fresh-cache';
@@ -16,30 +15,32 @@ export interface Frame extends SiteSettings {
 const FRAME_MS = 100;
 const MOST_PAGES_LINKED = 30;
 
-export const toFrame = (
+interface FrameParts {
+  settings?: SiteSettings;
+  pages?: Frame['pages'];
+  timeZone?: string;
+}
+
+export const toFrame = ({
   settings = DEFAULT_SETTINGS,
-  pages: Frame['pages'] = [],
+  pages = [],
   timeZone = 'UTC',
-): Frame => ({
+}: FrameParts): Frame => ({
   ...settings,
   title: settings.title || 'Blog',
   pages,
   dates: new Intl.DateTimeFormat(settings.language, { dateStyle: 'long', timeZone }),
 });
 
-/** The arguments of `toFrame`. `trafficSite` overrides the setting; dates are in that site's time zone. */
-export async function readFrameParts(database: Database, trafficSite?: string) {
-  const shelf = indexKey(database.keys, { kind: 'page', status: 'published' }, 'date');
-  const [settings, ids] = await Promise.all([
+/** `trafficSite` overrides the setting; dates are in that site's time zone. */
+export async function readFrameParts(database: Database, trafficSite?: string): Promise<FrameParts> {
+  const [settings, pages] = await Promise.all([
     readSiteSettings(database),
-    database.redis.zrange(shelf, 0, String(MOST_PAGES_LINKED - 1)),
+    readOldestPublic(database, 'page', 0, MOST_PAGES_LINKED),
   ]);
   settings.trafficSite = trafficSite ?? settings.trafficSite;
-  const [pages, site] = await Promise.all([
-    readPublicHeaders(database, ids),
-    readSite(database, settings.trafficSite).catch(unlessRefused),
-  ]);
-  return [settings, pages.map(({ title, href }) => ({ title, href })), site?.timeZone] as const;
+  const site = await readSite(database, settings.trafficSite).catch(unlessRefused);
+  return { settings, pages: pages.map(({ title, href }) => ({ title, href })), timeZone: site?.timeZone };
 }
 
 export interface SiteState {
@@ -56,13 +57,13 @@ export function watchSite(database: Database, trafficSite?: string): () => Promi
   let staleAt = 0;
 
   async function read() {
-    const [given, [newest]] = await Promise.all([
+    const [given, change] = await Promise.all([
       readFrameParts(database, trafficSite),
-      readTop(database.redis, database.keys.articleChanges(), 0, 1),
+      readLastChange(database),
     ]);
-    const [parts, change] = [JSON.stringify(given), newest?.score];
+    const parts = JSON.stringify(given);
     if (last?.parts === parts && last.change === change) return last;
-    const frame = last?.parts === parts ? last.frame : toFrame(...given);
+    const frame = last?.parts === parts ? last.frame : toFrame(given);
     return (last = { frame, parts, change, epoch: (last?.epoch ?? 0) + 1 });
   }
 

@@ -33,7 +33,8 @@ export function createFreshCache<Value>(mostBytes: number, sizeOf: (value: Value
       epoch: number,
       load: (stale: Value | undefined) => Promise<Value | undefined>,
     ): Value | undefined | Promise<Value | undefined> {
-      const [entry, readAt] = [entries.get(key), performance.now()];
+      const entry = entries.get(key);
+      const readAt = performance.now();
       if (entry?.epoch === epoch && readAt - entry.readAt < FRESH_MS) return entry.value;
       const running = loading.get(key);
       if (running) return running;

@@ -6,7 +6,7 @@ import { authenticate, signIn, signOut } from '../accounts/sign-in';
 import { changeLink, deleteLinks } from '../links/change';
 import { createOwnLink } from '../links/create';
 import { editableLink } from '../links/details';
-import { noSuchLink, readLink, statusOf, type Link } from '../links/link';
+import { noSuchLink, readLink, withStatus, type Link } from '../links/link';
 import { LINK_ORDERS, listLinksOf } from '../links/list';
 import { ownsAll } from '../links/owners';
 import { readLinkStatistics } from '../links/statistics';
@@ -47,11 +47,9 @@ export const linkApi: FastifyPluginCallback<{ database: Database; cache: LinkCac
   const userOf = (request: FastifyRequest) => authenticate(database, tokenOf(request));
   const baseUrlOf = (request: FastifyRequest) =>
     readBaseUrl(database, `${request.protocol}://${request.host}`);
-  const present = (link: Link, baseUrl: string) => ({
-    ...link,
-    status: statusOf(link),
-    shortUrl: shortUrl(baseUrl, link.code),
-  });
+  async function present(link: Link, request: FastifyRequest) {
+    return { ...(await withStatus(database, link)), shortUrl: shortUrl(await baseUrlOf(request), link.code) };
+  }
 
   /** Someone else's link is answered exactly as one that does not exist. */
   async function ownCode(request: FastifyRequest): Promise<string> {
@@ -77,24 +75,24 @@ export const linkApi: FastifyPluginCallback<{ database: Database; cache: LinkCac
     const user = await userOf(request);
     const { total, items } = await listLinksOf(database, user, parse(listQuery, request.query));
     const baseUrl = await baseUrlOf(request);
-    return { total, items: items.map((link) => present(link, baseUrl)) };
+    return { total, items: items.map((link) => ({ ...link, shortUrl: shortUrl(baseUrl, link.code) })) };
   });
 
   api.post('/links', async (request, reply) => {
     const owner = await userOf(request);
     const link = await createOwnLink(database, owner, parse(newLink, request.body));
-    return reply.code(201).send(present(link, await baseUrlOf(request)));
+    return reply.code(201).send(await present(link, request));
   });
 
   api.get('/links/:code', async (request) =>
-    present(await readLink(database, await ownCode(request)), await baseUrlOf(request)),
+    present(await readLink(database, await ownCode(request)), request),
   );
 
   api.patch('/links/:code', async (request) => {
     const code = await ownCode(request);
     const link = await changeLink(database, code, parse(linkChanges, request.body));
     cache.forget(code);
-    return present(link, await baseUrlOf(request));
+    return present(link, request);
   });
 
   api.delete('/links/:code', async (request, reply) => {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
+import { shadowedCodes } from '../addresses';
 import { locationOf } from '../links/destination';
 import { readLinks, statusOf, type Link } from '../links/link';
 import type { Database } from '../redis/database';
@@ -29,14 +30,14 @@ export function createLinkCache(database: Database) {
 
   async function read(codes: string[]): Promise<void> {
     const readAt = performance.now();
-    const [links, pages] = await Promise.all([
-      readLinks(database, codes),
-      database.redis.hmget(database.keys.articlePaths(), ...codes.map((code) => `/${code}`)),
-    ]);
+    const links = await readLinks(database, codes);
+    const shadowed = await shadowedCodes(
+      database,
+      links.filter((link) => link !== undefined),
+    );
     codes.forEach((code, at) => {
       const link = links[at];
-      // A page that took the address later wins over the link.
-      if (!link || pages[at] != null) return void targets.delete(code);
+      if (!link || shadowed.has(code)) return void targets.delete(code);
       const known = targets.peek(code)?.link;
       const location = statusOf(link) === 'active' ? locationOf(link.url) : undefined;
       // The click recorder keeps a link's key names for as long as it is handed the same object.

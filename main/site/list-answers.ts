@@ -1,22 +1,26 @@
 import { DEFAULT_QUERY, type ArticleQuery } from '../../common/article-query';
 import { RubricError } from '../../common/errors';
 import { decodeOrKeep } from '../../common/link-address';
+import type { SITE_PAGES } from '../../common/reserved-paths';
 import { quoteTag } from '../../common/tag-expression';
 import { foldTag } from '../../common/tags';
-import { isPublic, readPublicHeaders, withExcerpts } from '../articles/public-articles';
-import { listPublicTags } from '../articles/public-tags';
+import { headerAddressesOf } from '../articles/header-addresses';
+import {
+  countPublished,
+  isPublic,
+  readOldestPublic,
+  readPublicHeaders,
+  withExcerpts,
+} from '../articles/public-articles';
+import { displayNameOf, listPublicTags } from '../articles/public-tags';
 import { findIds } from '../articles/query/find-articles';
 import { readArticles } from '../articles/read-articles';
-import { indexKey, PUBLISHED_POSTS } from '../articles/shelves';
-import { tagCatalogue } from '../articles/tag-catalogue';
 import type { Database } from '../redis/database';
-import { readMembers } from '../redis/scores';
 import { answer, htmlAnswer, redirect, type Answer } from './answer';
-import type { HeaderAddresses } from './header-addresses';
 import { LAST_SEARCH_PAGE, parseSearch, POPULAR } from './search';
 import { createSlowLane } from './slow-lane';
 import { atomFeed, lastChangeOf, sitemap, sitemapIndex } from './theme/feeds';
-import { FEED_HREF, tagHref, type Site } from './theme/layout';
+import { FEED_HREF, tagHref, type SiteContext } from './theme/layout';
 import { indexPage, popularPage, searchPage, tagPage, tagsPage, type Listing } from './theme/list-pages';
 
 const PAGE_SIZE = 10;
@@ -27,15 +31,16 @@ const LAST_QUICK_PAGE = 20;
 const LONGEST_TAG = 1000;
 
 /** `name` is what the route's pattern captured, decoded. */
-type Route = (site: Site, name: string, parameters: URLSearchParams) => Promise<Answer | undefined>;
+type Route = (site: SiteContext, name: string, parameters: URLSearchParams) => Promise<Answer | undefined>;
 
 const pageNumber = (text: string | null) => (/^[1-9]\d{0,6}$/.test(text ?? '') ? Number(text) : 1);
 
 /** The site's own addresses: everything that lists posts. A route that has nothing gives `undefined`. */
-export function createListRoutes(database: Database, addresses: HeaderAddresses): [RegExp, Route][] {
-  const { redis, keys } = database;
+export function createListRoutes(database: Database): Record<keyof typeof SITE_PAGES | 'formerTag', Route> {
+  const addresses = headerAddressesOf(database);
+  const slowly = createSlowLane();
   // Searches have a lane of their own, so a flood of them does not keep feeds waiting.
-  const [slowly, searching] = [createSlowLane(), createSlowLane()];
+  const searching = createSlowLane();
 
   async function find(query: Partial<ArticleQuery>, page = 1, size = PAGE_SIZE): Promise<Listing> {
     const range = { offset: (page - 1) * size, limit: size + 1 };
@@ -55,13 +60,9 @@ export function createListRoutes(database: Database, addresses: HeaderAddresses)
   async function tagNamed(segment: string) {
     const typed = /^(%2E){1,2}$/.test(segment) ? decodeOrKeep(segment) : segment;
     if (!foldTag(typed) || typed.length > LONGEST_TAG) return undefined;
-    const name =
-      (await redis.hget(keys.articleTagNames(), foldTag(typed))) ??
-      (await tagCatalogue(database)).names.get(foldTag(typed)) ??
-      typed;
-    return { name, query: { expression: quoteTag(typed) } };
+    return { name: await displayNameOf(database, typed), query: { expression: quoteTag(typed) } };
   }
-  async function feed(site: Site, about: Parameters<typeof atomFeed>[1], { posts }: Listing) {
+  async function feed(site: SiteContext, about: Parameters<typeof atomFeed>[1], { posts }: Listing) {
     const articles = await readArticles(
       database,
       posts.map(({ id }) => id),
@@ -77,7 +78,8 @@ export function createListRoutes(database: Database, addresses: HeaderAddresses)
 
   /** A tag that only drafts have is answered exactly as one that does not exist. */
   const tagged: Route = async (site, segment, parameters) => {
-    const [tag, page] = [await tagNamed(segment), pageNumber(parameters.get('page'))];
+    const tag = await tagNamed(segment);
+    const page = pageNumber(parameters.get('page'));
     if (!tag) return undefined;
     const listing = await (page > LAST_QUICK_PAGE
       ? searching(() => list(tag.query, page))
@@ -114,11 +116,8 @@ export function createListRoutes(database: Database, addresses: HeaderAddresses)
   /** The first part also lists the pages and tags. Parts run from the oldest post, so that they seldom change. */
   const sitemapPart: Route = async (site, _, parameters) => {
     const xml = ({ text }: { text: string }) => answer('application/xml; charset=utf-8', text);
-    const posts = indexKey(keys, PUBLISHED_POSTS, 'date');
-    const [parts, part] = [
-      Math.ceil((await redis.zcard(posts)) / SITEMAP_SIZE),
-      pageNumber(parameters.get('page')),
-    ];
+    const parts = Math.ceil((await countPublished(database, 'post')) / SITEMAP_SIZE);
+    const part = pageNumber(parameters.get('page'));
     if (parts > 1 && !parameters.has('page'))
       return xml(
         sitemapIndex(
@@ -128,46 +127,36 @@ export function createListRoutes(database: Database, addresses: HeaderAddresses)
       );
     if (part > Math.max(parts, 1)) return undefined;
 
-    const ids = await redis.zrange(posts, (part - 1) * SITEMAP_SIZE, String(part * SITEMAP_SIZE - 1));
-    const pages =
-      part === 1
-        ? await readMembers(redis, indexKey(keys, { kind: 'page', status: 'published' }, 'date'))
-        : [];
+    const posts = await readOldestPublic(database, 'post', (part - 1) * SITEMAP_SIZE, SITEMAP_SIZE);
+    const pages = part === 1 ? await readOldestPublic(database, 'page', 0, SITEMAP_SIZE) : [];
     const lists =
       part === 1 ? ['/', ...(await listPublicTags(database)).map(({ name }) => tagHref(name))] : [];
-    const articles = await readPublicHeaders(database, [...pages, ...ids]);
     return xml(
       sitemap(site, [
         ...lists.map((href) => ({ href })),
-        ...articles.map((article) => ({ href: article.href, changed: lastChangeOf(article) })),
+        ...[...pages, ...posts].map((article) => ({ href: article.href, changed: lastChangeOf(article) })),
       ]),
     );
   };
 
-  return [
-    [/^\/(?:page\/([1-9]\d{0,6})\/?)?$/, index],
-    [/^\/tags\/([^/]+)\/?$/, tagged],
-    [/^\/tags\/([^/]+)\/feed\.xml$/, tagFeed],
-    [/^\/tags\/?$/, async (site) => htmlAnswer(tagsPage(site, await slowly(() => listPublicTags(database))))],
-    [
-      /^\/popular\/?$/,
-      async (site) => htmlAnswer(popularPage(site, await slowly(() => list({ order: POPULAR })))),
-    ],
-    [/^\/search\/?$/, search],
-    [
-      /^\/feed\.xml$/,
-      (site) =>
-        slowly(async () =>
-          feed(site, { title: site.frame.title, href: '/', self: FEED_HREF }, await find({}, 1, FEED_SIZE)),
-        ),
-    ],
-    [/^\/sitemap\.xml$/, (...asked) => slowly(() => sitemapPart(...asked))],
-    // Where WordPress, Ghost and Hugo have their feeds and tags, so that subscribers and links move with a blog.
-    [/^\/(?:feed(?:\/atom)?|rss|(?:rss|atom|index)\.xml)\/?$/, () => Promise.resolve(redirect(FEED_HREF))],
-    [
-      /^\/(?:tag|category|categories)\/([^/]+)\/?$/,
-      async (site, segment, parameters) =>
-        (await tagged(site, segment, parameters)) && redirect(tagHref(segment)),
-    ],
-  ];
+  const robots = ({ origin }: SiteContext) =>
+    answer('text/plain; charset=utf-8', `User-agent: *\nDisallow: /search\nSitemap: ${origin}/sitemap.xml\n`);
+
+  return {
+    latest: index,
+    tag: tagged,
+    tagFeed,
+    tags: async (site) => htmlAnswer(tagsPage(site, await slowly(() => listPublicTags(database)))),
+    popular: async (site) => htmlAnswer(popularPage(site, await slowly(() => list({ order: POPULAR })))),
+    search,
+    feed: (site) =>
+      slowly(async () =>
+        feed(site, { title: site.frame.title, href: '/', self: FEED_HREF }, await find({}, 1, FEED_SIZE)),
+      ),
+    sitemap: (...asked) => slowly(() => sitemapPart(...asked)),
+    robots: (site) => Promise.resolve(robots(site)),
+    formerFeed: () => Promise.resolve(redirect(FEED_HREF)),
+    formerTag: async (site, segment, parameters) =>
+      (await tagged(site, segment, parameters)) && redirect(tagHref(segment)),
+  };
 }

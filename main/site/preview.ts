@@ -5,10 +5,10 @@ import { readFrameParts, toFrame } from './frame';
 import { articlePage } from './theme/article-page';
 
 /** The page that readers would get. With no Redis, the site around it has its last known settings. */
-export async function renderPreview(desk: Workspace, fields: ArticleFields): Promise<string> {
-  const frame = await desk.ask(
-    async (database) => toFrame(...(await readFrameParts(database))),
-    async () => toFrame(await desk.siteSettings()),
+export async function renderPreview(workspace: Workspace, fields: ArticleFields): Promise<string> {
+  const frame = await workspace.ask(
+    async (database) => toFrame(await readFrameParts(database)),
+    async () => toFrame({ settings: await workspace.siteSettings() }),
   );
   const article = { ...fields, date: fields.date || nowInSeconds(), href: '', likes: 0, comments: [] };
   return articlePage({ frame, origin: frame.baseUrl, preview: true }, article).text;

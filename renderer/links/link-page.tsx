@@ -125,6 +125,12 @@ export function LinkPage({ code }: { code: string }) {
                   The stored destination is no web address, so this link does not redirect. Edit it.
                 </Text>
               )}
+              {link.status === 'shadowed' && (
+                <Text c="var(--warning)" mb="xs">
+                  An article or one of the site’s own pages answers at /{code}, so this link does not
+                  redirect. Make a link with another code.
+                </Text>
+              )}
               {link.problem && (
                 <Text c="var(--warning)" mb="xs">
                   {link.problem}

@@ -166,7 +166,9 @@ test("a destination with a NUL does not shift the rest of a user's links", async
   const links = ['a', 'b'].map((code) => ({ code, url: `${url}\0${code}` }));
   for (const link of links) await redis.set(keys.link(link.code), link.url);
   await redis.sadd(keys.userLinks('7'), 'a', 'b');
-  expect(await readOwnedLinks(fixture.database, '7')).toEqual(expect.arrayContaining(links));
+  expect(await readOwnedLinks(fixture.database, '7')).toEqual(
+    expect.arrayContaining(links.map((link) => expect.objectContaining(link))),
+  );
 });
 
 test("later pages of a user's links keep the first one's order, and never show a link that was given away", async () => {

@@ -8,7 +8,7 @@ import { createLink } from '../../main/links/create';
 import { openDatabase } from '../../main/redis/database';
 import { saveSiteSettings } from '../../main/site-settings';
 import { putArticle, titlesOf, typeBlogByHand } from '../support/articles';
-import { serveBlog, soon } from '../support/blog';
+import { serveBlog, skipAhead, soon } from '../support/blog';
 import { useDatabase } from '../support/database';
 import { DURABLE, startRedis } from '../support/redis-server';
 import { serveRubric, visit } from '../support/site';
@@ -249,7 +249,9 @@ test('while Redis is away, pages that were served stay up, and their views count
   const { get } = await serveBlog(database);
   await get('/posts/a');
   await redis.stop();
-  await new Promise((resolve) => setTimeout(resolve, 1000));
+  await soon(() => database.redis.status).not.toBe('ready');
+  // Pages are trusted for a moment, and this one must be past that.
+  skipAhead(1000);
   expect([(await get('/posts/a')).status, (await get('/posts/b')).status]).toEqual([200, 503]);
   await redis.start();
   await soon(() => database.redis.zscore(database.keys.articleIndex('views'), id).catch(String)).toBe('2');
@@ -257,7 +259,7 @@ test('while Redis is away, pages that were served stay up, and their views count
 
 test('rubric serve publishes what is scheduled, and says so to the windows', async () => {
   const { redis, keys } = fixture.database;
-  await put({ title: 'Soon', status: 'scheduled', date: Math.floor(Date.now() / 1000) + 2 });
+  await put({ title: 'Soon', status: 'scheduled', date: Math.floor(Date.now() / 1000) - 1 });
   const server = await serveRubric(fixture.url);
   onTestFinished(async () => void (await server.stop()));
   await soon(async () => (await visit(`${server.url}/posts/soon`)).status).toBe(200);

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { changeLink } from '../../main/links/change';
 import { createLink } from '../../main/links/create';
@@ -6,6 +5,7 @@ import { readLinkStatistics } from '../../main/links/statistics';
 import { openDatabase } from '../../main/redis/database';
 import { scanKeys } from '../../main/redis/scan';
 import { startServer } from '../../main/site/server';
+import { soon } from '../support/blog';
 import { useDatabase } from '../support/database';
 import { DURABLE, startRedis } from '../support/redis-server';
 import { serveRubric, visit } from '../support/site';
@@ -66,13 +66,11 @@ describe('the redirect', () => {
       script: 'javascript:alert(1)',
       split: `${destination}\r\nA: b`,
       itself: `${site}/itself`,
-      about: destination,
     };
     for (const [code, url] of Object.entries(typed)) await redis.set(keys.link(code), url);
-    await redis.hset(keys.articlePaths(), '/about', '1');
     const paths = [...Object.keys(typed), 'nothing', 'a:details', 'a/b', '%'];
     const replies = await Promise.all(paths.map((path) => visit(`${site}/${path}`)));
-    expect(replies.map(({ status }) => status)).toEqual([410, 410, 410, 404, 404, 404, 404, 400]);
+    expect(replies.map(({ status }) => status)).toEqual([410, 410, 410, 404, 404, 404, 400]);
   });
 });
 
@@ -166,10 +164,13 @@ test('through an outage known links redirect, health says so, and no click is lo
     const statuses = (...paths: string[]) =>
       Promise.all(paths.map(async (path) => (await visit(url + path)).status));
     expect(await statuses('/a', '/health')).toEqual([302, 200]);
+    // A click is written only some time after its answer, and one that the kill met on its way is not at issue here.
+    await expect.poll(() => database.redis.get(database.keys.linkVisits('a'))).toBe('1');
     await redis.stop('SIGKILL');
-    await sleep(200);
+    await expect.poll(() => database.redis.status).not.toBe('ready');
     expect(await statuses('/a', '/a', '/unknown', '/health')).toEqual([302, 302, 503, 503]);
     await redis.start();
+    await soon(() => database.redis.status).toBe('ready');
     await close();
     expect(await redis.call('get', 'short:a:visits')).toBe('3');
   } finally {

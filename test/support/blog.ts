@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import type { Database } from '../../main/redis/database';
 import { startServer, type ServerOptions } from '../../main/site/server';
 import { BROWSER, visit } from './site';
@@ -31,3 +31,11 @@ export async function serveBlog(database: Database, options: Partial<ServerOptio
 
 /** Pages are kept for a moment, so a change is waited for. */
 export const soon: typeof expect.poll = (read) => expect.poll(read, { timeout: 10_000 });
+
+/** Makes what a server in this process has kept older, without waiting. */
+export function skipAhead(ms: number) {
+  const now = Object.getPrototypeOf(performance).now.bind(performance);
+  const offset = performance.now() - now() + ms;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + offset);
+  onTestFinished(() => clock.mockRestore());
+}

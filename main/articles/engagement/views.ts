@@ -19,7 +19,8 @@ export function startViewCounter(database: Database, options: CounterOptions) {
   const newViews = keys.articleNewViews();
   const call = { keys: [newViews, ...everyShelf(keys, 'views')], args: [SETTLE_BATCH] };
   // It starts as if one view were waiting, because a server that was killed may have left some.
-  let [counted, settled] = [1, 0];
+  let counted = 1;
+  let settled = 0;
 
   async function settle() {
     const upTo = counted;

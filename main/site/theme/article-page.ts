@@ -4,7 +4,7 @@ import { counted } from '../../../common/counted';
 import type { Comment } from '../../articles/comments';
 import { COMMENT_LIMITS, type Submission } from '../../articles/engagement/submit-comment';
 import { openingOf } from '../../articles/public-articles';
-import { byline, isoTime, layout, tagLinks, titleOf, type Site } from './layout';
+import { byline, isoTime, layout, tagLinks, titleOf, type SiteContext } from './layout';
 import { markup, type Markup } from './markup';
 import { safeBody } from './safe-body';
 
@@ -21,7 +21,11 @@ export const NOTICES = { liked: 'liked', likedBefore: 'liked-before', commented:
 const notice = (id: string, text: string) =>
   markup`<p class="notice" id="${id}" tabindex="-1" hidden>${text}</p>`;
 
-function commentForm({ preview }: Site, href: string, { author, email, text }: Partial<Submission> = {}) {
+function commentForm(
+  { preview }: SiteContext,
+  href: string,
+  { author, email, text }: Partial<Submission> = {},
+) {
   return markup`<form class="comment-form" method="post" action="${href}">
 <input type="hidden" name="action" value="comment">
 <label>Name <input name="author" value="${author}" required maxlength="${COMMENT_LIMITS.author}" autocomplete="name" dir="auto"></label>
@@ -31,7 +35,7 @@ function commentForm({ preview }: Site, href: string, { author, email, text }: P
 </form>`;
 }
 
-function responses(site: Site, { href, likes, comments }: ShownArticle) {
+function responses(site: SiteContext, { href, likes, comments }: ShownArticle) {
   return markup`<form class="likes" method="post" action="${href}">
 <input type="hidden" name="action" value="like">
 <button${site.preview && markup` type="button"`}>Like</button> <span>${counted(likes, 'like')}</span>
@@ -48,7 +52,7 @@ ${commentForm(site, href)}
 </section>`;
 }
 
-function sharingTags({ origin }: Site, { href, date, tags, kind }: ShownArticle, body: Markup) {
+function sharingTags({ origin }: SiteContext, { href, date, tags, kind }: ShownArticle, body: Markup) {
   const source = /<img [^>]*?\bsrc="(?!data:)([^"]+)"/.exec(body.text)?.[1];
   const image = source && URL.parse(decodeHTMLAttribute(source), origin + href)?.href;
   const property = (name: string, content: string) =>
@@ -63,8 +67,10 @@ function sharingTags({ origin }: Site, { href, date, tags, kind }: ShownArticle,
   ]}`;
 }
 
-export function articlePage(site: Site, article: ShownArticle): Markup {
-  const [title, body, isPost] = [titleOf(article), safeBody(article.body), article.kind === 'post'];
+export function articlePage(site: SiteContext, article: ShownArticle): Markup {
+  const title = titleOf(article);
+  const body = safeBody(article.body);
+  const isPost = article.kind === 'post';
   return layout(
     site,
     {
@@ -85,7 +91,7 @@ ${responses(site, article)}`,
 }
 
 /** Gives a refused comment back with the reason, so that nothing typed is lost. */
-export const commentAgainPage = (site: Site, href: string, typed: Submission, reason: string) =>
+export const commentAgainPage = (site: SiteContext, href: string, typed: Submission, reason: string) =>
   layout(
     site,
     { title: 'Your comment was not sent' },

@@ -1,6 +1,6 @@
 import type { Article } from '../../../common/article';
 import { hrefOf } from '../../articles/public-articles';
-import { isoTime, titleOf, type Site } from './layout';
+import { isoTime, titleOf, type SiteContext } from './layout';
 import { markup, type Markup } from './markup';
 import { safeBody } from './safe-body';
 
@@ -10,7 +10,7 @@ const SITEMAPS = 'http://www.sitemaps.org/schemas/sitemap/0.9';
 export const lastChangeOf = ({ date, updated }: Pick<Article, 'date' | 'updated'>) => Math.max(date, updated);
 
 /** An entry's id is not its address, so a new slug does not bring the post to subscribers a second time. */
-function entry({ origin }: Site, post: Article) {
+function entry({ origin }: SiteContext, post: Article) {
   const address = origin + hrefOf(post);
   return markup`<entry>
 <id>${origin}/#${encodeURIComponent(post.id)}</id>
@@ -26,7 +26,7 @@ ${post.excerpt && markup`<summary>${post.excerpt}</summary>`}
 }
 
 export function atomFeed(
-  site: Site,
+  site: SiteContext,
   about: { title: string; href: string; self: string },
   posts: Article[],
 ): Markup {
@@ -45,14 +45,14 @@ ${posts.map((post) => entry(site, post))}</feed>
 }
 
 export const sitemap = (
-  { origin }: Site,
+  { origin }: SiteContext,
   pages: { href: string; changed?: number }[],
 ) => markup`${DECLARATION}
 <urlset xmlns="${SITEMAPS}">
 ${pages.map(({ href, changed }) => markup`<url><loc>${origin + href}</loc>${!!changed && markup`<lastmod>${isoTime(changed)}</lastmod>`}</url>\n`)}</urlset>
 `;
 
-export const sitemapIndex = ({ origin }: Site, hrefs: string[]) => markup`${DECLARATION}
+export const sitemapIndex = ({ origin }: SiteContext, hrefs: string[]) => markup`${DECLARATION}
 <sitemapindex xmlns="${SITEMAPS}">
 ${hrefs.map((href) => markup`<sitemap><loc>${origin + href}</loc></sitemap>\n`)}</sitemapindex>
 `;

@@ -15,7 +15,7 @@ export const STYLE_SHEET = {
 export const FEED_HREF = '/feed.xml';
 
 /** What a page needs to know of the site. */
-export interface Site {
+export interface SiteContext {
   frame: Frame;
   /** What absolute addresses start with. */
   origin: string;
@@ -48,17 +48,17 @@ export const tagHref = (name: string) =>
 
 export const isoTime = (seconds: number) => new Date(seconds * 1000).toISOString();
 
-const dateOf = ({ frame }: Site, seconds: number) =>
+const dateOf = ({ frame }: SiteContext, seconds: number) =>
   markup`<time datetime="${isoTime(seconds)}">${frame.dates.format(seconds * 1000)}</time>`;
 
-export const byline = (site: Site, { date, author }: { date: number; author: string }) =>
+export const byline = (site: SiteContext, { date, author }: { date: number; author: string }) =>
   markup`<p class="byline">${date !== 0 && dateOf(site, date)}${author && markup` <bdi>${author}</bdi>`}</p>`;
 
 export const tagLinks = (tags: string[]) =>
   tags.length > 0 &&
   markup`<ul class="tags" aria-label="Tags">${tags.map((tag) => markup`<li><a href="${tagHref(tag)}" dir="auto">${tag}</a></li>`)}</ul>`;
 
-export function layout({ frame, origin, preview }: Site, head: Head, content: Markup): Markup {
+export function layout({ frame, origin, preview }: SiteContext, head: Head, content: Markup): Markup {
   const { title, href, description = frame.description } = head;
   const link = (to: string, label: string) =>
     markup`<a href="${to}"${to === href && markup` aria-current="page"`}>${label}</a>\n`;
@@ -95,7 +95,7 @@ ${content}
 `;
 }
 
-export const messagePage = (site: Site, title: string, message: string) =>
+export const messagePage = (site: SiteContext, title: string, message: string) =>
   layout(
     site,
     { title },

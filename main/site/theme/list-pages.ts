@@ -1,5 +1,5 @@
 import type { PublicHeader } from '../../articles/public-articles';
-import { byline, layout, tagHref, tagLinks, titleOf, type Site } from './layout';
+import { byline, layout, tagHref, tagLinks, titleOf, type SiteContext } from './layout';
 import { markup, type Markup } from './markup';
 
 export interface Listing {
@@ -25,7 +25,11 @@ export interface SearchForm {
 /** A list shows no more of one post's tags. */
 const MOST_TAGS = 8;
 
-function list(site: Site, { posts, page, hasMore }: Listing, hrefOfPage: (page: number) => string): Markup {
+function list(
+  site: SiteContext,
+  { posts, page, hasMore }: Listing,
+  hrefOfPage: (page: number) => string,
+): Markup {
   const entries = posts.map(
     (post) => markup`<article class="entry">
 <h2 dir="auto"><a href="${post.href}">${titleOf(post)}</a></h2>
@@ -45,7 +49,7 @@ ${hasMore && markup`<a rel="next" href="${hrefOfPage(page + 1)}">Next</a>`}
 const numbered = (title: string, page: number) => (page > 1 ? `${title}, page ${page}` : title);
 const NOTHING_YET = markup`<p>Nothing has been published yet.</p>`;
 
-export function indexPage(site: Site, listing: Listing): Markup {
+export function indexPage(site: SiteContext, listing: Listing): Markup {
   const { page, posts } = listing;
   const { description } = site.frame;
   const hrefOfPage = (number: number) => (number > 1 ? `/page/${number}` : '/');
@@ -58,7 +62,7 @@ ${posts.length > 0 ? list(site, listing, hrefOfPage) : NOTHING_YET}`,
   );
 }
 
-export const popularPage = (site: Site, listing: Listing) =>
+export const popularPage = (site: SiteContext, listing: Listing) =>
   layout(
     site,
     { title: 'Popular posts', href: '/popular' },
@@ -67,7 +71,7 @@ export const popularPage = (site: Site, listing: Listing) =>
 ${listing.posts.length > 0 ? list(site, listing, (page) => `/search?sort=rank&page=${page}`) : NOTHING_YET}`,
   );
 
-export function tagPage(site: Site, tag: string, listing: Listing): Markup {
+export function tagPage(site: SiteContext, tag: string, listing: Listing): Markup {
   const hrefOfPage = (page: number) => tagHref(tag) + (page > 1 ? `?page=${page}` : '');
   const feed = `${tagHref(tag)}/feed.xml`;
   return layout(
@@ -83,7 +87,7 @@ ${list(site, listing, hrefOfPage)}`,
   );
 }
 
-export function tagsPage(site: Site, tags: { name: string; published: number }[]): Markup {
+export function tagsPage(site: SiteContext, tags: { name: string; published: number }[]): Markup {
   const items = tags.map(
     ({ name, published }) =>
       markup`<li><a href="${tagHref(name)}"><bdi>${name}</bdi> <small>${published}</small></a></li>\n`,
@@ -97,7 +101,7 @@ export function tagsPage(site: Site, tags: { name: string; published: number }[]
 
 /** `found` is the results, or why the search was refused. */
 export function searchPage(
-  site: Site,
+  site: SiteContext,
   form: SearchForm,
   found: Listing | string,
   hrefOfPage: (page: number) => string,

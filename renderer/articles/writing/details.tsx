@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { ARTICLE_LIMITS, type ArticleFields, type Kind } from '../../../common/article';
 import { slugStem } from '../../../common/slug';
 import { distinctTags } from '../../../common/tags';
+import { AddressNote } from '../../site/address-note';
 import { SchedulerNotice } from '../scheduler-notice';
 import { useTagNames } from '../use-tags';
 import { DateField } from './date-field';
@@ -20,7 +21,9 @@ export function Details({ fields, url, set }: DetailsProps) {
   const tagNames = useTagNames();
   // The server tidies a slug, so one is handed over only when it is finished.
   const [typedSlug, setTypedSlug] = useState<string>();
+  const [askedSlug, setAskedSlug] = useState<string>();
   function finishSlug() {
+    if (typedSlug !== undefined) setAskedSlug(typedSlug);
     if (typedSlug !== undefined && typedSlug !== fields.slug) set({ slug: typedSlug });
     setTypedSlug(undefined);
   }
@@ -48,6 +51,7 @@ export function Details({ fields, url, set }: DetailsProps) {
           onBlur={finishSlug}
           onKeyDown={({ key }) => key === 'Enter' && finishSlug()}
         />
+        <AddressNote fields={fields} asked={askedSlug} />
         <DateField label="Date" value={fields.date} onChange={(date) => set({ date })} />
         {fields.status === 'scheduled' && <SchedulerNotice />}
         <TextInput

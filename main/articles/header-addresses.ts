@@ -1,18 +1,17 @@
 import { batches } from '../../common/batches';
 import { canonicalPath } from '../../common/slug';
-import { hrefOf } from '../articles/public-articles';
-import { unlessWrongType } from '../articles/read-articles';
-import { indexKey, PUBLISHED_POSTS } from '../articles/shelves';
-import type { Database } from '../redis/database';
+import { perDatabase } from '../redis/database';
 import { readMembers, STEP } from '../redis/scores';
 import { createSnapshot } from '../redis/snapshot';
+import { hrefOf } from './public-articles';
+import { unlessWrongType } from './read-articles';
+import { indexKey, PUBLISHED_POSTS } from './shelves';
 
 /**
- * Other programs put an address only in the header. These are found by reading the `url` of every published post,
- * and kept in memory, so that it works on a connection that cannot write.
+ * Other programs put an address only in the header, and claim none. These are found by reading the `url` of every
+ * published post, and kept in memory, so that it works on a connection that cannot write.
  */
-export function createHeaderAddresses(database: Database) {
-  const { redis, keys } = database;
+export const headerAddressesOf = perDatabase(({ redis, keys }) => {
   let ids = new Map<string, string>();
 
   const scan = createSnapshot(async () => {
@@ -21,7 +20,9 @@ export function createHeaderAddresses(database: Database) {
       const urls = await Promise.all(
         batch.map((id) => redis.hget(keys.articleHeader(id), 'url').catch(unlessWrongType)),
       );
-      batch.forEach((id, row) => found.set(canonicalPath(hrefOf({ id, url: urls[row] ?? '' })), id));
+      const paths = batch.map((id, row) => canonicalPath(hrefOf({ id, url: urls[row] ?? '' })));
+      const claims = await redis.hmget(keys.articlePaths(), ...paths);
+      batch.forEach((id, row) => claims[row] !== id && found.set(paths[row] ?? '', id));
     }
     ids = found;
   });
@@ -36,6 +37,4 @@ export function createHeaderAddresses(database: Database) {
       return ids.get(path);
     },
   };
-}
-
-export type HeaderAddresses = ReturnType<typeof createHeaderAddresses>;
+});

@@ -1,0 +1,90 @@
+// Who has a public address. The site's own pages come first. Of articles, their old addresses and short links, the
+// one that had an address first keeps it, and what comes later is told why it must take another.
+import { batches } from '../common/batches';
+import { isReservedSegment, isSiteAddress } from '../common/reserved-paths';
+import { canonicalPath } from '../common/slug';
+import { headerAddressesOf } from './articles/header-addresses';
+import { readPublicHeaders } from './articles/public-articles';
+import { readHeaders } from './articles/read-articles';
+import { codeInPath } from './links/code';
+import type { Link } from './links/link';
+import type { Database } from './redis/database';
+import { STEP } from './redis/scores';
+
+/** For each canonical path, the id of the article that has claimed it, as its address or as an old one. */
+export async function readClaims({ redis, keys }: Database, paths: string[]): Promise<(string | null)[]> {
+  const replies = await Promise.all(
+    batches(paths, STEP).map((some) => redis.hmget(keys.articlePaths(), ...some)),
+  );
+  return replies.flat();
+}
+
+/** The published post that has a path only in its header, as another program writes it. */
+async function unclaimedPostAt(database: Database, path: string): Promise<string | undefined> {
+  const id = await headerAddressesOf(database).search(path);
+  const [post] = id === undefined ? [] : await readPublicHeaders(database, [id]);
+  return post && canonicalPath(post.href) === path ? post.id : undefined;
+}
+
+/** The front page leaves addresses such as /?p=12 to articles. Its other pages, and links, ignore a query. */
+const withoutQuery = (path: string) => (path.startsWith('/?') ? path : path.replace(/\?.*/s, ''));
+
+async function isLink({ redis, keys }: Database, path: string): Promise<boolean> {
+  const code = codeInPath(path);
+  return code !== undefined && (await redis.exists(keys.link(code))) === 1;
+}
+
+/** Whether an article may claim an address. The script that writes it settles the claims between articles. */
+export async function mayClaim(database: Database, id: string, address: string): Promise<boolean> {
+  const path = canonicalPath(address);
+  if (isSiteAddress(withoutQuery(path)) || (await isLink(database, path))) return false;
+  return ((await unclaimedPostAt(database, path)) ?? id) === id;
+}
+
+/** Those of the addresses that an article may claim. */
+export async function freeAddresses(database: Database, id: string, addresses: string[] = []) {
+  const free = await Promise.all(addresses.map((address) => mayClaim(database, id, address)));
+  return addresses.filter((_, at) => free[at]);
+}
+
+/** Says that a path is the site's own or an article's, unless that article is the one with the id `except`. */
+export async function describePageAt(database: Database, path: string, except?: string) {
+  if (isSiteAddress(withoutQuery(path)) || isReservedSegment(path.slice(1)))
+    return `${path} is one of the site's own addresses.`;
+  const [claim] = await readClaims(database, [path]);
+  const id = claim ?? (await unclaimedPostAt(database, path));
+  if (id === undefined || id === except) return undefined;
+  const [article] = await readHeaders(database, [id]);
+  const which = canonicalPath(article?.url ?? '') === path ? 'the address' : 'an old address';
+  return `${path} is ${which} of “${article?.title || 'Untitled'}”.`;
+}
+
+/** Why an article cannot have an address, as a sentence, if it cannot. */
+export async function describeHolder(database: Database, address: string, articleId: string) {
+  const path = canonicalPath(address);
+  return (await isLink(database, path))
+    ? `${path} is a short link.`
+    : describePageAt(database, path, articleId);
+}
+
+/**
+ * The codes of the links that do not answer at their address, which only another program or release 0.1.0 can bring
+ * about. An article that readers cannot see hides no link. Nor does an old address hide a link that Rubric made,
+ * since that link must have been there first.
+ */
+export async function shadowedCodes(database: Database, links: Pick<Link, 'code' | 'created'>[]) {
+  const claims = await readClaims(
+    database,
+    links.map(({ code }) => `/${code}`),
+  );
+  const articles = await readPublicHeaders(
+    database,
+    claims.filter((id) => id !== null),
+  );
+  const hrefs = new Map(articles.map(({ id, href }) => [id, href]));
+  const shadowed = links.filter(({ code, created }, at) => {
+    const href = hrefs.get(claims[at] ?? '');
+    return isReservedSegment(code) || (href && (created === null || canonicalPath(href) === `/${code}`));
+  });
+  return new Set(shadowed.map(({ code }) => code));
+}
