@@ -4,12 +4,12 @@ import { fileToken, online } from './procedure';
 
 export const transfer = {
   import: online
-    .input(z.array(fileToken).min(1))
+    .input(z.object({ files: z.array(fileToken).min(1), restoreDeleted: z.boolean() }))
     .handler(({ context, input, signal }) =>
       runJob(
         context.database,
         ['articles', 'importArticles'],
-        { paths: input.map(context.files.pathOf) },
+        { paths: input.files.map(context.files.pathOf), restoreDeleted: input.restoreDeleted },
         signal,
       ),
     ),

@@ -21,6 +21,7 @@ function describeImport(report: ImportReport) {
     `Read ${describeContents(report)}: ${created} created, ${updated} updated, ${unchanged} unchanged.`,
     ...describeRemarks('Note', notices),
     ...describeRemarks('Skipped', skipped),
+    ...(report.deleted > 0 ? ['\nTo bring back what was deleted, import again with --restore-deleted.'] : []),
   ].join('\n');
 }
 
@@ -45,10 +46,15 @@ export function addTransferCommands(program: Command): void {
       'import from WordPress, Ghost, Markdown or a Rubric export; importing again duplicates nothing',
     )
     .argument('<paths...>', 'export files, and folders of a site or an export')
-    .action(async (paths: string[], _options, command: Command) => {
+    .option('--restore-deleted', 'also bring back articles that were deleted for good here')
+    .action(async (paths: string[], { restoreDeleted }: { restoreDeleted?: boolean }, command: Command) => {
       await collectSooner();
       const { importArticles } = await import('../articles/import/import-articles');
-      await run(command, (database, task) => importArticles(database, { paths }, task), describeImport);
+      await run(
+        command,
+        (database, task) => importArticles(database, { paths, restoreDeleted }, task),
+        describeImport,
+      );
     });
 
   program

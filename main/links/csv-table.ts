@@ -6,6 +6,9 @@ import { withScheme } from '../../common/link-address';
 
 const LARGEST_FILE_MB = 200;
 const MOST_ROWS = 1_000_000;
+const LONGEST_ROW = 1_000_000;
+/** As many as a spreadsheet has. */
+const MOST_COLUMNS = 16_384;
 const CHUNK_BYTES = 65_536;
 const DELIMITERS = [',', ';', '\t', '|'];
 /** A title and notes may stand above the heading. */
@@ -56,6 +59,10 @@ export interface Row {
   overlong: boolean;
 }
 
+const refuse = (reason: string) => new RubricError('bad-input', `${reason} Nothing was imported.`);
+
+const tooManyRows = () => refuse(`The file has more than ${MOST_ROWS.toLocaleString('en')} rows. Split it.`);
+
 /** One at a time, because rows take many times the memory of their bytes. */
 async function* parseRecords(bytes: Buffer, delimiter: string, most?: number) {
   const options = {
@@ -66,6 +73,9 @@ async function* parseRecords(bytes: Buffer, delimiter: string, most?: number) {
     relax_quotes: true,
     ltrim: true,
     to: most,
+    // Delimiters do not count towards a row's size, until those past the last column become its text.
+    ignore_last_delimiters: MOST_COLUMNS + 1,
+    max_record_size: LONGEST_ROW,
   };
   const chunks = Array.from({ length: Math.ceil(bytes.length / CHUNK_BYTES) }, (_, at) =>
     bytes.subarray(at * CHUNK_BYTES, (at + 1) * CHUNK_BYTES),
@@ -74,7 +84,7 @@ async function* parseRecords(bytes: Buffer, delimiter: string, most?: number) {
   for await (const record of Readable.from(chunks).pipe(parse(options)) as AsyncIterable<string[]>) {
     const cells = record.map((cell) => cell.trim());
     // Empty rows are counted, so that the others are numbered as a spreadsheet shows them.
-    row++;
+    if (++row > 2 * MOST_ROWS) throw tooManyRows();
     if (cells.some(Boolean)) yield { row, cells };
   }
 }
@@ -139,9 +149,11 @@ async function findLayout(bytes: Buffer) {
   );
 }
 
-const refuse = (reason: string) => new RubricError('bad-input', `${reason} Nothing was imported.`);
-
 function refuseUnsound(error: unknown): never {
+  if (error instanceof CsvError && error.code === 'CSV_MAX_RECORD_SIZE')
+    throw refuse(
+      `Row ${Number(error.records) + 1} has more than ${LONGEST_ROW.toLocaleString('en')} characters, or a quote that is never closed.`,
+    );
   throw error instanceof CsvError ? refuse(`The file is not sound CSV. ${error.message}.`) : error;
 }
 
@@ -167,8 +179,7 @@ export async function readLinkTable(file: string) {
         if (cells.some((cell) => cell.includes('\ufffd')))
           throw refuse(`Row ${row} is not UTF-8. Save the sheet as “CSV UTF-8”.`);
         if (++seen <= layout.skip) continue;
-        if (seen - layout.skip > MOST_ROWS)
-          throw refuse(`The file has more than ${MOST_ROWS.toLocaleString('en')} rows. Split it.`);
+        if (seen - layout.skip > MOST_ROWS) throw tooManyRows();
         const read: Row = { row, cells: {}, overlong: cells.slice(layout.width).some(Boolean) };
         for (const [column, at] of layout.columns) {
           // Exports put an apostrophe before text that a spreadsheet would run.

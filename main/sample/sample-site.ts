@@ -76,7 +76,7 @@ export async function loadSampleSite(database: Database, _input: undefined, task
     });
   const random = seededRandom(1);
   const articles = sampleArticles(random);
-  const { posts } = await importSources(database, [articles], task);
+  const { posts } = await importSources(database, [articles], task, { restoreDeleted: true });
 
   task.report({ message: 'Adding short links and traffic…' });
   await addSampleLinks(database, random);

@@ -1,5 +1,6 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { create } from 'zustand';
+import { counted } from '../../common/counted';
 import { describeContents } from '../../common/remarks';
 import type { ImportReport } from '../../main/articles/import/import-articles';
 import { api } from '../api';
@@ -11,9 +12,11 @@ import { Panel } from '../ui/screen';
 import { Remarks } from './remarks';
 
 /** Outlives the screen, since the report is still wanted after a look at the articles. `null` after a cancel. */
-const useLastImport = create<{ report?: ImportReport | null }>(() => ({}));
+const useLastImport = create<{ report?: ImportReport | null; files: { token: string }[] }>(() => ({
+  files: [],
+}));
 
-function Report({ report }: { report: ImportReport }) {
+function Report({ report, onRestore }: { report: ImportReport; onRestore: () => void }) {
   const { created, updated, unchanged, notices, skipped } = report;
   return (
     <Stack gap="xs">
@@ -28,6 +31,13 @@ function Report({ report }: { report: ImportReport }) {
       </Group>
       <Remarks heading="Note" remarks={notices} />
       <Remarks heading="Skipped" remarks={skipped} />
+      {report.deleted > 0 && (
+        <Group>
+          <Button variant="default" onClick={onRestore}>
+            Bring back {counted(report.deleted, 'deleted article')}
+          </Button>
+        </Group>
+      )}
     </Stack>
   );
 }
@@ -35,11 +45,11 @@ function Report({ report }: { report: ImportReport }) {
 export function ImportPanel() {
   const job = useJob(api.transfer.import);
   const { report } = useLastImport();
-  function start(files: { token: string }[]) {
+  function start(files: { token: string }[], restoreDeleted = false) {
     if (files.length === 0 || job.isPending) return;
-    useLastImport.setState({ report: undefined });
+    useLastImport.setState({ report: undefined, files });
     // JobStatus shows a failure.
-    job.mutateAsync(files.map(({ token }) => token)).then(
+    job.mutateAsync({ files: files.map(({ token }) => token), restoreDeleted }).then(
       (outcome) => useLastImport.setState({ report: outcome }),
       () => undefined,
     );
@@ -68,7 +78,7 @@ export function ImportPanel() {
           </Button>
         </Group>
         <JobStatus job={job} />
-        {report && <Report report={report} />}
+        {report && <Report report={report} onRestore={() => start(useLastImport.getState().files, true)} />}
         {report === null && (
           <Text role="status">
             The import was stopped. What came in is whole, and importing again adds the rest.

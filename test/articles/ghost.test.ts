@@ -49,6 +49,8 @@ it.each([
   ['e-mail', {}, { posts_meta: [{ post_id: 'p1', email_only: 1 }] }],
   ['private', {}, { settings: [{ key: 'is_private', value: 'true' }] }],
   ['Part of it', { html: '<!--kg-gated-block:begin nonMember:false memberSegment:"status:-free" -->x' }, {}],
+  ['Part of it', { html: '<!--kg-gated-block:begin memberSegment:"status:free" -->x' }, {}],
+  ['e-mail', { email_only: true }, {}],
   ['no HTML', { html: null, lexical: '{"root":{"children":[{"text":"Words"}]}}' }, {}],
 ])('makes a draft, and says "%s", of %j %j', async (reason, post, tables) => {
   const { notices } = await load(ghostFile({ posts: [ghostPost(1, post)], ...tables }));

@@ -110,7 +110,7 @@ it.each([
   ['another kind of XML', '<html></html>', 'not a WordPress export'],
   ['a plain feed', '<rss><channel><item/></channel></rss>', 'no wp:wxr_version'],
   ['a file that was cut off', wxr([{ id: 1 }]).slice(0, -40), 'ends in the middle'],
-  ['another encoding', Buffer.from(wxr([{ id: 1, title: 'Café' }]), 'latin1'), 'not UTF-8'],
+  ['UTF-16', Buffer.from(`\ufeff${wxr([{ id: 1 }])}`, 'utf16le'), 'not UTF-8'],
   [
     'an entity of its own',
     `<!DOCTYPE rss [<!ENTITY a "b">]><rss><channel><title>&a;</title>`,

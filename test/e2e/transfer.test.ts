@@ -1,8 +1,10 @@
 import { readdirSync } from 'node:fs';
 import axe from 'axe-core';
 import { expect, it } from 'vitest';
-import { titlesOf } from '../support/articles';
+import { deleteArticles } from '../../main/articles/delete-articles';
+import { putArticle, titlesOf } from '../support/articles';
 import { ghostFile, ghostPost } from '../support/ghost';
+import { importing } from '../support/importing';
 import { until } from '../support/redis-server';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import { png, scratchSite } from '../support/scratch-site';
@@ -42,6 +44,26 @@ it('moves a blog in from Ghost and Markdown, out to a folder, and back', async (
   await dropFiles(`${documents}/${names[1]}`);
   await page.getByText('3 new, 0 updated, 0 unchanged').waitFor();
   expect(await titlesOf(server.database)).toEqual(['sea', 'Post 1']);
+});
+
+it('offers to bring back an article that was deleted for good', async () => {
+  const server = await testServer();
+  const { load, at } = importing(server);
+  const file = ghostFile({ posts: [ghostPost(1), ghostPost(2)] });
+  await load(file);
+  const { id } = await at('/post-1');
+  await putArticle(server.database, { id, status: 'trash' });
+  await deleteArticles(server.database, [id]);
+
+  const { page, goTo, chooseFiles } = await testWindow({ url: server.url });
+  await goTo('Import and export');
+  await chooseFiles(file);
+  await button(page, 'Choose files…').click();
+  await page.getByText('It was deleted for good here').waitFor();
+  expect(await titlesOf(server.database)).toEqual(['Post 2']);
+  await button(page, 'Bring back 1 deleted article').press('Enter');
+  await page.getByText('1 new, 0 updated, 1 unchanged').waitFor();
+  expect(await titlesOf(server.database)).toEqual(['Post 2', 'Post 1']);
 });
 
 it('leaves no files when an export is cancelled', async () => {

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, rmdir } from 'node:fs/promises';
 import path from 'node:path';
 import { batches } from '../../../common/batches';
@@ -54,7 +54,8 @@ async function writeExport(database: Database, folder: string, task: Task) {
         });
         continue;
       }
-      const [item, { fields, comments = [] }] = [articleFile(article), whole];
+      const item = articleFile(article);
+      const { fields, comments = [] } = whole;
       write(item, writeArticleFile(whole));
       if (comments.length > 0) write(commentsFile(item), json(comments));
       report[`${fields.kind}s`]++;
@@ -109,8 +110,8 @@ async function removeMade(folder: string, outermost: string): Promise<void> {
 }
 
 /**
- * Writes every article, comment and image into a new or empty folder. With `beside`, a folder that has other files
- * gets a new one among them. The export is made out of sight and moved into place when it is whole.
+ * Writes every article, comment and image into a new or empty folder. With `beside`, it makes a new folder in the
+ * given one, so that the next export goes beside this one and not into it. The export is made out of sight and moved into place when it is whole.
  */
 export async function exportArticles(
   database: Database,
@@ -123,7 +124,12 @@ export async function exportArticles(
       'bad-input',
       `${input.folder} is not empty: it holds ${others[0] ?? ''}. Give a new or empty folder.`,
     );
-  const folder = path.resolve(input.folder, others.length > 0 ? freeName(others) : '');
+  if (existsSync(path.join(input.folder, MANIFEST)))
+    throw new RubricError(
+      'bad-input',
+      `${input.folder} is an earlier export. Choose the folder around it, or another.`,
+    );
+  const folder = path.resolve(input.folder, input.beside ? freeName(others) : '');
 
   const made = await mkdir(folder, { recursive: true });
   const unfinished = await mkdtemp(path.join(folder, '.unfinished-'));

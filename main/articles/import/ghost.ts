@@ -3,7 +3,7 @@ import path from 'node:path';
 import { escapeText } from 'entities';
 import { ARTICLE_LIMITS, type Status } from '../../../common/article';
 import { readDate } from './dates';
-import { cutIntoRows, parseRow, type Row } from './ghost-rows';
+import { cutIntoRows, isTooLarge, parseRow, titleOf, type Row } from './ghost-rows';
 import { importedId } from './imported-id';
 import { orSkipped, refuse } from './item-faults';
 import { figure, localImages } from './local-images';
@@ -47,7 +47,8 @@ const word = (value: unknown) => text(value).trim().toLowerCase();
 const isOn = (value: unknown) => value === true || /^(1|true)$/.test(word(value));
 
 function noteMention({ mentions, distinctMentions }: Site, row: Row, table: Mention['table'], id: unknown) {
-  const [post, order] = [text(row.post_id), Number(row.sort_order) || 0];
+  const post = text(row.post_id);
+  const order = Number(row.sort_order) || 0;
   const key = `${table} ${order} ${text(id)}`;
   const mention = distinctMentions.get(key) ?? { table, id: text(id), order };
   distinctMentions.set(key, mention);
@@ -57,7 +58,8 @@ function noteMention({ mentions, distinctMentions }: Site, row: Row, table: Ment
 }
 
 function noteDetails({ details }: Site, row: Row) {
-  const [alt, caption] = [text(row.feature_image_alt), text(row.feature_image_caption)];
+  const alt = text(row.feature_image_alt);
+  const caption = text(row.feature_image_caption);
   const emailOnly = isOn(row.email_only);
   if (emailOnly || alt || caption) details.set(text(row.post_id), { emailOnly, alt, caption });
 }
@@ -70,7 +72,7 @@ const NOTE_ROW = new Map<string, (site: Site, row: Row) => unknown>(
     posts_tags: (site, row) => noteMention(site, row, 'tags', row.tag_id),
     posts_authors: (site, row) => noteMention(site, row, 'users', row.author_id),
     posts_meta: noteDetails,
-    settings: (site, { key, value }) => (site.isPrivate ||= word(key) === 'is_private' && isOn(value)),
+    settings: (site, { key, value }) => (site.isPrivate ||= /^is_?private$/.test(word(key)) && isOn(value)),
   } satisfies Record<string, (site: Site, row: Row) => unknown>),
 );
 
@@ -85,7 +87,8 @@ async function* readSite(file: string): AsyncGenerator<SourceEntry, Site> {
     details: new Map(),
     isPrivate: false,
   };
-  const [{ size }, chunks] = [statSync(file), cutIntoRows(file)];
+  const { size } = statSync(file);
+  const chunks = cutIntoRows(file);
   for (;;) {
     const { done, value } = await chunks.next();
     if (done)
@@ -108,11 +111,13 @@ const namesOf = (site: Site, post: string, table: Mention['table']) =>
 
 /** Why the public could not read all of a post, if so. */
 function restriction(post: Row, site: Site): string | undefined {
-  const [status, visibility] = [word(post.status), word(post.visibility) || 'public'];
-  if (status === 'sent' || site.details.get(text(post.id))?.emailOnly) return 'It was only sent by e-mail';
+  const status = word(post.status);
+  const visibility = word(post.visibility) || 'public';
+  if (status === 'sent' || isOn(post.email_only) || site.details.get(text(post.id))?.emailOnly)
+    return 'It was only sent by e-mail';
   if (visibility === 'members') return 'It was for members only';
   if (visibility !== 'public') return 'It was for paying members only';
-  if (/<!--kg-gated-block:begin [^>]{0,200}nonMember:false/.test(text(post.html)))
+  if (/<!--\s*kg-gated-block:begin(?![^>]{0,200}nonMember:"?true)/.test(text(post.html)))
     return 'Part of it was for members only';
   if (site.isPrivate) return 'The site was private';
   if (!STATUSES.has(status)) return `It was ${status || 'without a status'}`;
@@ -133,7 +138,9 @@ function* readPost(
   site: Site,
   bringImages: ReturnType<typeof localImages>,
 ): Generator<SourceEntry> {
-  const [id, slug, published] = [text(post.id), text(post.slug).trim(), text(post.published_at).trim()];
+  const id = text(post.id);
+  const slug = text(post.slug).trim();
+  const published = text(post.published_at).trim();
   const identity = text(post.uuid) || id + slug || text(post.title) || refuse('It has no id, slug or title.');
   const date = published ? readDate(published).time : 0;
   const isUnrendered =
@@ -148,7 +155,10 @@ function* readPost(
   if (text(post.codeinjection_head) || text(post.codeinjection_foot))
     yield { notice: { item, reason: 'Its code injection was left out.' } };
 
-  const [image, details] = [text(post.feature_image), site.details.get(id)];
+  if ((text(post.html) || text(post.plaintext)).length > ARTICLE_LIMITS.bodyBytes)
+    refuse(`The text has more than ${ARTICLE_LIMITS.bodyBytes.toLocaleString()} bytes, which is the limit.`);
+  const image = text(post.feature_image);
+  const details = site.details.get(id);
   const html =
     (image && `${figure(image, details?.alt, details?.caption)}\n`) +
     (text(post.html) || paragraphs(text(post.plaintext)));
@@ -187,6 +197,11 @@ export async function* readGhost(file: string): AsyncGenerator<SourceEntry> {
       const length = site.lengths[index] ?? 0;
       if (buffer.length < length) buffer = Buffer.alloc(length);
       const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, length, offset));
+      if (isTooLarge(bytes)) {
+        const item = `post "${titleOf(bytes) ?? `at byte ${offset}`}"`;
+        yield { skipped: { item, reason: 'It is many times larger than an article may be.' } };
+        continue;
+      }
       const post = parseRow(file, { bytes, offset });
       const item = `${word(post.type) || 'post'} "${text(post.title) || text(post.slug)}"`;
       yield* orSkipped(item, readPost(post, item, site, bringImages));

@@ -1,3 +1,4 @@
+import { batchesBySize } from '../../../common/batches';
 import { counted } from '../../../common/counted';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
@@ -5,6 +6,8 @@ import type { Task } from '../../task';
 import { WRITE_BATCH } from '../change-articles';
 import { ensureImage } from '../media';
 import { readArticles } from '../read-articles';
+import { evictionGuard } from './eviction-guard';
+import { refuse } from './item-faults';
 import { openSource } from './open-source';
 import type { Remark, Source, SourceArticle } from './source';
 import { storeExported } from './store-exported';
@@ -19,9 +22,17 @@ export interface ImportReport {
   created: number;
   updated: number;
   unchanged: number;
+  /** Those of the skipped articles that were deleted for good here. */
+  deleted: number;
   skipped: Remark[];
   notices: Remark[];
 }
+
+export interface ImportOptions {
+  restoreDeleted?: boolean;
+}
+
+const MOST_REMARKS = 250_000;
 
 /** Long articles go in smaller batches, which bounds memory. */
 const BATCH_CHARACTERS = 2_000_000;
@@ -44,15 +55,29 @@ async function noteMoves(database: Database, restored: Waiting, report: ImportRe
   }
 }
 
-async function storeBatch(database: Database, batch: Waiting, report: ImportReport): Promise<void> {
-  if (batch.length === 0) return;
+async function storeBatch(
+  database: Database,
+  batch: Waiting,
+  report: ImportReport,
+  { restoreDeleted }: ImportOptions,
+): Promise<void> {
+  const { redis, keys } = database;
   const ids = batch.map(({ article }) => article.id);
   // In a first import, one command tells that there is nothing to read.
-  const present = await database.redis.exists(ids.map((id) => database.keys.articleHeader(id)));
+  const [present, lastChanges] = await Promise.all([
+    redis.exists(ids.map((id) => keys.articleHeader(id))),
+    redis.zmscore(keys.articleChanges(), ids),
+  ]);
   const stored = present > 0 ? await readArticles(database, ids) : [];
   const restored: Waiting = [];
   await Promise.all(
     batch.map(async ({ article, item }, index) => {
+      // The feed of changes keeps the id of every article that was ever here.
+      if (!stored[index] && lastChanges[index] !== null && !restoreDeleted) {
+        report.deleted++;
+        report.skipped.push({ item, reason: 'It was deleted for good here, so it stays deleted.' });
+        return;
+      }
       try {
         const outcome = await (article.original ? storeExported : storeImported)(
           database,
@@ -73,11 +98,19 @@ async function storeBatch(database: Database, batch: Waiting, report: ImportRepo
   await noteMoves(database, restored, report);
 }
 
+/** What an article takes in Redis, roughly. */
+const bytesOf = ({ fields, comments = [] }: SourceArticle) =>
+  comments.reduce(
+    (sum, { text }) => sum + Buffer.byteLength(text) + 200,
+    Buffer.byteLength(fields.body) + 1000,
+  );
+
 /** The one pipeline behind every importer. Each article is written atomically, so a fault leaves none half done. */
 export async function importSources(
   database: Database,
   sources: Source[],
   task: Task,
+  options: ImportOptions = {},
 ): Promise<ImportReport> {
   const report: ImportReport = {
     posts: 0,
@@ -87,29 +120,31 @@ export async function importSources(
     created: 0,
     updated: 0,
     unchanged: 0,
+    deleted: 0,
     skipped: [],
     notices: [],
   };
-  const waiting: Waiting = [];
-  const [seen, images] = [new Set<string>(), new Set<string>()];
-  let waitingCharacters = 0;
-  const storing: Promise<void>[] = [];
-  async function flush() {
-    const stored = storeBatch(database, waiting.splice(0), report);
-    // It is awaited in its turn, and until then its failure must not count as unhandled.
-    stored.catch(() => undefined);
-    waitingCharacters = 0;
-    if (storing.push(stored) > BATCHES_UNDER_WAY) await storing.shift();
+  const seen = new Set<string>();
+  const images = new Set<string>();
+  const checkRoom = await evictionGuard(database);
+
+  function remark(list: Remark[], made: Remark) {
+    // A copy, because a piece of a string keeps all of it alive, and so in the end the whole file.
+    if (list.push(structuredClone(made)) > MOST_REMARKS)
+      refuse(
+        `More than ${MOST_REMARKS.toLocaleString()} items could not come in as they are. Split the export.`,
+      );
   }
 
-  try {
+  /** Gives the articles, and deals with all else that the sources hold. */
+  async function* articles(): AsyncGenerator<Waiting[number]> {
     for (const [done, source] of sources.entries()) {
       for await (const entry of source) {
         task.signal.throwIfAborted();
-        // Copies, because a piece of a string keeps all of it alive, and so in the end the whole file.
-        if ('skipped' in entry) report.skipped.push(structuredClone(entry.skipped));
-        else if ('notice' in entry) report.notices.push(structuredClone(entry.notice));
+        if ('skipped' in entry) remark(report.skipped, entry.skipped);
+        else if ('notice' in entry) remark(report.notices, entry.notice);
         else if ('image' in entry) {
+          await checkRoom?.(entry.image.bytes.length);
           await ensureImage(database, entry.image.name, () => Promise.resolve(entry.image.bytes));
           report.images = images.add(entry.image.name).size;
         } else if ('read' in entry)
@@ -118,13 +153,29 @@ export async function importSources(
             fraction: (done + entry.read) / sources.length,
           });
         else if (seen.has(entry.article.id))
-          report.skipped.push({ item: entry.item, reason: 'It stands twice in what was given.' });
+          remark(report.skipped, { item: entry.item, reason: 'It stands twice in what was given.' });
         else {
           seen.add(entry.article.id);
-          waitingCharacters += entry.article.fields.body.length;
-          if (waiting.push(entry) === WRITE_BATCH || waitingCharacters > BATCH_CHARACTERS) await flush();
+          yield entry;
         }
       }
+    }
+  }
+
+  const storing: Promise<void>[] = [];
+  try {
+    const batches = batchesBySize(articles(), {
+      mostItems: WRITE_BATCH,
+      size: BATCH_CHARACTERS,
+      sizeOf: ({ article }) => article.fields.body.length,
+    });
+    for await (const batch of batches) {
+      await checkRoom?.(batch.reduce((sum, { article }) => sum + bytesOf(article), 0));
+      const stored = storeBatch(database, batch, report, options);
+      // It is awaited in its turn, and until then its failure must not count as unhandled.
+      stored.catch(() => undefined);
+      // The check of room can only see what has been stored.
+      if (storing.push(stored) > (checkRoom ? 0 : BATCHES_UNDER_WAY)) await storing.shift();
     }
   } catch (error) {
     if (!(error instanceof RubricError && error.code === 'bad-input') || seen.size === 0) throw error;
@@ -133,12 +184,16 @@ export async function importSources(
       `${error.message} The ${counted(seen.size, 'article')} before that came in whole; importing again adds the rest.`,
     );
   } finally {
-    await flush();
     await Promise.all(storing);
   }
+  await checkRoom?.(0);
   return report;
 }
 
-export async function importArticles(database: Database, { paths }: { paths: string[] }, task: Task) {
-  return importSources(database, await Promise.all(paths.map(openSource)), task);
+export async function importArticles(
+  database: Database,
+  input: ImportOptions & { paths: string[] },
+  task: Task,
+) {
+  return importSources(database, await Promise.all(input.paths.map(openSource)), task, input);
 }

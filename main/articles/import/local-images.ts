@@ -32,7 +32,8 @@ export function localImages(root: string, isOwn = (address: string) => !isRemote
     item: string,
     placesOf: (address: string) => string[],
   ): Generator<SourceEntry, string> {
-    let [done, copied] = ['', 0];
+    let done = '';
+    let copied = 0;
     for (const { 0: tag, index } of body.matchAll(TAG)) {
       const [attribute = '', name = '', ...values] = ADDRESS.exec(tag) ?? [];
       const written = values.join('');

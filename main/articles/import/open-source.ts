@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { MANIFEST } from '../export/layout';
@@ -11,17 +11,32 @@ async function firstCharacters(file: string): Promise<string> {
   return buffer.toString('utf8', 0, bytesRead).trimStart();
 }
 
+const isExport = (folder: string) => existsSync(path.join(folder, MANIFEST));
+
+/** The exports that a folder stands for: itself and any in it, or else those in it if it holds nothing else. */
+function exportsIn(folder: string): string[] {
+  const entries = readdirSync(folder)
+    .filter((name) => !/^(\.|thumbs\.db$|desktop\.ini$)/i.test(name))
+    .map((name) => path.join(folder, name));
+  if (isExport(folder)) return [folder, ...entries.filter(isExport)];
+  return entries.every(isExport) ? entries : [];
+}
+
+const readExports = async (folders: string[]) => (await import('./newest-export')).readNewestExport(folders);
+
 /** Picks the reader for a path, and fails at once if there is none. Only that reader's libraries are loaded. */
 export async function openSource(given: string): Promise<Source> {
   const found = await stat(given);
   if (!found.isDirectory() && !found.isFile()) refuse(`${given} is neither a file nor a folder.`);
 
-  const folder = path.basename(given) === MANIFEST ? path.dirname(given) : given;
-  if (existsSync(path.join(folder, MANIFEST))) return (await import('./rubric-export')).readExport(folder);
+  if (path.basename(given) === MANIFEST) return readExports([path.dirname(given)]);
+  const exports = found.isDirectory() ? exportsIn(given) : [];
+  if (exports.length > 0) return readExports(exports);
   if (found.isDirectory() || /\.(md|markdown|html)$/i.test(given))
     return (await import('./markdown/folder')).readMarkdown(given);
 
   const start = await firstCharacters(given);
+  if (start.startsWith('\ufffd\ufffd')) refuse(`${given} is not UTF-8. Save the file as UTF-8.`);
   if (/^[{[]/.test(start) || /\.json$/i.test(given)) return (await import('./ghost')).readGhost(given);
   if (start.startsWith('<') || /\.xml$/i.test(given))
     return (await import('./wordpress')).readWordPress(given);

@@ -32,7 +32,8 @@ interface Tag {
  */
 function findTags(html: string): Tag[] {
   const pattern = /<!--[^]*?(?:-->|$)|<(\/?)([a-z][\w:-]*)(?![\w:-])[^<>"]*(?:"[^"]*"[^<>"]*){0,100}>/gi;
-  const [tags, open] = [[] as Tag[], new Map<string, Tag[]>()];
+  const tags: Tag[] = [];
+  const open = new Map<string, Tag[]>();
   for (let found; (found = pattern.exec(html));) {
     const tag: Tag = { name: found[2]?.toLowerCase() ?? '!', start: found.index, end: pattern.lastIndex };
     const waiting = open.get(tag.name) ?? [];
@@ -54,9 +55,13 @@ function findTags(html: string): Tag[] {
 
 /** Wraps in paragraphs the bare text between two tags, given by their indexes. All else is copied from the source. */
 function wrapText(html: string, tags: Tag[], after: number, before: number, depth: number): string {
-  let [done, copied] = ['', tags[after]?.end ?? 0];
-  /** The paragraph so far, its last piece, and the white space after it, which becomes a break only if more follows. */
-  let [run, last, space] = ['', '', ''];
+  let done = '';
+  let copied = tags[after]?.end ?? 0;
+  /** The paragraph so far. */
+  let run = '';
+  let last = '';
+  /** White space after the last piece, which becomes a break only if more follows. */
+  let space = '';
   const take = (to: number) => html.slice(copied, (copied = to));
 
   function flow(piece: string) {
@@ -64,11 +69,13 @@ function wrapText(html: string, tags: Tag[], after: number, before: number, dept
     else run += space.includes('\n') && !/<br\s*\/?>$/i.test(last.slice(-8)) ? '<br>\n' : space;
     // A paragraph may bring its own start tag, which nothing closes.
     run += (run || /^<p[\s>]/i.test(piece) ? '' : '<p>') + piece;
-    [last, space] = [piece, ''];
+    last = piece;
+    space = '';
   }
   function endRun(next: string) {
     done += (run && `${run}</p>`) + space + next;
-    [run, space] = ['', ''];
+    run = '';
+    space = '';
   }
   function flowText(to: number) {
     for (const [index, line] of take(to).split('\n').entries()) {
@@ -84,7 +91,8 @@ function wrapText(html: string, tags: Tag[], after: number, before: number, dept
 
   for (let index = after + 1; index < before; index++) {
     const { name, start, end, closedBy = Infinity } = tags[index] as Tag;
-    const [first, isWhole] = [index, closedBy < before];
+    const first = index;
+    const isWhole = closedBy < before;
     if (isWhole) index = closedBy;
     const closing = tags[index] as Tag;
     flowText(start);

@@ -1,34 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { reasonOf } from './item-faults';
-import { figure, isRemote, localImages } from './local-images';
+import { isRemote, localImages } from './local-images';
 import type { SourceEntry } from './source';
-import { field, metaValues, readChannel } from './wordpress-xml';
 
 const UPLOADS = '/wp-content/uploads/';
-
-export type FeaturedImages = Map<string, { address: string; html: string }>;
-
-/** Each attachment as a figure, by its id. They may stand after their posts, so this is a pass of its own. */
-export async function readAttachments(file: string): Promise<FeaturedImages> {
-  const images: FeaturedImages = new Map();
-  try {
-    for await (const { elements } of readChannel(file)) {
-      for (const element of elements) {
-        const address = field(element, 'wp:attachment_url');
-        if (!address) continue;
-        const [alt] = metaValues(element, '_wp_attachment_image_alt');
-        const html = figure(address, alt, field(element, 'excerpt:encoded'));
-        // Copies, because a piece of a string keeps all of it alive.
-        images.set(...structuredClone([field(element, 'wp:post_id'), { address, html }] as const));
-      }
-    }
-  } catch (error) {
-    // The main pass comes upon the same fault, and reports it.
-    reasonOf(error);
-  }
-  return images;
-}
 
 const hostOf = (address: string) => /^(?:https?:)?\/\/(?:www\.)?([^/]+)/i.exec(address)?.[1]?.toLowerCase();
 

@@ -7,12 +7,17 @@ import { RubricError } from '../../../common/errors';
 /** An XML element, with names in lower case and without regard to namespaces. */
 export interface Element {
   name: string;
-  attributes: Record<string, string>;
+  attributes: { domain?: string };
   text: string;
   children: Element[];
 }
 
 const DEEPEST = 32;
+const MOST_ATTRIBUTES = 100;
+/** In one item. A comment takes about twenty. */
+const MOST_ELEMENTS = 1_000_000;
+const MOST_CHARACTERS = 50_000_000;
+const NO_ATTRIBUTES = {};
 /** Text past this is not kept: the field is over its limit anyway, and its article is skipped. */
 const LONGEST_TEXT = ARTICLE_LIMITS.bodyBytes + 1;
 
@@ -33,25 +38,48 @@ export async function* readChannel(file: string): AsyncGenerator<{ elements: Ele
   const open: Element[] = [];
   const complete: Element[] = [];
   let started = false;
+  let tagAttributes = 0;
+  let itemElements = 0;
+  let itemCharacters = 0;
 
   function fail(problem: string): never {
     throw new RubricError('bad-input', `${file}, line ${parser.line + 1}: ${problem}`);
   }
+  function failAsTooLarge(limit: number, unit: string): never {
+    const title = open[2] && field(open[2], 'title').slice(0, 80);
+    fail(`${title ? `the item "${title}"` : 'an item'} has more than ${limit.toLocaleString('en')} ${unit}.`);
+  }
+  function countText({ length }: string) {
+    itemCharacters += length;
+    if (itemCharacters > MOST_CHARACTERS) failAsTooLarge(MOST_CHARACTERS, 'characters');
+  }
+  parser.onattribute = ({ name, value }) => {
+    if (++tagAttributes > MOST_ATTRIBUTES) fail(`a tag has more than ${MOST_ATTRIBUTES} attributes.`);
+    if (name === 'domain') countText(value);
+  };
   parser.onerror = ({ message }) => fail(`the XML is broken (${message.split('\n')[0] ?? ''}).`);
   parser.onopentag = ({ name, attributes }) => {
     if (open.length === 0 && name.toLowerCase() !== 'rss') fail('this is not a WordPress export.');
     if (open.length === DEEPEST) fail(`elements nest more than ${DEEPEST} deep.`);
+    if (open.length <= 2) itemElements = itemCharacters = 0;
+    if (++itemElements > MOST_ELEMENTS) failAsTooLarge(MOST_ELEMENTS, 'elements');
+    const { domain } = attributes as Element['attributes'];
     open.push({
       name: name.toLowerCase(),
-      attributes: attributes as Element['attributes'],
+      attributes: domain === undefined ? NO_ATTRIBUTES : { domain },
       text: '',
       children: [],
     });
     started = true;
+    tagAttributes = 0;
   };
   parser.ontext = parser.oncdata = (text) => {
     const element = open.at(-1);
-    if (element && open.length > 2 && element.text.length < LONGEST_TEXT) element.text += text;
+    if (!element || open.length <= 2 || element.text.length >= LONGEST_TEXT) return;
+    // What stands between elements is only their layout.
+    if (element.children.length > 0 && !text.trim()) return;
+    countText(text);
+    element.text += text;
   };
   parser.onclosetag = () => {
     const element = open.pop() as Element;
@@ -62,7 +90,8 @@ export async function* readChannel(file: string): AsyncGenerator<{ elements: Ele
 
   const { size } = await stat(file);
   const stream = createReadStream(file, { highWaterMark: 1 << 18 });
-  const decoder = new TextDecoder('utf-8', { fatal: true });
+  // Plugins leave stray bytes in their own fields, which must not cost the whole file.
+  const decoder = new TextDecoder();
   try {
     for await (const chunk of stream as AsyncIterable<Buffer>) {
       parser.write(decoder.decode(chunk, { stream: true }));
@@ -72,7 +101,6 @@ export async function* readChannel(file: string): AsyncGenerator<{ elements: Ele
     if (!(started as boolean)) fail('this is not a WordPress export.');
   } catch (error) {
     yield { elements: complete, read: stream.bytesRead / size };
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
-    fail('the text from about here on is not UTF-8. Save the file as UTF-8.');
+    throw error;
   }
 }

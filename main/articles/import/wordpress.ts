@@ -4,9 +4,14 @@ import { htmlToText } from '../../../common/html-text';
 import { canonicalPath } from '../../../common/slug';
 import type { Comment } from '../comments';
 import { importedId } from './imported-id';
+import { orSkipped } from './item-faults';
 import type { SourceEntry } from './source';
+import { restrictionOf, whyNoPublicComment } from './wordpress-access';
+import { resolveBlocks } from './wordpress-blocks';
 import { renderWordPressBody } from './wordpress-body';
-import { readAttachments, uploadsBeside, type FeaturedImages } from './wordpress-images';
+import { renderCodeShortcodes } from './wordpress-code';
+import { uploadsBeside } from './wordpress-images';
+import { readSharedItems, type SharedItems } from './wordpress-shared';
 import { childText, field, metaValues, readChannel, type Element } from './wordpress-xml';
 
 /** What the items have in common. */
@@ -16,22 +21,23 @@ interface Site {
   /** Login → display name. */
   authors: Map<string, string>;
   /** Read when the first post needs it. */
-  attachments?: FeaturedImages;
+  shared?: SharedItems;
   bringUploads: ReturnType<typeof uploadsBeside>;
 }
 
-const STATUSES: Partial<Record<string, Status>> = {
-  publish: 'published',
-  future: 'scheduled',
-  draft: 'draft',
-  pending: 'draft',
-  trash: 'trash',
-};
+const STATUSES = new Map<string, Status>([
+  ['publish', 'published'],
+  ['future', 'scheduled'],
+  ['draft', 'draft'],
+  ['pending', 'draft'],
+  ['trash', 'trash'],
+]);
 
-const NOT_ARTICLES: Partial<Record<string, string>> = {
-  attachment: 'An export holds only the address of an attachment, and nothing is downloaded.',
-  nav_menu_item: 'Menu entries are not articles.',
-};
+const NOT_ARTICLES = new Map([
+  ['attachment', 'An export holds only the address of an attachment, and nothing is downloaded.'],
+  ['nav_menu_item', 'Menu entries are not articles.'],
+  ['wp_block', 'A reusable block is no article. Its text stands in the articles that use it.'],
+]);
 
 const SHORTCODE = /\[(gallery|audio|video|embed|playlist|wpvideo|youtube|contact-form[\w-]*)[\s\]]/;
 
@@ -54,12 +60,10 @@ function dateOf(element: Element, name: string): number | undefined {
 
 function* readComments(item: Element, name: string, comments: Comment[]): Generator<SourceEntry> {
   for (const [index, element] of item.children.filter((child) => child.name === 'wp:comment').entries()) {
-    const [id, state] = [
-      field(element, 'wp:comment_id') || String(index),
-      field(element, 'wp:comment_approved'),
-    ];
-    if (state === 'spam' || state === 'trash') {
-      yield { skipped: { item: `comment ${id} on ${name}`, reason: `WordPress had it in ${state}.` } };
+    const id = field(element, 'wp:comment_id') || String(index);
+    const reason = whyNoPublicComment(element);
+    if (reason) {
+      yield { skipped: { item: `comment ${id} on ${name}`, reason } };
       continue;
     }
     comments.push({
@@ -68,36 +72,60 @@ function* readComments(item: Element, name: string, comments: Comment[]): Genera
       email: field(element, 'wp:comment_author_email'),
       date: dateOf(element, 'wp:comment_date') ?? 0,
       text: htmlToText(field(element, 'wp:comment_content')),
-      approved: state === '1',
+      approved: field(element, 'wp:comment_approved') === '1',
     });
   }
 }
 
 const featuredId = (element: Element) => metaValues(element, '_thumbnail_id').find((id) => Number(id) > 0);
 
-function* readBody(element: Element, item: string, site: Site): Generator<SourceEntry, string> {
-  const html = renderWordPressBody(childText(element, 'content:encoded'));
+const needsSharedItems = (element: Element) =>
+  featuredId(element) !== undefined || /wp:(core\/)?block\s/.test(childText(element, 'content:encoded'));
+
+/** The text as readers got it, but for the featured image. */
+function* readText(element: Element, item: string, site: Site): Generator<SourceEntry, string> {
+  const reasons = new Set<string>();
+  const stored = childText(element, 'content:encoded');
+  const shown = resolveBlocks(stored, site.shared?.reusableBlocks, (reason) => reasons.add(reason));
+  for (const reason of reasons) yield { notice: { item, reason } };
+  return renderWordPressBody(renderCodeShortcodes(shown));
+}
+
+function* withImages(
+  element: Element,
+  item: string,
+  site: Site,
+  html: string,
+): Generator<SourceEntry, string> {
   const shortcode = SHORTCODE.exec(html)?.[1];
   if (shortcode)
     yield { notice: { item, reason: `Its [${shortcode}] shortcode needs WordPress, and stays as text.` } };
   const id = featuredId(element);
-  const featured = id === undefined ? undefined : site.attachments?.get(id);
+  const featured = id === undefined ? undefined : site.shared?.attachments.get(id);
   if (id && !featured) yield { notice: { item, reason: 'Its featured image is not in the export.' } };
   const top = featured && !html.includes(featured.address) ? `${featured.html}\n` : '';
   return yield* site.bringUploads(top + html, item, site.address);
 }
 
-function* readItem(element: Element, site: Site): Generator<SourceEntry, undefined, undefined> {
-  const type = field(element, 'wp:post_type').toLowerCase() || 'post';
-  const [number, state] = [field(element, 'wp:post_id'), field(element, 'wp:status').toLowerCase()];
+const typeOf = (element: Element) => field(element, 'wp:post_type').toLowerCase() || 'post';
+
+/** The item as the report names it. */
+function nameOf(element: Element): string {
+  const title = plainLine(field(element, 'title').slice(0, 200));
+  return `${typeOf(element)} ${field(element, 'wp:post_id')}${title && ` "${title}"`}`;
+}
+
+function* readItem(element: Element, item: string, site: Site): Generator<SourceEntry, undefined, undefined> {
+  const type = typeOf(element);
+  const number = field(element, 'wp:post_id');
+  const state = field(element, 'wp:status').toLowerCase();
   const title = plainLine(field(element, 'title'));
-  const item = `${type} ${number}${title && ` "${title}"`}`;
   const date = dateOf(element, 'wp:post_date');
   const remark = (reason: string) => ({ item, reason });
 
   if (type !== 'post' && type !== 'page') {
     return yield {
-      skipped: remark(NOT_ARTICLES[type] ?? `Only posts and pages are imported, not "${type}".`),
+      skipped: remark(NOT_ARTICLES.get(type) ?? `Only posts and pages are imported, not "${type}".`),
     };
   }
   if (state === 'auto-draft')
@@ -107,13 +135,15 @@ function* readItem(element: Element, site: Site): Generator<SourceEntry, undefin
       skipped: remark(`Its date "${field(element, 'wp:post_date')}" is not YYYY-MM-DD HH:MM:SS.`),
     };
 
-  let status = STATUSES[state];
+  let status = STATUSES.get(state);
   if (!status) yield { notice: remark(`It was ${state || 'without a status'}, so it is a draft.`) };
-  if (field(element, 'wp:post_password') && status !== 'trash') {
+  const html = yield* readText(element, item, site);
+  const restriction = restrictionOf(element, html);
+  if (restriction && status !== 'trash') {
     status = 'draft';
-    yield { notice: remark('It had a password, so it is a draft.') };
+    yield { notice: remark(`${restriction}, so it is a draft.`) };
   }
-  const body = yield* readBody(element, item, site);
+  const body = yield* withImages(element, item, site, html);
 
   const comments: Comment[] = [];
   yield* readComments(element, item, comments);
@@ -122,7 +152,15 @@ function* readItem(element: Element, site: Site): Generator<SourceEntry, undefin
     ({ name, attributes: { domain = 'category' } }) =>
       name === 'category' && /^(category|post_tag|tag)$/.test(domain),
   );
-  const [link, slug] = [field(element, 'link'), canonicalPath(field(element, 'wp:post_name')).slice(1)];
+  const tags = terms.map(({ text }) => plainLine(text));
+  const author = site.authors.get(login) ?? login;
+  const excerpt = htmlToText(field(element, 'excerpt:encoded'));
+  const commentTexts = comments.flatMap((comment) => [comment.author, comment.text]);
+  if ([title, body, author, excerpt, ...tags, ...commentTexts].some((text) => text.includes('\ufffd')))
+    yield { notice: remark('It has bytes that are not UTF-8. Each stands as \ufffd.') };
+
+  const link = field(element, 'link');
+  const slug = canonicalPath(field(element, 'wp:post_name')).slice(1);
   const formerSlugs = metaValues(element, '_wp_old_slug');
   const formerLinks = link.includes('?')
     ? []
@@ -147,9 +185,9 @@ function* readItem(element: Element, site: Site): Generator<SourceEntry, undefin
         slug,
         date,
         body,
-        author: site.authors.get(login) ?? login,
-        excerpt: htmlToText(field(element, 'excerpt:encoded')),
-        tags: terms.map(({ text }) => plainLine(text)),
+        author,
+        excerpt,
+        tags,
       },
       aliases: [link, ...formerLinks, number && `/?${type === 'post' ? 'p' : 'page_id'}=${number}`].filter(
         Boolean,
@@ -185,8 +223,9 @@ export async function* readWordPress(file: string): AsyncGenerator<SourceEntry> 
         );
       } else if (element.name === 'item') {
         checkVersion();
-        if (featuredId(element)) site.attachments ??= await readAttachments(file);
-        yield* readItem(element, site);
+        if (needsSharedItems(element)) site.shared ??= await readSharedItems(file);
+        const item = nameOf(element);
+        yield* orSkipped(item, readItem(element, item, site));
       }
     }
     yield { read };

@@ -1,0 +1,107 @@
+// An export holds all of a post's text, also what a plugin showed to members only. So a block or an enclosing
+// shortcode must be known to show its text to everyone. Custom fields are too many to list, and go by their names.
+import { blockMarks } from './wordpress-blocks';
+import { field, type Element } from './wordpress-xml';
+
+const oneOf = (names: string) => new RegExp(`^(${names.trim().split(/\s+/).join('|')})$`, 'i');
+
+const PUBLIC_BLOCK = oneOf(`
+  [\\w-]+
+  (core-embed|coblocks|kadence|uagb|generateblocks|stackable|ugb|genesis-blocks|atomic-blocks|themeisle-blocks)/.+
+  (yoast|yoast-seo|rank-math|syntaxhighlighter|enlighter|kevinbatdorf|videopress|contact-form-7|wpforms|tablepress)/.+
+  jetpack/(tiled-gallery|slideshow|markdown|gif|map|image-compare|story|rating-star|related-posts|podcast-player)
+  jetpack/(contact-form|contact-info|field-[\\w-]+|label|input|options?|button|address|email|phone|business-hours)
+  jetpack/(subscriptions|mailchimp|donations|simple-payments|recurring-payments|payment-buttons|sharing-buttons?|like)
+  jetpack/(layout-grid|layout-grid-column|timeline|timeline-item|pinterest|instagram-gallery|eventbrite|calendly)
+`);
+
+const PUBLIC_SHORTCODE = oneOf(`
+  caption wp_caption embed audio video gallery playlist youtube vimeo soundcloud gist tweet googlemaps contact-form
+  latex katex math ref footnote efn_note mfn b i u url img quote blockquote pullquote dropcap highlight button
+  box alert row col columns? tabs? toggle accordion (one|two|three)_(half|thirds?|fourths?)(_last)?
+  (vc|et_pb|fusion|su|av)_\\w+
+`);
+
+/** A word that speaks of who may read, in the name of a field, a taxonomy, a block, an attribute or a shortcode. */
+const ACCESS_WORD = oneOf(`
+  access restrict\\w* members? memberships? memberful paywall\\w* premium paid subscribers? subscription tier private
+  protect(ed|ion)? locked roles? logged loggedin visibility conditions? conditional permissions?
+  rcp pmpro mepr s2member swpm wpmem wlm pms
+`);
+
+/** Not those that only carry such a word. */
+const HARMLESS_NAME = /team.?member|conditions?.?(text|page)|^_?(elementor|oembed|yoast|wpas|publicize)/i;
+
+const OPEN_VALUE = oneOf(`
+  -?0? false no off none null everybody everyone public visible all any open default inherit a:0:\\{\\} \\[\\] \\{\\}
+`);
+
+const speaksOfAccess = (name: string) =>
+  !HARMLESS_NAME.test(name) &&
+  name.split(/[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])/).some((word) => ACCESS_WORD.test(word));
+
+function restrictingField(item: Element): string | undefined {
+  for (const child of item.children) {
+    const name = child.name === 'category' ? child.attributes.domain : field(child, 'wp:meta_key');
+    const value = child.name === 'category' ? child.text.trim() : field(child, 'wp:meta_value');
+    if (name && speaksOfAccess(name) && !OPEN_VALUE.test(value)) return name;
+  }
+  return undefined;
+}
+
+function restrictingBlock(html: string): string | undefined {
+  for (const { name, attributes, role } of blockMarks(html)) {
+    if (role === 'closes') continue;
+    if (!PUBLIC_BLOCK.test(name) || speaksOfAccess(name)) return name;
+    if (!attributes) continue;
+    // Hiding a block at some widths of the screen keeps nothing from anyone.
+    const rules = attributes.replace(/"blockVisibility":\{"viewport":\{[^{}]*\}\}/, '');
+    for (const [, key = '', value = ''] of rules.matchAll(
+      /"(\w{1,80})"\s*:\s*(?="?(\[\]|\{\}|[^",}]{0,20}))/g,
+    ))
+      if (speaksOfAccess(key) && !OPEN_VALUE.test(value)) return name;
+  }
+  return undefined;
+}
+
+function restrictingShortcode(html: string): string | undefined {
+  const opened = new Set<string>();
+  let isInCode = false;
+  for (const [, slash, tag, name = ''] of html.matchAll(
+    /<(\/?)(pre|code)\b|\[(\/?[a-z_][\w-]{0,80})(?=[\s\]])/gi,
+  )) {
+    if (tag) isInCode = !slash;
+    else if (/paywall/i.test(name)) return name;
+    else if (!name.startsWith('/')) opened.add(name);
+    else if (opened.has(name.slice(1))) {
+      const isKnown = isInCode || PUBLIC_SHORTCODE.test(name.slice(1));
+      if (!isKnown || speaksOfAccess(name)) return name.slice(1);
+    }
+  }
+  return undefined;
+}
+
+/** Why an item is not known to have been there for everyone, if so. `html` is its body, less the hidden blocks. */
+export function restrictionOf(item: Element, html: string): string | undefined {
+  if (field(item, 'wp:post_password')) return 'It had a password';
+  const setting = restrictingField(item);
+  if (setting) return `Its setting "${setting.slice(0, 80)}" may have limited who could read it`;
+  const block = restrictingBlock(html);
+  if (block) return `Its block "${block.slice(0, 80)}" is not known to show its text to everyone`;
+  const shortcode = html.includes('[') ? restrictingShortcode(html) : undefined;
+  return shortcode && `Its shortcode [${shortcode}] is not known to show its text to everyone`;
+}
+
+const PUBLIC_COMMENT = oneOf('(comment)? pingback trackback webmention mention review');
+
+/** Plugins and WordPress itself keep editors' notes, orders and logs as comments of other types. */
+export function whyNoPublicComment(comment: Element): string | undefined {
+  const state = field(comment, 'wp:comment_approved');
+  if (state === 'spam' || state === 'trash') return `WordPress had it in ${state}.`;
+  const type = field(comment, 'wp:comment_type');
+  if (!PUBLIC_COMMENT.test(type)) return `It is of the type "${type.slice(0, 40)}", and no reader's comment.`;
+  const isPrivate = comment.children.some(
+    (meta) => /private/i.test(field(meta, 'wp:meta_key')) && !OPEN_VALUE.test(field(meta, 'wp:meta_value')),
+  );
+  return isPrivate ? 'It was marked as private.' : undefined;
+}

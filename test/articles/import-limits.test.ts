@@ -1,0 +1,35 @@
+import { expect, it } from 'vitest';
+import { rubric } from '../support/cli';
+import { useDatabase } from '../support/database';
+import { ghostExport, ghostPost } from '../support/ghost';
+import { scratchFile } from '../support/scratch';
+import { wxr } from '../support/wxr';
+
+const fixture = useDatabase();
+const underSmallHeap = (...args) =>
+  rubric(args, { url: fixture.url, env: { NODE_OPTIONS: '--max-old-space-size=384' } });
+const ghostWith = (json) =>
+  JSON.stringify(ghostExport({ posts: [ghostPost(1, { more: 0 })] })).replace('"more":0', `"more":${json}`);
+const attributes = () => Array.from({ length: 500_000 }, (_, number) => `a${number}=""`).join(' ');
+
+it.each([
+  ['"Post 1" has more than 1,000,000 elements', 'a.xml', () => wxr([{ id: 1, more: '<a/>'.repeat(5e6) }])],
+  ['more than 100 attributes', 'a.xml', () => wxr([{ id: 1, more: `<a ${attributes()}/>` }])],
+  ['more than 100,000 values', 'a.json', () => ghostWith(`[${'{},'.repeat(1e7)}{}]`)],
+  ['more than 100,000 values', 'a.json', () => ghostWith(`[${'0,'.repeat(1e7)}0]`)],
+  ['values outside its records', 'a.json', () => `{"posts":[${'[],'.repeat(1e7)}[]]}`],
+  ['more than 1,000,000 records', 'a.json', () => `{"posts":[${'{},'.repeat(1e7)}{}]}`],
+])('refuses a file that is too wide, and says: %s (%#)', async (message, name, content) => {
+  expect(await underSmallHeap('import', scratchFile(name, content()))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
+});
+
+it.each([0, 40])('refuses a row of 20 million commas after %i rows of links', async (rows) => {
+  const content = `url,title\n${'https://example.com/,A\n'.repeat(rows)}${','.repeat(2e7)}\n`;
+  expect(await underSmallHeap('links', 'import', scratchFile('a.csv', content))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`Row ${rows + 2} has more than 1,000,000 characters`),
+  });
+});

@@ -1,0 +1,116 @@
+import { describe, expect, it } from 'vitest';
+import { readComments } from '../../main/articles/comments';
+import { useDatabase } from '../support/database';
+import { importing } from '../support/importing';
+import { scratchFile } from '../support/scratch';
+import { wxr, wxrFile } from '../support/wxr';
+
+const fixture = useDatabase();
+const { load, at } = importing(fixture);
+const meta = (key, value, tag = 'wp:postmeta') =>
+  `<${tag}><wp:meta_key>${key}</wp:meta_key><wp:meta_value>${value}</wp:meta_value></${tag}>`;
+const block = (name, html, attributes = '') => `<!-- wp:${name} ${attributes} -->${html}<!-- /wp:${name} -->`;
+const paragraph = (text, attributes = '') => block('paragraph', `<p>${text}</p>`, attributes);
+const reuse = (id) => `<!-- wp:block {"ref":${id}} /-->`;
+const words = (html) => html.replace(/<[^>]*>/g, '');
+
+describe('what not everyone could read', () => {
+  it.each([
+    ['_jetpack_newsletter_access', { more: meta('_jetpack_newsletter_access', 'paid_subscribers') }],
+    ['_members_access_role', { more: meta('_members_access_role', 'editor') }],
+    ['rcp_user_level', { more: meta('rcp_user_level', 'Subscriber') }],
+    ['membership', { more: '<category domain="membership">Gold</category>' }],
+    ['jetpack/paywall', { body: `${paragraph('Free')}<!-- wp:jetpack/paywall /-->${paragraph('Paid')}` }],
+    ['premium-content/container', { body: block('premium-content/container', paragraph('Paid')) }],
+    ['acme/gate', { body: block('acme/gate', paragraph('Paid')) }],
+    ['paragraph', { body: paragraph('Staff', '{"blockVisibility":{"controlSets":[{"id":1}]}}') }],
+    ['group', { body: block('group', paragraph('Staff'), '{"showToLoggedIn":true}') }],
+    ['[s2If]', { body: 'Free [s2If is_user_logged_in()]Paid[/s2If]' }],
+    ['[su_members]', { body: '[su_members]Paid[/su_members]' }],
+  ])('comes in as a draft that names %s', async (cause, item) => {
+    const { notices } = await load(wxrFile([{ id: 1, ...item }]));
+    expect(notices).toEqual([{ item: 'post 1 "Post 1"', reason: expect.stringContaining(cause) }]);
+    expect((await at('/?p=1')).status).toBe('draft');
+  });
+
+  it.each([
+    { more: meta('_jetpack_newsletter_access', 'everybody') + meta('_jetpack_newsletter_tier_id', 0) },
+    { more: meta('_jetpack_dont_email_post_to_subs', 1) + meta('accessibility', 'good') },
+    { body: block('jetpack/tiled-gallery', '<img src="//a.example/a.png">') },
+    { body: paragraph('Wide', '{"metadata":{"blockVisibility":{"viewport":{"mobile":false}}}}') },
+    { body: '[vc_row]Text[/vc_row] [sic] [members of the board] <code>[x]y[/x]</code>' },
+  ])('does not include %j', async (item) => {
+    expect((await load(wxrFile([{ id: 1, ...item }]))).notices).toEqual([]);
+    expect((await at('/?p=1')).status).toBe('published');
+  });
+
+  it('stays out if it is a hidden block, with all that the block holds', async () => {
+    const inner = block('group', paragraph('Inner')) + paragraph('Last');
+    const hidden = block('group', inner, '{"metadata":{"blockVisibility":false}}');
+    const { notices } = await load(wxrFile([{ id: 1, body: paragraph('One') + hidden + paragraph('Two') }]));
+    const { status, body } = await at('/?p=1');
+    expect([status, words(body), notices.length]).toEqual(['published', 'OneTwo', 1]);
+  });
+
+  it("stays out if it is no reader's comment", async () => {
+    const comment = (id, type, more = '') =>
+      `<wp:comment><wp:comment_id>${id}</wp:comment_id><wp:comment_content>Text</wp:comment_content><wp:comment_approved>1</wp:comment_approved><wp:comment_type>${type}</wp:comment_type>${more}</wp:comment>`;
+    const more = ['', 'comment', 'pingback', 'note', 'editorial-comment'].map((type, id) =>
+      comment(id, type),
+    );
+    more.push(comment(9, '', meta('is_private', 1, 'wp:commentmeta')));
+    expect((await load(wxrFile([{ id: 1, more: more.join('') }]))).skipped).toHaveLength(3);
+    const comments = await readComments(fixture.database, (await at('/?p=1')).id);
+    expect(comments.map(({ id }) => id).sort()).toEqual(['wp-0', 'wp-1', 'wp-2']);
+  });
+});
+
+it('fills in the published reusable blocks, wherever they stand, and says which it cannot', async () => {
+  const { notices } = await load(
+    wxrFile([
+      { id: 1, body: reuse(7) },
+      { id: 2, body: reuse(9) + reuse(10) + reuse(99) },
+      { id: 3, body: reuse(11) },
+      { id: 7, type: 'wp_block', body: paragraph('Outer') + reuse(8) },
+      { id: 8, type: 'wp_block', body: paragraph('Inner') },
+      { id: 9, type: 'wp_block', body: paragraph('Unfinished'), status: 'draft' },
+      { id: 10, type: 'wp_block', body: paragraph('Loop') + reuse(10) },
+      { id: 11, type: 'wp_block', body: '<!-- wp:jetpack/paywall /-->' },
+    ]),
+  );
+  expect([words((await at('/?p=1')).body), words((await at('/?p=2')).body)]).toEqual(['OuterInner', 'Loop']);
+  expect((await at('/?p=3')).status).toBe('draft');
+  expect(notices.map(({ item }) => item)).toEqual(['post 2 "Post 2"', 'post 3 "Post 3"']);
+});
+
+it('skips an article whose reusable blocks multiply', async () => {
+  const blocks = [2, 3, 4, 5, 6].map((id) => ({ id, type: 'wp_block', body: reuse(id + 1).repeat(100) }));
+  const { skipped } = await load(wxrFile([{ id: 1, body: reuse(2) }, ...blocks]));
+  expect(skipped[0]).toEqual({ item: 'post 1 "Post 1"', reason: expect.stringContaining('too many') });
+});
+
+it.each([
+  [
+    'Try:\n\n[code language="cpp"]\n#include <map>\n\n  a && b;\n[/code]\n\nDone.',
+    '<p>Try:</p>\n\n<pre><code class="language-cpp">#include &lt;map&gt;\n\n  a &amp;&amp; b;</code></pre>\n\n<p>Done.</p>',
+  ],
+  ['[sourcecode]a &lt; &quot;b&quot;[/sourcecode]', '<pre><code>a &lt; "b"</code></pre>'],
+  ['[php]<?php [x]1[/x][/php]', '<pre><code class="language-php">&lt;?php [x]1[/x]</code></pre>'],
+  ["<p>[cc lang='c']<br>a &lt; b<br>c[/cc]</p>", '<pre><code class="language-c">a &lt; b\nc</code></pre>'],
+  [
+    block('shortcode', '[js]a<b[/js]'),
+    block('shortcode', '<pre><code class="language-js">a&lt;b</code></pre>'),
+  ],
+  ['Use <code>[code]a[/code]</code> on a[c]', '<p>Use <code>[code]a[/code]</code> on a[c]</p>'],
+])("makes a code block of a highlighter's shortcode: %j", async (body, html) => {
+  await load(wxrFile([{ id: 1, body }]));
+  expect(await at('/?p=1')).toMatchObject({ status: 'published', body: html });
+});
+
+it('reads past a byte that is not UTF-8, and names the article if the byte is in kept text', async () => {
+  const items = [{ id: 1, more: meta('cache', 'thé') }, { id: 2, body: 'Thé' }, { id: 3 }];
+  expect(await load(scratchFile('a.xml', Buffer.from(wxr(items), 'latin1')))).toMatchObject({
+    created: 3,
+    notices: [{ item: 'post 2 "Post 2"', reason: expect.stringContaining('not UTF-8') }],
+  });
+});
