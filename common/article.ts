@@ -1,25 +1,78 @@
+import { choice, list, text, time, type Field } from './field-types';
+
 export const KINDS = ['post', 'page'] as const;
 export const STATUSES = ['draft', 'scheduled', 'published', 'trash'] as const;
 
 export type Kind = (typeof KINDS)[number];
 export type Status = (typeof STATUSES)[number];
 
-/** Everything about an article that an editor can change. */
-export interface ArticleFields {
-  kind: Kind;
-  status: Status;
-  title: string;
+/** Every record has these, even where they are blank. Stored digests depend on them and on their order. */
+const REQUIRED_FIELDS = {
+  kind: choice(KINDS, { label: 'kind' }),
+  status: choice(STATUSES, { label: 'status', merge: 'status' }),
+  title: text({ label: 'title', limit: 1000, history: true }),
   /** Left empty, it is made from the title when the article is first published or scheduled. */
-  slug: string;
-  /** Epoch seconds. A scheduled article goes live then. Left at 0, it is set when the article is published. */
-  date: number;
-  author: string;
-  excerpt: string;
+  slug: text({ label: 'slug', limit: 200, merge: 'slug' }),
+  /** A scheduled article goes live then. Left at 0, it is set when the article is published. */
+  date: time({ label: 'date', merge: 'date' }),
+  author: text({ label: 'author', limit: 200 }),
+  excerpt: text({ label: 'excerpt', limit: 10_000, history: true }),
   /** Display names, in the editor's order. */
-  tags: string[];
-  /** HTML, stored exactly as given. */
-  body: string;
+  tags: list({ label: 'tags', limit: 500, unit: 'items', merge: 'tags' }),
+  /** HTML, stored exactly as given, in a key of its own. */
+  body: text({ label: 'text', limit: 4_000_000, unit: 'bytes', merge: 'html', history: true }),
+};
+
+/**
+ * Everything about an article that an editor can change. A line added here is checked, stored, merged, digested
+ * and exported. While it is blank it is left out of headers, digests and files, so what was stored before it stays valid.
+ */
+const TABLE = {
+  ...REQUIRED_FIELDS,
+};
+
+export type FieldName = keyof typeof TABLE;
+export type ArticleFields = { [Name in keyof typeof TABLE]: (typeof TABLE)[Name]['blank'] };
+export type RequiredFields = Pick<ArticleFields, keyof typeof REQUIRED_FIELDS>;
+export type FieldValue = ArticleFields[FieldName];
+
+export const FIELDS: Record<FieldName, Field<FieldValue>> = TABLE;
+export const FIELD_NAMES = Object.keys(TABLE) as FieldName[];
+export const HISTORY_FIELDS = FIELD_NAMES.filter((name) => FIELDS[name].history);
+
+export const isRequired = (name: FieldName) => name in REQUIRED_FIELDS;
+
+/** An object with one value for each field. */
+export function mapFields<Value>(valueOf: (name: FieldName) => Value): Record<FieldName, Value> {
+  const values = {} as Record<FieldName, Value>;
+  for (const name of FIELD_NAMES) values[name] = valueOf(name);
+  return values;
 }
+
+/** Only the fields, and all of them: those that are missing are blank. */
+export const fieldsOf = (article: Partial<ArticleFields>) =>
+  mapFields((name) => article[name] ?? FIELDS[name].blank) as ArticleFields;
+
+export const BLANK_ARTICLE = fieldsOf({});
+
+export const storedText = (fields: ArticleFields, name: FieldName) => FIELDS[name].toText(fields[name]);
+
+export const sameField = (left: ArticleFields, right: ArticleFields, name: FieldName) =>
+  storedText(left, name) === storedText(right, name);
+
+export const sameFields = (left: ArticleFields, right: ArticleFields) =>
+  FIELD_NAMES.every((name) => sameField(left, right, name));
+
+/** The fields that a header, a digest or a file of this article holds. */
+export const fieldsInUse = (fields: ArticleFields) =>
+  FIELD_NAMES.filter((name) => isRequired(name) || !sameField(fields, BLANK_ARTICLE, name));
+
+export const ARTICLE_LIMITS = {
+  ...mapFields((name) => FIELDS[name].limit ?? Infinity),
+  bodyBytes: FIELDS.body.limit ?? Infinity,
+  tag: 200,
+  imageBytes: 10_000_000,
+};
 
 /** An article as lists show it. */
 export interface ArticleHeader extends Omit<ArticleFields, 'body'> {
@@ -31,37 +84,6 @@ export interface ArticleHeader extends Omit<ArticleFields, 'body'> {
 }
 
 export type Article = ArticleHeader & ArticleFields;
-
-export const BLANK_ARTICLE: ArticleFields = {
-  kind: 'post',
-  status: 'draft',
-  title: '',
-  slug: '',
-  date: 0,
-  author: '',
-  excerpt: '',
-  tags: [],
-  body: '',
-};
-
-export function fieldsOf({
-  kind,
-  status,
-  title,
-  slug,
-  date,
-  author,
-  excerpt,
-  tags,
-  body,
-}: ArticleFields): ArticleFields {
-  return { kind, status, title, slug, date, author, excerpt, tags, body };
-}
-
-export function sameFields(left: ArticleFields, right: ArticleFields): boolean {
-  const header = (fields: ArticleFields) => JSON.stringify(fieldsOf({ ...fields, body: '' }));
-  return left.body === right.body && header(left) === header(right);
-}
 
 /** Readers see it, or will without anyone acting. Edits to such an article wait for Update. */
 export const isLive = ({ status }: Pick<ArticleFields, 'status'>) =>
@@ -81,14 +103,3 @@ export const INDEXES = {
 export type IndexName = keyof typeof INDEXES;
 
 export const INDEX_NAMES = Object.keys(INDEXES) as IndexName[];
-
-export const ARTICLE_LIMITS = {
-  bodyBytes: 4_000_000,
-  title: 1000,
-  slug: 200,
-  author: 200,
-  excerpt: 10_000,
-  tags: 500,
-  tag: 200,
-  imageBytes: 10_000_000,
-};

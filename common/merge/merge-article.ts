@@ -1,25 +1,88 @@
-import { sameFields, type ArticleFields } from '../article';
+import {
+  FIELDS,
+  mapFields,
+  sameField,
+  sameFields,
+  type ArticleFields,
+  type FieldName,
+  type FieldValue,
+} from '../article';
+import type { MergeRule } from '../field-types';
 import { isAssignedSlug } from '../slug';
 import { distinctTags, withoutTags } from '../tags';
 import { mergeBody } from './merge-body';
 
 export interface Conflict {
-  field: Exclude<keyof ArticleFields, 'tags'>;
-  mine: string | number;
-  theirs: string | number;
+  field: FieldName;
+  mine: FieldValue;
+  theirs: FieldValue;
 }
 
 /** `both` is for passages of the body. */
 export type Choice = 'mine' | 'theirs' | 'both';
 
-function mergeTags(base: string[], mine: string[], theirs: string[]): string[] {
-  if (JSON.stringify(base) === JSON.stringify(theirs)) return mine;
-  return distinctTags([...withoutTags(theirs, withoutTags(base, mine)), ...withoutTags(mine, base)]);
+interface Merging {
+  base: ArticleFields;
+  mine: ArticleFields;
+  theirs: ArticleFields;
+  /** Notes a conflict, and gives the choice that was made for it. */
+  choose: (conflict: Conflict) => Choice;
 }
 
+function ask({ mine, theirs, choose }: Merging, field: FieldName): FieldValue {
+  const choice = choose({ field, mine: mine[field], theirs: theirs[field] });
+  return choice === 'theirs' ? theirs[field] : mine[field];
+}
+
+/** `automatic` says that their change was made by Rubric and no person, so that mine simply wins. */
+function mergeWhole(merging: Merging, field: FieldName, automatic = false): FieldValue {
+  const { base, mine, theirs } = merging;
+  if (sameField(mine, base, field)) return theirs[field];
+  if (automatic || sameField(theirs, base, field) || sameField(theirs, mine, field)) return mine[field];
+  return ask(merging, field);
+}
+
+function mergeStatus(merging: Merging): FieldValue {
+  const { base, mine, theirs } = merging;
+  const edited = (side: ArticleFields) => !sameFields({ ...side, status: base.status }, base);
+  const trashedAgainst = (side: ArticleFields, other: ArticleFields) =>
+    side.status === 'trash' && base.status !== 'trash' && other.status !== 'trash' && edited(other);
+  if (trashedAgainst(mine, theirs) || trashedAgainst(theirs, mine)) return ask(merging, 'status');
+
+  const wentLive = base.status === 'scheduled' && theirs.status === 'published';
+  // Moving the date of a post that has just gone live means that it should wait for the new one.
+  return wentLive && mine.date !== base.date ? mine.status : mergeWhole(merging, 'status', wentLive);
+}
+
+function mergeTags({ base, mine, theirs }: Merging): string[] {
+  if (sameField(base, theirs, 'tags')) return mine.tags;
+  const removed = withoutTags(base.tags, mine.tags);
+  const added = withoutTags(mine.tags, base.tags);
+  return distinctTags([...withoutTags(theirs.tags, removed), ...added]);
+}
+
+function mergeHtml({ base, mine, theirs, choose }: Merging, field: FieldName): string {
+  const passages = mergeBody(base[field] as string, mine[field] as string, theirs[field] as string);
+  const decided = passages.map((passage) => {
+    if (typeof passage === 'string') return passage;
+    const choice = choose({ field, ...passage });
+    return choice === 'both' ? passage.theirs + passage.mine : passage[choice];
+  });
+  return decided.join('');
+}
+
+const RULES: Record<MergeRule, (merging: Merging, field: FieldName) => FieldValue> = {
+  whole: mergeWhole,
+  status: mergeStatus,
+  slug: (merging, field) => mergeWhole(merging, field, isAssignedSlug(merging.theirs.slug, merging.base)),
+  date: (merging, field) => mergeWhole(merging, field, merging.base.date === 0),
+  tags: mergeTags,
+  html: mergeHtml,
+};
+
 /**
- * Merges two edits of one base: the header by field, tags as sets, the body by block and then by word. The nth
- * conflict is decided by the nth choice; where there is none, `fields` holds my side.
+ * Merges two edits of one base, each field by its rule. The nth conflict is decided by the nth choice; where there
+ * is none, `fields` holds my side.
  */
 export function mergeArticle(
   base: ArticleFields,
@@ -29,46 +92,7 @@ export function mergeArticle(
 ) {
   const conflicts: Conflict[] = [];
   const choose = (conflict: Conflict) => choices[conflicts.push(conflict) - 1] ?? 'mine';
-
-  function ask<Field extends Conflict['field']>(field: Field): ArticleFields[Field] {
-    return choose({ field, mine: mine[field], theirs: theirs[field] }) === 'theirs'
-      ? theirs[field]
-      : mine[field];
-  }
-  /** `automatic` says that their change was made by Rubric and no person, so that mine simply wins. */
-  function merge<Field extends Conflict['field']>(field: Field, automatic = false): ArticleFields[Field] {
-    if (mine[field] === base[field]) return theirs[field];
-    return automatic || theirs[field] === base[field] || theirs[field] === mine[field]
-      ? mine[field]
-      : ask(field);
-  }
-
-  function mergeStatus() {
-    const wentLive = base.status === 'scheduled' && theirs.status === 'published';
-    const edited = (side: ArticleFields) => !sameFields({ ...side, status: base.status }, base);
-    const trashedAgainst = (side: ArticleFields, other: ArticleFields) =>
-      side.status === 'trash' && base.status !== 'trash' && other.status !== 'trash' && edited(other);
-    if (trashedAgainst(mine, theirs) || trashedAgainst(theirs, mine)) return ask('status');
-    // Moving the date of a post that has just gone live means that it should wait for the new one.
-    return wentLive && mine.date !== base.date ? mine.status : merge('status', wentLive);
-  }
-
-  const fields: ArticleFields = {
-    status: mergeStatus(),
-    kind: merge('kind'),
-    title: merge('title'),
-    slug: merge('slug', isAssignedSlug(theirs.slug, base)),
-    date: merge('date', base.date === 0),
-    author: merge('author'),
-    excerpt: merge('excerpt'),
-    tags: mergeTags(base.tags, mine.tags, theirs.tags),
-    body: mergeBody(base.body, mine.body, theirs.body)
-      .map((passage) => {
-        if (typeof passage === 'string') return passage;
-        const choice = choose({ field: 'body', ...passage });
-        return choice === 'both' ? passage.theirs + passage.mine : passage[choice];
-      })
-      .join(''),
-  };
+  const merging = { base, mine, theirs, choose };
+  const fields = mapFields((name) => RULES[FIELDS[name].merge ?? 'whole'](merging, name)) as ArticleFields;
   return { fields, conflicts };
 }

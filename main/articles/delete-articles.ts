@@ -7,10 +7,11 @@ import { defineScript } from '../redis/script';
 import { WRITE_BATCH } from './change-articles';
 import { pendingMember, splitByQueue } from './comments';
 import deleteSource from './delete-article.lua?raw';
+import { refuseIfNewer } from './header';
 import { readArticles, type StoredArticle } from './read-articles';
 import { indexKeys, tagKey } from './shelves';
 import { spellingsOf, tagCatalogue } from './tag-catalogue';
-import versionSource from './version.lua?raw';
+import { versionSource } from './version';
 
 const deleteScript = defineScript<0 | 1>([expectTypesSource, versionSource, deleteSource]);
 
@@ -23,6 +24,7 @@ const ownKeys = (keys: Keys, id: string) => [
 async function deleteOne(database: Database, article: StoredArticle): Promise<number> {
   const { redis, keys } = database;
   const { id } = article;
+  refuseIfNewer(article);
   const [catalogue, { waiting }] = await Promise.all([tagCatalogue(database), splitByQueue(database, id)]);
   const own = ownKeys(keys, id);
   return deleteScript(redis, {

@@ -1,5 +1,6 @@
-import type { ArticleFields } from '../../common/article';
-import { parseList, toHeader } from './header';
+import { FIELDS, fieldsInUse, storedText, type ArticleFields } from '../../common/article';
+import { parseList } from '../../common/field-types';
+import { EDITABLE_FIELDS, headerValue } from './header';
 
 /** What an article had on the server that exported it, beyond the fields that an editor sees. */
 export interface Original {
@@ -23,21 +24,13 @@ const NOT_CARRIED = new Set(['content', 'url', 'slug', 'format', 'streak', 'upda
  * program's own spelling, and only while that still means what the article says.
  */
 export function isCarried([nameBytes, bytes]: Original['header'][number], fields: ArticleFields): boolean {
-  const [name, value] = [nameBytes.toString(), bytes.toString()];
-  switch (name) {
-    case 'tags':
-      return parseList(value) === undefined;
-    case 'title':
-    case 'author':
-    case 'excerpt':
-    case 'date':
-    case 'kind':
-    case 'status':
-      return (
-        !bytes.equals(Buffer.from(String(fields[name]))) &&
-        toHeader('', { [name]: value })[name] === fields[name]
-      );
-    default:
-      return !NOT_CARRIED.has(name);
-  }
+  const name = nameBytes.toString();
+  const stored = bytes.toString();
+  const known = EDITABLE_FIELDS.find((field) => field === name);
+  if (NOT_CARRIED.has(name)) return false;
+  if (!known) return true;
+  if (known === 'tags') return parseList(stored) === undefined;
+  const ours = storedText(fields, known);
+  if (fieldsInUse(fields).includes(known) && bytes.equals(Buffer.from(ours))) return false;
+  return FIELDS[known].toText(headerValue({ [known]: stored }, known)) === ours;
 }

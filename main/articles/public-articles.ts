@@ -5,9 +5,8 @@ import { batches } from '../../common/batches';
 import { htmlToText } from '../../common/html-text';
 import type { Database } from '../redis/database';
 import { STEP } from '../redis/scores';
-import { contentKeyOf, HEADER_FIELDS, toHeader, toRawHeader, type RawHeader } from './header';
-import { unlessWrongType } from './read-articles';
 import { indexKey } from './shelves';
+import { readHeader, unlessWrongType, type RawHeader } from './header';
 
 export interface PublicHeader extends ArticleHeader {
   href: string;
@@ -26,18 +25,13 @@ export function hrefOf({ id, url }: Pick<ArticleHeader, 'id' | 'url'>): string {
 }
 
 /** Those of the articles that are published, whatever index the ids came from. Tags are as the headers list them. */
-export async function readPublicHeaders({ redis, keys }: Database, ids: string[]): Promise<PublicHeader[]> {
+export async function readPublicHeaders(database: Database, ids: string[]): Promise<PublicHeader[]> {
   const headers: PublicHeader[] = [];
   for (const batch of batches(ids, STEP)) {
-    const replies = await Promise.all(
-      batch.map((id) => redis.hmget(keys.articleHeader(id), ...HEADER_FIELDS).catch(unlessWrongType)),
-    );
-    batch.forEach((id, row) => {
-      const raw = toRawHeader(replies[row] ?? []);
-      if (!raw || !isPublic(raw)) return;
-      const header = toHeader(id, raw);
-      headers.push({ ...header, href: hrefOf(header), contentKey: contentKeyOf(keys, id, raw.content) });
-    });
+    for (const read of await Promise.all(batch.map((id) => readHeader(database, id)))) {
+      if (read && isPublic(read.raw))
+        headers.push({ ...read.header, href: hrefOf(read.header), contentKey: read.contentKey });
+    }
   }
   return headers;
 }

@@ -1,9 +1,10 @@
 import type { Article, ArticleHeader } from '../../common/article';
 import { FACTORS, type Counts } from '../../common/article-query';
+import { parseList } from '../../common/field-types';
 import { distinctTags, foldTag } from '../../common/tags';
 import type { Database } from '../redis/database';
 import { parseScore } from '../redis/scores';
-import { contentKeyOf, HEADER_FIELDS, parseList, toHeader, toRawHeader, type RawHeader } from './header';
+import { contentKeyOf, HEADER_FIELDS, readHeader, toHeader, toRawHeader, type RawHeader } from './header';
 import { indexKey, tagKey, type Shelf } from './shelves';
 import { quickTagCatalogue, spellingsOf, tagCatalogue, type TagCatalogue } from './tag-catalogue';
 import { versionOf } from './version';
@@ -91,22 +92,12 @@ async function settleTags(
   }
 }
 
-/** One key of the wrong type must not hide a whole list; the integrity check reports it. */
-export function unlessWrongType(error: unknown): undefined {
-  if (!String(error).includes('WRONGTYPE')) throw error;
-  return undefined;
-}
+export { unlessWrongType } from './header';
 
 /** One header for each id. An id without a readable header gets an empty one, so that lists keep their places. */
 export async function readHeaders(database: Database, ids: string[]): Promise<ArticleHeader[]> {
-  const { redis, keys } = database;
   const read = await Promise.all(
-    ids.map(async (id) => {
-      const raw = toRawHeader(
-        (await redis.hmget(keys.articleHeader(id), ...HEADER_FIELDS).catch(unlessWrongType)) ?? [],
-      );
-      return { header: toHeader(id, raw), raw };
-    }),
+    ids.map(async (id) => (await readHeader(database, id)) ?? { header: toHeader(id) }),
   );
   await settleTags(database, await quickTagCatalogue(database), read);
   return read.map(({ header }) => header);

@@ -1,11 +1,20 @@
-import { fieldsOf, type ArticleFields } from '../../common/article';
+import { z } from 'zod';
+import { fieldsOf, HISTORY_FIELDS, sameField, storedText, type ArticleFields } from '../../common/article';
+import { defineFormat, type Unreadable } from '../../common/stored-format';
 import type { Database } from '../redis/database';
+import { fieldsShape } from './schemas';
 
 export interface Revision extends ArticleFields {
   /** When this state was written, in epoch seconds; 0 if by another program. */
   at: number;
   editor: string;
 }
+
+export const revisionFormat = defineFormat<Revision>({
+  name: 'The revision',
+  schema: z.object({ ...fieldsShape, at: z.number(), editor: z.string() }),
+  versionField: 'format',
+});
 
 const MOST_KEPT = 50;
 const LEAST_KEPT = 5;
@@ -19,7 +28,7 @@ export const revisionsKept = (bodyBytes: number) =>
   Math.max(LEAST_KEPT, Math.min(MOST_KEPT, Math.floor(BYTES_KEPT / bodyBytes)));
 
 export const serializeRevision = (fields: ArticleFields, at: number, editor: string) =>
-  JSON.stringify({ format: 1, at, editor, ...fieldsOf(fields) });
+  JSON.stringify(revisionFormat.write({ at, editor, ...fieldsOf(fields) }));
 
 /** Marks a stored state as the work of one device in one span of time. Any other write breaks the mark. */
 export const streakOf = (device: string, time: number, version: string) =>
@@ -28,7 +37,8 @@ export const streakOf = (device: string, time: number, version: string) =>
 /** The length of the stretch of `before` that lies between what both texts begin and end with. */
 function replacedLength(before: string, after: string): number {
   const shortest = Math.min(before.length, after.length);
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
   while (start < shortest && before[start] === after[start]) start++;
   while (start + end < shortest && before.at(-1 - end) === after.at(-1 - end)) end++;
   return before.length - start - end;
@@ -36,13 +46,18 @@ function replacedLength(before: string, after: string): number {
 
 /** Whether the state that a write replaces is worth a place in the history. */
 export function deservesRevision(before: ArticleFields, after: ArticleFields, inStreak: boolean): boolean {
-  const texts = (['title', 'excerpt', 'body'] as const).filter((field) => before[field] !== after[field]);
-  if (!inStreak || before.status !== 'draft') return texts.length > 0;
-  return texts.some((field) => replacedLength(before[field], after[field]) > SMALL_LOSS);
+  const changed = HISTORY_FIELDS.filter((name) => !sameField(before, after, name));
+  if (!inStreak || before.status !== 'draft') return changed.length > 0;
+  return changed.some(
+    (name) => replacedLength(storedText(before, name), storedText(after, name)) > SMALL_LOSS,
+  );
 }
 
-/** Newest first. */
-export async function readRevisions({ redis, keys }: Database, id: string): Promise<Revision[]> {
+/** Newest first. One that cannot be read keeps its place, and says why. */
+export async function readRevisions(
+  { redis, keys }: Database,
+  id: string,
+): Promise<(Revision | Unreadable)[]> {
   const stored = await redis.lrange(keys.articleRevisions(id), 0, MOST_KEPT - 1);
-  return stored.map((json) => JSON.parse(json) as Revision);
+  return stored.map(revisionFormat.readJson).map((reading) => (reading.problem ? reading : reading.value));
 }

@@ -1,20 +1,22 @@
 import { z } from 'zod';
-import { INDEX_NAMES, KINDS, STATUSES, type ArticleFields } from '../../common/article';
+import {
+  FIELDS,
+  INDEX_NAMES,
+  isRequired,
+  KINDS,
+  mapFields,
+  STATUSES,
+  type ArticleFields,
+} from '../../common/article';
 import type { ArticleChange } from '../../common/article-change';
 import type { ArticleQuery } from '../../common/article-query';
 
-/** Only the shape. Limits are checked when an article is stored, so a draft that is past one still reaches the disk. */
-export const fieldsSchema: z.ZodType<ArticleFields, ArticleFields> = z.object({
-  kind: z.enum(KINDS),
-  status: z.enum(STATUSES),
-  title: z.string(),
-  slug: z.string(),
-  date: z.int(),
-  author: z.string(),
-  excerpt: z.string(),
-  tags: z.array(z.string()),
-  body: z.string(),
-});
+/** The fields, to build the schema of a record that holds them. Optional ones are blank where they are missing. */
+export const fieldsShape = mapFields((name) =>
+  isRequired(name) ? FIELDS[name].schema : z._default(FIELDS[name].schema, FIELDS[name].blank),
+) as { [Name in keyof ArticleFields]: z.core.$ZodType<ArticleFields[Name], ArticleFields[Name]> };
+
+export const fieldsSchema: z.ZodType<ArticleFields, ArticleFields> = z.object(fieldsShape);
 
 const percent = z.number().min(0).max(100);
 

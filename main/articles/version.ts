@@ -1,23 +1,28 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import type { Database } from '../redis/database';
 import { defineScript } from '../redis/script';
-import { VERSIONED_FIELDS } from './header';
+import { ALWAYS_VERSIONED, OPTIONAL_FIELDS } from './header';
 import readVersionsSource from './read-versions.lua?raw';
-import versionSource from './version.lua?raw';
+import versionFunctions from './version.lua?raw';
 
 type Text = string | Buffer | null | undefined;
 
-/** What version.lua computes, from the values of the header's fields in their order. */
+const VERSIONED = [...ALWAYS_VERSIONED, ...OPTIONAL_FIELDS];
+
+/** version.lua with the names that it needs, for the scripts that call `article_version`. */
+export const versionSource = `local VERSIONED = {'${VERSIONED.join("', '")}'}
+local ALWAYS_VERSIONED = ${ALWAYS_VERSIONED.length}
+${versionFunctions}`;
+
+/** What version.lua computes, from the values of HEADER_FIELDS. */
 export function versionOf(values: Text[], body: Text): string {
   const digest = createHash('sha1');
-  for (const value of values.slice(0, VERSIONED_FIELDS.length)) digest.update(value ?? '').update('\0');
-  return digest
-    .update(
-      createHash('sha1')
-        .update(body ?? '')
-        .digest('hex'),
-    )
-    .digest('hex');
+  VERSIONED.forEach((name, index) => {
+    const value = values[index];
+    if (index < ALWAYS_VERSIONED.length) digest.update(value ?? '').update('\0');
+    else if (value != null) digest.update(`${name}=`).update(value).update('\0');
+  });
+  return digest.update(hash('sha1', body ?? '')).digest('hex');
 }
 
 const readVersionsScript = defineScript<string[]>([versionSource, readVersionsSource], { readOnly: true });

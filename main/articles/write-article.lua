@@ -23,6 +23,7 @@ if plan.carried and plan.expected == '' and redis.call('EXISTS', content) == 1 t
 
 -- Out of memory, Redis refuses a script only at its first write, and only if that one can take up more.
 redis.call('HSET', header, unpack(plan.header))
+for _, name in ipairs(plan.cleared) do redis.call('HDEL', header, name) end
 local function from_hex(hex)
   return (hex:gsub('..', function(byte) return string.char(tonumber(byte, 16)) end))
 end

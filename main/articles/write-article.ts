@@ -1,5 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { listedDate, type ArticleFields } from '../../common/article';
+import {
+  BLANK_ARTICLE,
+  fieldsInUse,
+  listedDate,
+  sameField,
+  storedText,
+  type ArticleFields,
+} from '../../common/article';
 import { nowInSeconds } from '../../common/days';
 import type { Counts } from '../../common/article-query';
 import { RubricError } from '../../common/errors';
@@ -11,14 +18,13 @@ import { defineScript } from '../redis/script';
 import { addressesFor, type Address } from './addresses';
 import { checkFields } from './check-fields';
 import { pendingMember, serializeComment, type Comment } from './comments';
-import { HEADER_FORMAT, VERSIONED_FIELDS, type RawHeader } from './header';
+import { EDITABLE_FIELDS, HEADER_FIELDS, HEADER_FORMAT, refuseIfNewer, type RawHeader } from './header';
 import { isCarried, type Original } from './original';
 import type { StoredArticle } from './read-articles';
 import { deservesRevision, revisionsKept, serializeRevision, streakOf } from './revisions';
 import { indexKeys, tagKey } from './shelves';
 import { spellingsOf, tagCatalogue, type TagCatalogue } from './tag-catalogue';
-import { versionOf } from './version';
-import versionSource from './version.lua?raw';
+import { versionOf, versionSource } from './version';
 import writeSource from './write-article.lua?raw';
 
 export interface ArticleWrite {
@@ -52,7 +58,8 @@ const writeScript = defineScript<'saved' | 'stale' | 'taken' | 'occupied'>([
 
 /** An address that has been public keeps leading to its article. One that only a draft had is given back. */
 function planPaths({ before, fields, aliases = [] }: ArticleWrite, address: Address) {
-  const [oldPath, path] = [before?.url, address.url].map((url) => (url ? canonicalPath(url) : undefined));
+  const oldPath = before?.url ? canonicalPath(before.url) : undefined;
+  const path = address.url ? canonicalPath(address.url) : undefined;
   const kept = new Set([
     ...(before?.aliases ?? []),
     ...aliases.map((alias) => canonicalPath(alias.toWellFormed())),
@@ -89,6 +96,23 @@ function planRevisions(
   return revisions;
 }
 
+/**
+ * The header's texts to set and to remove. A field that has not changed stays as it is, in whatever spelling another
+ * program gave it. The tags are always written, since the sets may have changed without the header.
+ */
+function planFields(before: StoredArticle | undefined, fields: ArticleFields) {
+  const inUse = fieldsInUse(fields);
+  const header: RawHeader = {};
+  const cleared: (keyof RawHeader)[] = [];
+  for (const name of EDITABLE_FIELDS) {
+    const unchanged = sameField(before ?? BLANK_ARTICLE, fields, name);
+    if (unchanged && name !== 'tags' && before?.raw[name] !== undefined) continue;
+    if (inUse.includes(name)) header[name] = storedText(fields, name);
+    else if (!unchanged) cleared.push(name);
+  }
+  return { header, cleared };
+}
+
 // An import runs this for each of thousands of articles, and spreading objects here made it several times slower.
 function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrite, address: Address) {
   const { redis, keys } = database;
@@ -101,27 +125,19 @@ function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrit
   const { leaving, joining } = planTagSets(database, catalogue, write);
   const writeBody = before?.body !== fields.body || before.raw.content === undefined;
 
-  const { kind, status, title, author, excerpt, body } = fields;
-  const header: RawHeader & { format: string } = {
-    kind,
-    status,
-    title,
-    author,
-    excerpt,
-    slug: address.slug,
-    url: address.url,
-    content: contentKey,
-    // A date that another program spelled its own way stays so until it is changed.
-    date: date === before?.date ? (before.raw.date ?? String(date)) : String(date),
-    tags: JSON.stringify(fields.tags),
-    format: HEADER_FORMAT,
-    updated: String(updated),
-    editor: original?.editor ?? write.editor ?? '',
-    aliases: JSON.stringify(aliases),
-  };
+  const { body } = fields;
+  const { header, cleared } = planFields(before, { ...fields, date, slug: address.slug });
+  header.url = address.url;
+  header.content = contentKey;
+  header.updated = String(updated);
+  header.editor = original?.editor ?? write.editor ?? '';
+  header.aliases = JSON.stringify(aliases);
+  if (before?.raw.format === undefined) header.format = String(HEADER_FORMAT);
   if (write.imported !== undefined) header.imported = write.imported;
   if (operation && !original) {
-    const values = VERSIONED_FIELDS.map((field) => header[field]);
+    const values = HEADER_FIELDS.map((name) =>
+      cleared.includes(name) ? undefined : (header[name] ?? before?.raw[name]),
+    );
     header.streak = streakOf(operation.device, now, versionOf(values, body));
   }
   const plan = {
@@ -131,6 +147,7 @@ function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrit
     release,
     operation,
     writeBody,
+    cleared,
     expected: before?.version ?? '',
     header: ([] as string[]).concat(...Object.entries(header)),
     carried: original?.header
@@ -171,6 +188,7 @@ function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrit
 
 /** Writes an article in one atomic script. Returns `false`, having written nothing, if `before` is out of date. */
 export async function writeArticle(database: Database, unchecked: ArticleWrite): Promise<boolean> {
+  if (unchecked.before) refuseIfNewer(unchecked.before);
   const write = { ...unchecked, fields: checkFields(unchecked.fields) };
   const catalogue = await tagCatalogue(database);
   for await (const address of addressesFor(

@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
+import pLimit from 'p-limit';
 import { z } from 'zod';
+import { RubricError } from '../../common/errors';
+import { defineFormat } from '../../common/stored-format';
 import { fieldsSchema } from '../articles/schemas';
-import { readStoredFile, unlessMissing, writePrivateFile } from '../stored-file';
+import { readFormattedFile, unlessMissing, writePrivateFile } from '../stored-file';
 
-const draftFile = z.object({
-  format: z.literal(1),
+const draftSchema = z.object({
   /** The server that it was written for. It is sent to no other. */
   server: z.string(),
   id: z.string(),
@@ -28,7 +30,9 @@ const draftFile = z.object({
   edited: z.number(),
 });
 
-export type Draft = Omit<z.infer<typeof draftFile>, 'format' | 'server'>;
+const draftFormat = defineFormat({ name: 'The draft', schema: draftSchema, versionField: 'format' });
+
+export type Draft = Omit<z.infer<typeof draftSchema>, 'server'>;
 
 export interface Drafts {
   get: (id: string) => Draft | undefined;
@@ -38,72 +42,86 @@ export interface Drafts {
    * stays in memory, where it can still be read and sent.
    */
   set: (id: string, draft: Draft | undefined) => Promise<void>;
+  /** Throws if a newer Rubric has left a draft of this article, which an edit would overwrite. */
+  refuseIfNewer: (id: string) => void;
   /** Why a draft's latest state is not on disk, if it is not. */
   diskFault: (id: string) => unknown;
   /** Tries the refused writes again, and waits for all that are under way. */
   flush: () => Promise<void>;
   /** Files that could not be read as drafts of this server, with whatever text they hold. */
-  damaged: () => Promise<{ name: string; text: string }[]>;
+  damaged: () => Promise<{ name: string; text: string; newer: boolean }[]>;
   discardDamaged: (name: string) => Promise<void>;
 }
 
 export const fileNameOf = (id: string) => `${createHash('sha1').update(id).digest('hex')}.json`;
 
+/** Keeps a file that cannot be read under another name, where nothing overwrites it. */
+export const setApart = (file: string) => rename(file, `${file}.${Date.now()}.damaged`);
+
 /** The folder of drafts is the only queue: a file is an article with changes that the server does not have. */
 export async function openDrafts(folder: string, server: string): Promise<Drafts> {
   const drafts = new Map<string, Draft>();
-  const writes = new Map<string, Promise<void>>();
   const faults = new Map<string, unknown>();
+  const newerFiles = new Set<string>();
+  const inTurn = pLimit(1);
   const filesEnding = async (suffix: string) =>
     ((await readdir(folder).catch(unlessMissing)) ?? []).filter((name) => name.endsWith(suffix));
+  const unreadableFiles = async () => [...newerFiles, ...(await filesEnding('.damaged'))];
 
   for (const name of await filesEnding('.json')) {
     const file = path.join(folder, name);
-    const draft = await readStoredFile(file, draftFile).catch(() => undefined);
-    if (draft?.server === server) drafts.set(draft.id, draft);
-    // Moved aside, or the next edit of that article would overwrite it.
-    else await rename(file, `${file}.${Date.now()}.damaged`);
+    const { value, problem } = (await readFormattedFile(file, draftFormat).catch(() => undefined)) ?? {};
+    if (value?.server === server) drafts.set(value.id, value);
+    else if (problem === 'newer') newerFiles.add(name);
+    else await setApart(file);
   }
 
-  function persist(id: string): Promise<void> {
+  function refuseIfNewer(id: string) {
+    if (!newerFiles.has(fileNameOf(id))) return;
+    const message =
+      'A newer Rubric has unsent edits to this article. Upgrade, or discard them in the Outbox.';
+    throw new RubricError('refused', message);
+  }
+
+  async function write(id: string): Promise<void> {
     const file = path.join(folder, fileNameOf(id));
-    const write = (writes.get(id) ?? Promise.resolve()).then(() => {
-      const draft = drafts.get(id);
-      return draft
-        ? writePrivateFile(file, JSON.stringify({ ...draft, format: 1, server }))
-        : rm(file, { force: true });
-    });
-    const settled = write
-      .then(
-        () => void faults.delete(id),
-        (fault: unknown) => void faults.set(id, fault),
-      )
-      .finally(() => writes.get(id) === settled && writes.delete(id));
-    writes.set(id, settled);
-    return write;
+    const draft = drafts.get(id);
+    try {
+      if (draft) await writePrivateFile(file, JSON.stringify(draftFormat.write({ ...draft, server })));
+      else await rm(file, { force: true });
+      faults.delete(id);
+    } catch (fault) {
+      faults.set(id, fault);
+      throw fault;
+    }
   }
 
   return {
     get: (id) => drafts.get(id),
     all: () => [...drafts.values()],
-    set(id, draft) {
+    async set(id, draft) {
+      refuseIfNewer(id);
       if (draft) drafts.set(id, draft);
       else drafts.delete(id);
-      return persist(id);
+      await inTurn(write, id);
     },
+    refuseIfNewer,
     diskFault: (id) => faults.get(id),
-    async flush() {
-      await Promise.allSettled([...[...faults.keys()].map(persist), ...writes.values()]);
-    },
+    flush: () =>
+      inTurn(async () => {
+        await Promise.allSettled([...faults.keys()].map(write));
+      }),
     async damaged() {
       const read = async (name: string) => ({
         name,
         text: await readFile(path.join(folder, name), 'utf8').catch(String),
+        newer: newerFiles.has(name),
       });
-      return Promise.all((await filesEnding('.damaged')).map(read));
+      return Promise.all((await unreadableFiles()).map(read));
     },
     async discardDamaged(name) {
-      if ((await filesEnding('.damaged')).includes(name)) await rm(path.join(folder, name));
+      if ((await unreadableFiles()).includes(name)) await rm(path.join(folder, name));
+      newerFiles.delete(name);
     },
   };
 }

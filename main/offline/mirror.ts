@@ -1,33 +1,52 @@
-import { appendFile, mkdir, open, readFile, rename, rm } from 'node:fs/promises';
+import { appendFile, mkdir, open, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
 import writeFileAtomic from 'write-file-atomic';
-import { fieldsOf, type Article, type ArticleHeader } from '../../common/article';
+import { z } from 'zod';
+import { fieldsOf, type Article } from '../../common/article';
 import type { Counts } from '../../common/article-query';
 import { batches } from '../../common/batches';
+import { defineFormat } from '../../common/stored-format';
 import { foldTag } from '../../common/tags';
 import type { StoredArticle } from '../articles/read-articles';
+import { fieldsShape } from '../articles/schemas';
 import type { SiteSettings } from '../site-settings';
-import { unlessMissing } from '../stored-file';
+import { readFormattedFile, unlessMissing } from '../stored-file';
 import { fileNameOf } from './drafts';
 import { searchWords } from './search-words';
 
-/** What is kept in memory of each article: enough to list, query and search it. */
-export interface Entry {
-  header: ArticleHeader;
-  counts: Counts;
-  foldedTags: string[];
-  words: string;
-  version: string;
-  contentKey: string;
-  bodyLength: number;
-}
+const articleSchema = z.object({ ...fieldsShape, id: z.string(), url: z.string(), updated: z.number() });
 
-type Line = { entry: Entry } | { removed: string } | { cursor: number } | { site: SiteSettings };
+const entrySchema = z.object({
+  header: articleSchema.omit({ body: true }),
+  counts: z.object({ comments: z.number(), views: z.number(), likes: z.number() }),
+  foldedTags: z.array(z.string()),
+  words: z.string(),
+  version: z.string(),
+  contentKey: z.string(),
+  bodyLength: z.number(),
+});
+
+/** What is kept in memory of each article: enough to list, query and search it. */
+export type Entry = z.infer<typeof entrySchema>;
+
+const lineSchema = z.union([
+  z.object({ entry: entrySchema }),
+  z.object({ removed: z.string() }),
+  z.object({ cursor: z.number() }),
+  z.object({ site: z.custom<SiteSettings>((site) => site instanceof Object) }),
+]);
+
+type Line = z.infer<typeof lineSchema>;
+
+// The folder's name carries the version. A later format starts afresh in another, and leaves this one alone.
+const lineFormat = defineFormat({ name: 'A line of the mirror', schema: lineSchema });
+const textFormat = defineFormat({ name: 'A text of the mirror', schema: articleSchema });
 
 /**
  * A copy of the server's articles: a log of entries in which the last line about an article counts, and a file
- * for each text. It can always be fetched again, so it is not synced to disk, and a torn line is passed over.
+ * for each text. It can always be fetched again, so it is not synced to disk, and what cannot be read is passed over.
  */
 export interface Mirror {
   entries: ReadonlyMap<string, Entry>;
@@ -65,12 +84,12 @@ export function toEntry(
 const serialize = (lines: Line[]) => lines.map((line) => `\n${JSON.stringify(line)}`).join('');
 
 export async function openMirror(parent: string, onChange: () => void): Promise<Mirror> {
-  // The folder's name is the format's version. A later format starts afresh in another.
-  const folder = path.join(parent, 'mirror-1');
+  const folder = path.join(parent, `mirror-${lineFormat.version}`);
   const log = path.join(folder, 'entries.ndjson');
   const textFile = (id: string) => path.join(folder, fileNameOf(id));
   const entries = new Map<string, Entry>();
-  let [cursor, lineCount]: [number | undefined, number] = [undefined, 0];
+  let cursor: number | undefined;
+  let lineCount = 0;
   let site: SiteSettings | undefined;
 
   function apply(line: Line) {
@@ -83,36 +102,35 @@ export async function openMirror(parent: string, onChange: () => void): Promise<
 
   await mkdir(folder, { recursive: true, mode: 0o700 }).catch(() => undefined);
   for await (const text of (await open(log).catch(unlessMissing))?.readLines() ?? []) {
-    try {
-      apply(JSON.parse(text) as Line);
-    } catch {
-      // Torn by a crash. The next sweep fetches what is missing.
-    }
+    const { value } = lineFormat.readJson(text);
+    if (value) apply(value);
   }
 
   async function compact() {
-    const lines: Line[] = [
-      ...[...entries.values()].map((entry) => ({ entry })),
-      ...(cursor === undefined ? [] : [{ cursor }]),
-      ...(site ? [{ site }] : []),
-    ];
+    const lines: Line[] = [...entries.values()].map((entry) => ({ entry }));
+    if (cursor !== undefined) lines.push({ cursor });
+    if (site) lines.push({ site });
     await rm(`${log}.new`, { force: true });
     for (const batch of batches(lines, 500)) await appendFile(`${log}.new`, serialize(batch));
     await rename(`${log}.new`, log);
     lineCount = lines.length;
   }
 
-  let writing = Promise.resolve();
+  const inTurn = pLimit(1);
   const unwritten: Line[] = [];
+
+  async function writeLines() {
+    if (unwritten.length === 0) return;
+    await appendFile(log, serialize(unwritten.splice(0)));
+    if (lineCount > 2 * entries.size + 1000) await compact();
+  }
+
   function record(line: Line): Promise<void> {
     apply(line);
     if ('entry' in line || 'removed' in line) onChange();
-    if (unwritten.push(line) > 1) return writing;
-    return (writing = writing
-      .then(() => appendFile(log, serialize(unwritten.splice(0))))
-      .then(() => (lineCount > 2 * entries.size + 1000 ? compact() : undefined))
-      // With a full disk the mirror goes on in memory.
-      .catch(() => undefined));
+    unwritten.push(line);
+    // With a full disk the mirror goes on in memory.
+    return inTurn(writeLines).catch(() => undefined);
   }
 
   return {
@@ -137,10 +155,7 @@ export async function openMirror(parent: string, onChange: () => void): Promise<
     async remove(id) {
       if (entries.has(id)) await Promise.all([record({ removed: id }), rm(textFile(id), { force: true })]);
     },
-    read: (id) =>
-      readFile(textFile(id), 'utf8')
-        .then((text) => JSON.parse(text) as Article)
-        .catch(() => undefined),
-    settled: () => writing,
+    read: async (id) => (await readFormattedFile(textFile(id), textFormat).catch(() => undefined))?.value,
+    settled: () => inTurn(() => undefined),
   };
 }

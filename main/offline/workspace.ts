@@ -106,6 +106,7 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
 
     /** The text to edit: the draft if there is one, or else the server's, whose version comes with it. */
     async open(id: string) {
+      drafts.refuseIfNewer(id);
       const article = drafts.get(id) ? undefined : await readSynced(id);
       const draft = drafts.get(id);
       if (draft) return { fields: draft.fields, version: undefined };

@@ -1,4 +1,4 @@
-import { parseList } from '../articles/header';
+import { parseList } from '../../common/field-types';
 import { readArticles, unlessWrongType, type Membership } from '../articles/read-articles';
 import { tagCatalogue } from '../articles/tag-catalogue';
 import { readMembership } from '../articles/tags';

@@ -100,22 +100,26 @@ export function OutboxScreen() {
                   }}
                 />
               )}
-              {damaged.map(({ name, text }, index) => (
+              {damaged.map(({ name, text, newer }, index) => (
                 <Panel
                   key={name}
-                  title={`Damaged draft file ${index + 1}`}
+                  title={newer ? 'A draft from a newer Rubric' : `Damaged draft file ${index + 1}`}
                   actions={
                     <Group gap="xs">
                       <Button variant="default" onClick={() => void navigator.clipboard.writeText(text)}>
                         Copy its text
                       </Button>
-                      {discardButton('this damaged file', () => discardDamaged.mutate(name))}
+                      {discardButton(newer ? 'this draft' : 'this damaged file', () =>
+                        discardDamaged.mutate(name),
+                      )}
                     </Group>
                   }
                 >
                   <Text c="dimmed" mb="xs">
-                    Rubric cannot read this file as a draft for this server, and will not send it. This is
-                    what it holds.
+                    {newer
+                      ? 'Upgrade Rubric to open and send it.'
+                      : 'Rubric cannot read this file as a draft for this server, and will not send it.'}{' '}
+                    This is what it holds.
                   </Text>
                   <Code
                     block

@@ -214,11 +214,11 @@ it('reports missing and damaged files, and refuses a newer version', async () =>
   edit(second, '"published"', '"live"');
   expect(await load(folder)).toMatchObject({
     notices: [{ reason: 'The export had 3 articles, and now has 2.' }],
-    skipped: [{ reason: expect.stringContaining('Its front matter: status') }],
+    skipped: [{ reason: expect.stringContaining('its status is missing or not valid') }],
   });
   expect(await load(path.join(folder, 'posts'))).toMatchObject({ posts: 0, skipped: [{}, {}] });
   edit(path.join(folder, 'rubric-export.json'), '"version": 1', '"version": 2');
-  await expect(load(folder)).rejects.toThrow('reads version 1');
+  await expect(load(folder)).rejects.toThrow('newer Rubric');
 });
 
 it('leaves nothing behind when it is cancelled or fails', async () => {

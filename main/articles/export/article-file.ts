@@ -1,8 +1,17 @@
 // An article as a file: YAML front matter, and after it the body, byte for byte.
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { KINDS, STATUSES } from '../../../common/article';
+import {
+  FIELDS,
+  fieldsInUse,
+  fieldsOf,
+  storedText,
+  type ArticleFields,
+  type FieldName,
+} from '../../../common/article';
 import type { Counts } from '../../../common/article-query';
+import { defineFormat } from '../../../common/stored-format';
+import { EDITABLE_FIELDS, headerValue, OPTIONAL_FIELDS } from '../header';
 import { readDate } from '../import/dates';
 import { fieldsDigest } from '../import/digests';
 import { decodeText } from '../import/files';
@@ -10,9 +19,8 @@ import { parseData } from '../import/front-matter';
 import { refuse } from '../import/item-faults';
 import type { SourceArticle } from '../import/source';
 import type { Original } from '../original';
-import { EXPORT_VERSION } from './layout';
 
-export type WholeArticle = SourceArticle & { original: Original; counts: Counts };
+export type WholeArticle = SourceArticle & { fields: ArticleFields; original: Original; counts: Counts };
 
 /** JSON is also YAML, but for a few characters that YAML wants escaped. A value is so always on one line. */
 const spell = (value: unknown) =>
@@ -26,26 +34,32 @@ const spellBytes = (bytes: Buffer) =>
 const spellTime = (time: number) =>
   time === 0 ? '""' : new Date(time * 1000).toISOString().replace('.000', '');
 
+const isTime = (name: FieldName) => typeof FIELDS[name].blank === 'number';
+
+function spellField(fields: ArticleFields, name: FieldName): string {
+  const value = fields[name];
+  if (typeof value === 'number') return spellTime(value);
+  return spell(typeof value === 'string' ? value : JSON.parse(storedText(fields, name)));
+}
+
 export function writeArticleFile({ id, fields, aliases = [], counts, original }: WholeArticle): Buffer {
-  const { title, kind, status, slug, author, excerpt, tags } = fields;
   const { url, editor, listed, content, header } = original;
+  const names = fieldsInUse(fields).filter((name) => name !== 'body');
   const lines = [
-    `rubric: ${EXPORT_VERSION}`,
-    ...Object.entries({ id, title, kind, status }).map(([name, value]) => `${name}: ${spell(value)}`),
-    `date: ${spellTime(fields.date)}`,
-    ...Object.entries({ author, excerpt, tags, slug, url, aliases, editor }).map(
-      ([name, value]) => `${name}: ${spell(value)}`,
-    ),
+    `rubric: ${matterFormat.version}`,
+    `id: ${spell(id)}`,
+    ...names.map((name) => `${name}: ${spellField(fields, name)}`),
+    `url: ${spell(url)}`,
+    `aliases: ${spell(aliases)}`,
+    `editor: ${spell(editor)}`,
     `updated: ${spellTime(original.updated)}`,
-    ...Object.entries({ ...counts, listed }).flatMap(([name, value]) =>
-      value === undefined ? [] : `${name}: ${value}`,
-    ),
-    ...(content === undefined ? [] : [`content: ${spell(content)}`]),
-    ...(header.length > 0
-      ? ['header:', ...header.map((pair) => `  - [${pair.map(spellBytes).join(', ')}]`)]
-      : []),
-    `exported: ${spell(fieldsDigest(fields))}`,
+    ...Object.entries(counts).map(([name, count]) => `${name}: ${count}`),
   ];
+  if (listed !== undefined) lines.push(`listed: ${listed}`);
+  if (content !== undefined) lines.push(`content: ${spell(content)}`);
+  if (header.length > 0) lines.push('header:');
+  for (const pair of header) lines.push(`  - [${pair.map(spellBytes).join(', ')}]`);
+  lines.push(`exported: ${spell(fieldsDigest(fields))}`);
   return Buffer.concat([Buffer.from(`---\n${lines.join('\n')}\n---\n`), original.body]);
 }
 
@@ -64,32 +78,38 @@ const bytes = z.union([
   z.object({ base64: z.base64() }).transform(({ base64 }) => Buffer.from(base64, 'base64')),
 ]);
 
-const matterSchema = z.object({
-  rubric: z.literal(String(EXPORT_VERSION)),
-  id: z.string().min(1),
-  ...{ kind: z.enum(KINDS), status: z.enum(STATUSES), date: time, updated: time, tags: list, aliases: list },
-  ...{ title: text, slug: text, author: text, excerpt: text, url: text, editor: text, exported: text },
-  ...{
+/** Front matter is read with every single value as text, and a flag's text is its stored form. */
+function fieldInFile(name: FieldName) {
+  const field = FIELDS[name];
+  if (isTime(name)) return time;
+  const schema = z.preprocess(
+    (value) => (typeof value === 'string' ? (field.fromText(value) ?? value) : value),
+    field.schema,
+  );
+  // These decide who sees the article, so they are never guessed.
+  return name === 'kind' || name === 'status' ? schema : schema.optional();
+}
+
+const matterFormat = defineFormat({
+  name: 'Its front matter',
+  versionField: 'rubric',
+  schema: z.object({
+    ...Object.fromEntries(EDITABLE_FIELDS.map((name) => [name, fieldInFile(name)])),
+    rubric: z.string(),
+    id: z.string().min(1),
+    url: text,
+    aliases: list,
+    editor: text,
+    updated: time,
+    exported: text,
     views: score.default(0),
     likes: score.default(0),
     comments: score.default(0),
     listed: score.optional(),
-  },
-  content: z.string().min(1).optional(),
-  header: z.array(z.tuple([bytes, bytes])).default([]),
+    content: z.string().min(1).optional(),
+    header: z.array(z.tuple([bytes, bytes])).default([]),
+  }),
 });
-
-/** Checks data from a file, and names the first thing that is wrong with it. */
-export function conform<Schema extends z.ZodType>(
-  schema: Schema,
-  data: unknown,
-  what: string,
-): z.output<Schema> {
-  const { error, data: checked } = schema.safeParse(data);
-  const [issue] = error?.issues ?? [];
-  if (issue) refuse(`${what}: ${[issue.path.join('.'), issue.message].filter(Boolean).join(': ')}.`);
-  return checked as z.output<Schema>;
-}
 
 /** The lines as they were written are JSON, which is read many times faster than YAML. An edited file may be any YAML. */
 function parseMatter(matter: string): unknown {
@@ -97,8 +117,8 @@ function parseMatter(matter: string): unknown {
   try {
     let header: unknown[] | undefined;
     for (const line of matter.split('\n')) {
-      const [, name = '', value = ''] = /^([a-z]+): (["[].*|[\w:.+-]+)$/s.exec(line) ?? [];
-      if (name) data[name] = /^["[]/.test(value) ? JSON.parse(value, asText) : value;
+      const [, name = '', value = ''] = /^([a-zA-Z]+): (["[{].*|[\w:.+-]+)$/s.exec(line) ?? [];
+      if (name) data[name] = /^["[{]/.test(value) ? JSON.parse(value, asText) : value;
       else if (line === 'header:') data.header = header = [];
       else if (header && line.startsWith('  - [')) header.push(JSON.parse(line.slice(4), asText));
       else throw new SyntaxError();
@@ -119,17 +139,23 @@ export function readArticleFile(file: Buffer): WholeArticle {
   const [whole = '', inside = ''] =
     /^(?:\xef\xbb\xbf)?---\r?\n([^]*?)\r?\n---(?:\r?\n|$)/.exec(file.toString('latin1')) ??
     refuse('It does not start with front matter between two lines of ---.');
-  const matter = conform(
-    matterSchema,
-    parseMatter(decodeText(Buffer.from(inside, 'latin1'))),
-    'Its front matter',
-  );
-  const { id, kind, status, title, slug, date, author, excerpt, tags, aliases, exported } = matter;
-  const { url, updated, editor, listed, content, header, views, likes, comments } = matter;
+  const reading = matterFormat.read(parseMatter(decodeText(Buffer.from(inside, 'latin1'))));
+  if (reading.problem) refuse(reading.message);
+  const { id, aliases, exported, url, updated, editor, listed, content, header, views, likes, comments } =
+    reading.value;
   const body = file.subarray(whole.length);
+  const fields: Record<string, unknown> = { ...reading.value, body: body.toString() };
+  // A file from before a field existed may have it among another program's fields.
+  for (const name of OPTIONAL_FIELDS) {
+    const stored = header.find(([carried]) => String(carried) === name)?.[1];
+    fields[name] ??= headerValue({ [name]: stored?.toString() }, name);
+  }
   return {
-    ...{ id, aliases, exported, counts: { comments, views, likes } },
-    fields: { kind, status, title, slug, date, author, excerpt, tags, body: body.toString() },
+    id,
+    aliases,
+    exported,
+    counts: { comments, views, likes },
+    fields: fieldsOf(fields),
     original: { url, updated, editor, listed, content, header, body },
   };
 }

@@ -3,8 +3,9 @@ import path from 'node:path';
 import { z } from 'zod';
 import { ARTICLE_LIMITS } from '../../../common/article';
 import { counted } from '../../../common/counted';
-import { conform, readArticleFile } from '../export/article-file';
-import { commentsFile, EXPORT_VERSION, MANIFEST, MEDIA_FOLDER } from '../export/layout';
+import { defineFormat } from '../../../common/stored-format';
+import { readArticleFile } from '../export/article-file';
+import { commentsFile, MANIFEST, MEDIA_FOLDER } from '../export/layout';
 import { nameImage } from '../media';
 import { decodeText, listFiles, readInside } from './files';
 import { orSkipped, refuse } from './item-faults';
@@ -13,27 +14,36 @@ import type { SourceEntry } from './source';
 const LARGEST_ARTICLE_FILE = 20e6;
 const LARGEST_JSON = 200e6;
 
-const manifestSchema = z.object({
-  version: z.literal(EXPORT_VERSION, `This Rubric reads version ${EXPORT_VERSION}, so update it`),
-  ...{ posts: z.int(), pages: z.int(), comments: z.int(), images: z.int() },
+const manifestFormat = defineFormat({
+  name: 'The export',
+  schema: z.object({ version: z.int(), posts: z.int(), pages: z.int(), comments: z.int(), images: z.int() }),
 });
 
 /** Loose, so that a field which this version does not know goes along. */
 const commentsSchema = z.array(
   z.looseObject({
-    ...{ id: z.string(), author: z.string(), email: z.string() },
-    ...{ date: z.number(), text: z.string(), approved: z.boolean() },
+    id: z.string(),
+    author: z.string(),
+    email: z.string(),
+    date: z.number(),
+    text: z.string(),
+    approved: z.boolean(),
   }),
 );
 
-function readJson<Schema extends z.ZodType>(root: string, file: string, schema: Schema) {
+function readJson(root: string, file: string): unknown {
   const text = decodeText(readInside(root, path.join(root, file), LARGEST_JSON));
   try {
-    return conform(schema, JSON.parse(text), file);
+    return JSON.parse(text);
   } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    return refuse(`${file}: the JSON is broken (${error.message}).`);
+    return refuse(`${file}: the JSON is broken (${(error as Error).message}).`);
   }
+}
+
+function readComments(root: string, file: string) {
+  if (!existsSync(path.join(root, file))) return [];
+  const { data, error } = commentsSchema.safeParse(readJson(root, file));
+  return data ?? refuse(`${file}: ${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}.`);
 }
 
 function* readImageFile(root: string, file: string): Generator<SourceEntry> {
@@ -45,15 +55,16 @@ function* readImageFile(root: string, file: string): Generator<SourceEntry> {
 
 function* readArticle(root: string, file: string): Generator<SourceEntry> {
   const article = readArticleFile(readInside(root, path.join(root, file), LARGEST_ARTICLE_FILE));
-  const beside = commentsFile(file);
-  const comments = existsSync(path.join(root, beside)) ? readJson(root, beside, commentsSchema) : [];
+  const comments = readComments(root, commentsFile(file));
   yield { item: file, article: { ...article, comments } };
 }
 
 /** Reads what `rubric export` wrote. */
 export function* readExport(folder: string): Generator<SourceEntry> {
   const root = realpathSync.native(folder);
-  const manifest = readJson(root, MANIFEST, manifestSchema);
+  const reading = manifestFormat.read(readJson(root, MANIFEST));
+  if (reading.problem) refuse(`${MANIFEST}: ${reading.message}`);
+  const manifest = reading.value;
   const files = listFiles(root, '.');
   const images = files.filter((file) => file.startsWith(`${MEDIA_FOLDER}/`));
   const articles = files.filter((file) => /^(posts|pages)\/.*\.html$/s.test(file));

@@ -1,12 +1,12 @@
+import type { ArticleFields, RequiredFields } from '../../../common/article';
 import type { ArticleWrite } from '../write-article';
 
 /** An article as an importer hands it over. */
-export interface SourceArticle extends Pick<
-  ArticleWrite,
-  'fields' | 'aliases' | 'comments' | 'counts' | 'original'
-> {
+export interface SourceArticle extends Pick<ArticleWrite, 'aliases' | 'comments' | 'counts' | 'original'> {
   /** The same for the same article in every export of its site, so that importing again duplicates nothing. */
   id: string;
+  /** Optional fields that a source does not have are blank. */
+  fields: RequiredFields & Partial<ArticleFields>;
   /** In Rubric's own export: the digest of the fields as they were exported, before anyone edited the file. */
   exported?: string;
 }

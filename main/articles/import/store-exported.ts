@@ -21,7 +21,8 @@ export async function storeExported(
 ): Promise<Outcome> {
   const { id, aliases, comments, exported } = source;
   const fields = checkFields(source.fields);
-  const [text, extras] = [fieldsDigest(fields), digest([aliases, comments])];
+  const text = fieldsDigest(fields);
+  const extras = digest([aliases, comments]);
   const operation = { device: DEVICE, id: `${text} ${extras}` };
   const unfinished = () => ({ operation: { device: DEVICE, id: `${text} unfinished` } });
 
@@ -37,7 +38,10 @@ export async function storeExported(
     if (!textIsNew && lastExtras === extras) return 'unchanged';
     if (textIsNew && here !== exported && here !== lastText) return 'kept';
     const write = {
-      ...{ id, before, editor: 'Import', fields: textIsNew ? fields : before },
+      id,
+      before,
+      editor: 'Import',
+      fields: textIsNew ? fields : before,
       ...(lastText !== undefined && { operation }),
       ...(lastExtras !== extras && { aliases, comments }),
     };

@@ -1,4 +1,6 @@
+import { z } from 'zod';
 import { fieldsOf, type ArticleFields } from '../../../common/article';
+import { defineFormat } from '../../../common/stored-format';
 import type { Database } from '../../redis/database';
 import { checkFields } from '../check-fields';
 import { readArticle, type StoredArticle } from '../read-articles';
@@ -6,6 +8,11 @@ import type { ArticleWrite } from '../write-article';
 import { digest, fieldsDigest } from './digests';
 import type { Outcome, SourceArticle } from './source';
 import { writeInSteps } from './write-in-steps';
+
+const noteFormat = defineFormat({
+  name: 'The note of the last import',
+  schema: z.object({ text: z.string(), slug: z.string(), date: z.number(), extras: z.string() }).partial(),
+});
 
 /** Leaves out what the store and the scheduler change by themselves. */
 const editorsDigest = (fields: ArticleFields) => fieldsDigest({ ...fields, slug: '', date: 0 });
@@ -44,7 +51,8 @@ export async function storeImported(
     }
     if (before.raw.imported === JSON.stringify(brought)) return 'unchanged';
 
-    const last = JSON.parse(before.raw.imported ?? '{}') as Partial<typeof brought>;
+    // Without a readable note, the article counts as edited here, and keeps its text.
+    const last = noteFormat.readJson(before.raw.imported ?? '{}').value ?? {};
     const textIsNew = brought.text !== (last.text ?? editorsDigest(before));
     const edited = editorsDigest(before) !== last.text;
     if (last.text === undefined && !textIsNew) return 'unchanged';

@@ -1,22 +1,16 @@
 import { Button, Group, Radio, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { isLive, type Status } from '../../../common/article';
+import { FIELDS, isLive, type Status } from '../../../common/article';
 import { mergeArticle, type Choice, type Conflict } from '../../../common/merge/merge-article';
 import { queries, type Outputs } from '../../api';
-import { formatDateTime } from '../../ui/format';
 import { Loaded } from '../../ui/states';
 import classes from './conflict-resolver.module.css';
+import { fieldText } from './fields-diff';
 import { readable, WordDiff } from './text-diff';
 
-const FIELD_NAMES: Record<Conflict['field'], string> = {
+const HEADINGS: Partial<Record<Conflict['field'], string>> = {
   body: 'A passage',
-  title: 'The title',
-  excerpt: 'The excerpt',
-  slug: 'The slug',
-  author: 'The author',
-  date: 'The date',
-  kind: 'Post or page',
   status: 'What becomes of it',
 };
 
@@ -28,10 +22,9 @@ const FATES: Record<Status, string> = {
 };
 
 function sidesOf({ field, mine, theirs }: Conflict): [string, string] {
-  if (field === 'body') return readable(String(mine), String(theirs));
-  const show = (value: string | number) =>
-    field === 'status' ? FATES[value as Status] : typeof value === 'number' ? formatDateTime(value) : value;
-  return [show(mine), show(theirs)];
+  if (field === 'body') return readable(mine as string, theirs as string);
+  if (field === 'status') return [FATES[mine as Status], FATES[theirs as Status]];
+  return [fieldText(mine), fieldText(theirs)];
 }
 
 function Side({ value, label, children }: { value: Choice; label: string; children?: ReactNode }) {
@@ -82,7 +75,7 @@ function Choices({
         return (
           <Radio.Group
             key={index}
-            label={FIELD_NAMES[conflict.field]}
+            label={HEADINGS[conflict.field] ?? `The ${FIELDS[conflict.field].label}`}
             value={choices[index] ?? null}
             onChange={(choice) => setChoices(Object.assign([...choices], { [index]: choice }))}
           >

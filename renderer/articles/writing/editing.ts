@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { createStore } from 'zustand';
 import type { ArticleFields } from '../../../common/article';
 import { mergeArticle } from '../../../common/merge/merge-article';
@@ -35,32 +36,35 @@ export function startEditing(id: string, start: Start) {
     words: 0,
   }));
   let body: BodyEditorHandle | undefined;
-  let [previous, version] = [start.isNew ? null : start.fields, start.version];
+  let previous = start.isNew ? null : start.fields;
+  let version = start.version;
   /** The main process remembers these, so they need not be sent again as `previous`. */
   let lastSent: ArticleFields | undefined;
-  let [edits, editsSaved] = [0, 0];
+  let edits = 0;
+  let editsSaved = 0;
   let timer: number | undefined;
-  let saving = Promise.resolve();
+  /** So that an older text cannot overtake a newer one. */
+  const inTurn = pLimit(1);
 
   const current = () => ({ ...store.getState().fields, ...(body && { body: body.html() }) });
 
   function save({ release = false, caughtUp = false } = {}): Promise<void> {
     clearTimeout(timer);
     timer = undefined;
-    if (edits === editsSaved && !release) return saving;
-    const [fields, covered] = [current(), (editsSaved = edits)];
+    if (edits === editsSaved && !release) return inTurn(() => undefined);
+    const fields = current();
+    const covered = edits;
     const edit = { id, previous, fields, release, caughtUp };
     const brief = previous === lastSent ? { ...edit, previous: undefined } : edit;
-    [previous, lastSent, version] = [fields, fields, undefined];
+    editsSaved = edits;
+    previous = fields;
+    lastSent = fields;
+    version = undefined;
     if (release) store.setState({ unreleased: false });
-    // In turn, so that an older text cannot overtake a newer one.
-    return (saving = saving
-      .then(() => api.drafts.edit(brief))
-      .catch(() => api.drafts.edit(edit))
-      .then(
-        () => store.setState({ unsaved: edits !== covered, failure: undefined }),
-        (error: unknown) => store.setState({ unsaved: edits !== covered, failure: (error as Error).message }),
-      ));
+    return inTurn(() => api.drafts.edit(brief).catch(() => api.drafts.edit(edit))).then(
+      () => store.setState({ unsaved: edits !== covered, failure: undefined }),
+      (error: unknown) => store.setState({ unsaved: edits !== covered, failure: (error as Error).message }),
+    );
   }
 
   function touch() {
@@ -98,7 +102,8 @@ export function startEditing(id: string, start: Start) {
       const editsBefore = edits;
       const opened = await api.drafts.open({ id });
       if (edits !== editsBefore || opened?.version === undefined) return;
-      [previous, version] = [opened.fields, opened.version];
+      previous = opened.fields;
+      version = opened.version;
       show(opened.fields);
       store.setState({ unreleased: false });
     },

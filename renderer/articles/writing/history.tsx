@@ -3,17 +3,26 @@ import { useDisclosure } from '@mantine/hooks';
 import { IconHistory } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { ArticleFields } from '../../../common/article';
-import { queries } from '../../api';
+import { HISTORY_FIELDS, type ArticleFields } from '../../../common/article';
+import { queries, type Outputs } from '../../api';
 import { confirm } from '../../ui/confirm';
 import { formatDateTime } from '../../ui/format';
 import { Empty, Loaded } from '../../ui/states';
 import type { Editing } from './editing';
-import { BodyDiff, WordDiff } from './text-diff';
+import { FieldsDiff } from './fields-diff';
 
-type Wording = Pick<ArticleFields, 'title' | 'excerpt' | 'body'>;
+function labelOf(revision: Outputs['drafts']['revisions'][number]): string {
+  if ('problem' in revision) return 'Cannot be read';
+  return revision.at ? formatDateTime(revision.at) : 'Written by another program';
+}
 
-function Revisions({ id, now, onRestore }: { id: string; now: Wording; onRestore: (text: Wording) => void }) {
+interface RevisionsProps {
+  id: string;
+  now: ArticleFields;
+  onRestore: (revision: ArticleFields) => void;
+}
+
+function Revisions({ id, now, onRestore }: RevisionsProps) {
   const revisions = useQuery(
     queries.drafts.revisions.queryOptions({ input: { id }, gcTime: 0, staleTime: 'static' }),
   );
@@ -28,11 +37,10 @@ function Revisions({ id, now, onRestore }: { id: string; now: Wording; onRestore
               They are kept here as the article changes.
             </Empty>
           );
-        const { title, excerpt, body } = revision;
         return (
           <Flex h="64vh" gap="lg">
             <ScrollArea w={210} flex="none">
-              {list.map(({ at, editor }, index) => (
+              {list.map((item, index) => (
                 <NavLink
                   key={index}
                   component="button"
@@ -40,23 +48,27 @@ function Revisions({ id, now, onRestore }: { id: string; now: Wording; onRestore
                   style={{ borderRadius: 6 }}
                   active={index === chosen}
                   aria-pressed={index === chosen}
-                  label={at ? formatDateTime(at) : 'Written by another program'}
-                  description={editor}
+                  label={labelOf(item)}
+                  description={'editor' in item && item.editor}
                   onClick={() => setChosen(index)}
                 />
               ))}
             </ScrollArea>
             <Stack flex={1} miw={0} gap="sm">
               <ScrollArea flex={1} viewportProps={{ tabIndex: 0 }}>
-                {title !== now.title && <WordDiff before={title} after={now.title} />}
-                {excerpt !== now.excerpt && <WordDiff before={excerpt} after={now.excerpt} />}
-                <BodyDiff before={body} after={now.body} />
+                {'problem' in revision ? (
+                  <Text>{revision.message}</Text>
+                ) : (
+                  <FieldsDiff names={HISTORY_FIELDS} before={revision} after={now} />
+                )}
               </ScrollArea>
               <Group justify="space-between" wrap="nowrap">
                 <Text c="dimmed">Struck out: only in that version. Underlined: written since.</Text>
-                <Button flex="none" onClick={() => onRestore({ title, excerpt, body })}>
-                  Restore this version
-                </Button>
+                {'body' in revision && (
+                  <Button flex="none" onClick={() => onRestore(revision)}>
+                    Restore this version
+                  </Button>
+                )}
               </Group>
             </Stack>
           </Flex>
@@ -75,10 +87,10 @@ interface HistoryProps {
 
 export function History({ id, editing, unsent }: HistoryProps) {
   const [opened, { open, close }] = useDisclosure();
-  async function restore(text: Wording) {
+  async function restore(revision: ArticleFields) {
     const body = 'They have not been sent, so the history does not keep them.';
     if (unsent && !(await confirm({ title: 'Replace your latest edits?', body, action: 'Replace' }))) return;
-    editing.set(text);
+    editing.set(Object.fromEntries(HISTORY_FIELDS.map((name) => [name, revision[name]])));
     close();
   }
   return (
@@ -87,7 +99,9 @@ export function History({ id, editing, unsent }: HistoryProps) {
         <IconHistory size={18} />
       </ActionIcon>
       <Modal opened={opened} onClose={close} title="History" size={900} zIndex={190}>
-        {opened && <Revisions id={id} now={editing.current()} onRestore={(text) => void restore(text)} />}
+        {opened && (
+          <Revisions id={id} now={editing.current()} onRestore={(revision) => void restore(revision)} />
+        )}
       </Modal>
     </>
   );
