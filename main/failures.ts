@@ -53,7 +53,7 @@ export function toRubricError(thrown: unknown): RubricError {
 
 /** A refusal that is about the server's present state, so that the same write can succeed later. */
 export const isPassingRefusal = ({ code, message }: RubricError) =>
-  code === 'refused' && /\b(OOM|READONLY|MISCONF|NOREPLICAS)\b/.test(message);
+  code === 'refused' && /\b(OOM|READONLY|MISCONF|NOREPLICAS|ENOSPC)\b/.test(message);
 
 /** A `catch` handler for a figure that hosted services may withhold: a refusal becomes `undefined`. */
 export function unlessRefused(thrown: unknown): undefined {

@@ -1,7 +1,9 @@
 import { Redis, type RedisOptions } from 'ioredis';
 import { RubricError } from '../../common/errors';
 import { explainHandshakeFailure } from './diagnosis';
+import { explainLocalFailure } from './local/disk';
 import { onlyReads } from './read-only';
+import type { ConnectionSettings } from './settings';
 
 export const reconnectDelay = (attempt: number) => Math.min(attempt * 100, 1000);
 
@@ -20,12 +22,16 @@ export const CLIENT_OPTIONS = {
 } satisfies RedisOptions;
 
 /** Sends the commands of one tick in one write, so `Promise.all` is a pipeline that rejects and spans shards. */
-export function intercept(node: Redis, readOnly = false): Redis {
+export function intercept(node: Redis, { readOnly, localFolder }: Partial<ConnectionSettings>): Redis {
   const send = node.sendCommand.bind(node);
   node.sendCommand = (command, pipeline) => {
     if (readOnly && !onlyReads(command)) {
       command.reject(new RubricError('refused', 'This connection is read-only, so nothing was changed.'));
       return command.promise;
+    }
+    if (localFolder) {
+      const { reject } = command;
+      command.reject = (error) => reject(explainLocalFailure(localFolder, error));
     }
     const { stream } = node;
     if (node.status === 'ready' && !stream.writableCorked) {

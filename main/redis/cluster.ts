@@ -22,7 +22,7 @@ export async function openCluster(seeds: Endpoint[], options: RedisOptions, read
   // One option decides two things. A command must wait for a shard whose connection is opening, and fails with
   // that attempt; it must not wait for a cluster that is away.
   Object.defineProperty(cluster.options, 'enableOfflineQueue', { get: () => cluster.status === 'ready' });
-  cluster.on('+node', (node: Redis) => intercept(node, readOnly));
+  cluster.on('+node', (node: Redis) => intercept(node, { readOnly }));
   // Each of these also fails a command or closes the cluster.
   cluster.on('error', () => undefined);
   // Nodes connect on first use, and the cluster counts as closed only when every one has lost its connection.

@@ -51,7 +51,7 @@ async function openServer(plan: Plan, locate: () => Place | Promise<Place>): Pro
       `The sentinels name ${name}, which is a replica. A failover may be under way.`,
     );
   });
-  return intercept(redis, settings.readOnly);
+  return intercept(redis, settings);
 }
 
 async function openBehindSentinels(plan: Plan<'sentinel'>): Promise<Redis> {

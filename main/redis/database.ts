@@ -19,10 +19,7 @@ export interface Database {
 
 /** Opens the given server, or with no settings the private one in the data folder. */
 export async function openDatabase(settings?: ConnectionSettings): Promise<Database> {
-  if (!settings) {
-    const { openLocalDatabase } = await import('./local-server');
-    return openLocalDatabase(openDatabase);
-  }
+  if (!settings) return openLocalDatabase();
   const redis = await connect(settings);
   const cluster = redis instanceof Cluster;
   const finishers: (() => unknown)[] = [];
@@ -41,6 +38,19 @@ export async function openDatabase(settings?: ConnectionSettings): Promise<Datab
       }
     },
   };
+}
+
+async function openLocalDatabase(): Promise<Database> {
+  const { leaseLocalServer } = await import('./local/lease');
+  const { settings, leave } = await leaseLocalServer();
+  try {
+    const database = await openDatabase(settings);
+    database.beforeClose(leave);
+    return database;
+  } catch (error) {
+    await leave();
+    throw error;
+  }
 }
 
 const originals = new WeakMap<Database, Database>();

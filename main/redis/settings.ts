@@ -8,6 +8,8 @@ export interface ConnectionSettings {
   password?: string;
   sentinelPassword?: string;
   readOnly?: boolean;
+  /** Only the local server has one. */
+  localFolder?: string;
   /** Paths of PEM files. A `tlsCa` replaces the public authorities. */
   tlsCa?: string;
   tlsCert?: string;
