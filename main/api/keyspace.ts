@@ -1,15 +1,10 @@
 import { z } from 'zod';
-import { RubricError } from '../../common/errors';
-import { EDITABLE_TYPES, editKey, renameKey, setExpiry } from '../keyspace/browser/edit-key';
+import { deleteKey, EDITABLE_TYPES, editKey, renameKey, setExpiry } from '../keyspace/browser/edit-key';
 import { describeKey, readKey } from '../keyspace/browser/read-key';
-import { listKeys, type Selection } from '../keyspace/browser/select-keys';
-import type { CheckReport } from '../keyspace/integrity/check';
-import { keyOf } from '../keyspace/key-names';
-import { reportAsMarkdown, serverFacts } from '../keyspace/report';
-import { schemaAsMarkdown } from '../keyspace/schema/markdown';
-import type { Schema } from '../keyspace/schema/scan-schema';
+import { listKeys } from '../keyspace/browser/select-keys';
+import { beginScan, exportReport, exportSchema, inSchema, latest, shownFindings } from '../keyspace/latest';
+import { serverFacts } from '../keyspace/report';
 import { readHealth, readSlowLog } from '../keyspace/server';
-import { perDatabase, type Database } from '../redis/database';
 import { runJob } from './jobs';
 import { fileToken, online } from './procedure';
 
@@ -26,47 +21,36 @@ const selection = z.object({
   exact: z.boolean().optional(),
 });
 
-/** A scan or a check takes seconds, so its result outlives the screen that asked for it. */
-const latest = perDatabase((): { schema?: Schema; scan?: AbortController; check?: CheckReport } => ({}));
-
-/** A pattern that is opened from the schema selects the keys that were counted under it, and not its neighbours'. */
-function inSchema(database: Database, selection: Selection): Selection {
-  const alike = latest(database).schema?.patterns.filter(({ type }) => type === selection.type);
-  return { ...selection, beside: alike?.map(({ pattern }) => pattern) };
-}
-
 const schema = {
   latest: online.handler(({ context }) => latest(context.database).schema ?? null),
 
   scan: online.handler(async function* ({ context: { database } }) {
-    const state = latest(database);
-    state.scan?.abort();
-    state.scan = new AbortController();
-    state.schema = yield* runJob(database, ['keyspace', 'scanSchema'], undefined, state.scan.signal);
+    latest(database).schema = yield* runJob(
+      database,
+      ['keyspace', 'scanSchema'],
+      undefined,
+      beginScan(database),
+    );
   }),
 
   /** Unlike a cancelled call, a stopped scan still delivers what it has seen. */
   stop: online.handler(({ context }) => latest(context.database).scan?.abort()),
 
-  export: online.input(z.enum(['md', 'json'])).handler(({ context, input }) => {
-    const found = latest(context.database).schema;
-    if (!found) throw new RubricError('not-found', 'Scan the keyspace first.');
-    return `${input === 'md' ? schemaAsMarkdown(found) : JSON.stringify(found, undefined, 2)}\n`;
-  }),
+  export: online
+    .input(z.enum(['md', 'json']))
+    .handler(({ context, input }) => exportSchema(context.database, input)),
 };
 
 const integrity = {
   latest: online.handler(({ context }) => latest(context.database).check ?? null),
 
-  /** A repair covers only the findings of the latest check, which are the ones that the user has seen. */
   check: online.input(z.object({ repair: z.boolean() })).handler(async function* ({
-    context,
+    context: { database },
     input,
     signal,
   }) {
-    const state = latest(context.database);
-    const repair = input.repair && (state.check?.findings.filter(({ repaired }) => !repaired) ?? []);
-    state.check = yield* runJob(context.database, ['keyspace', 'checkIntegrity'], { repair }, signal);
+    const repair = input.repair && shownFindings(database);
+    latest(database).check = yield* runJob(database, ['keyspace', 'checkIntegrity'], { repair }, signal);
   }),
 };
 
@@ -124,7 +108,7 @@ const keys = {
     .input(z.object({ name, newName: name.min(1, 'Give the key a name.') }))
     .handler(({ context, input }) => renameKey(context.database, input.name, input.newName)),
 
-  delete: online.input(name).handler(({ context, input }) => context.database.redis.unlink(keyOf(input))),
+  delete: online.input(name).handler(({ context, input }) => deleteKey(context.database, input)),
 
   previewDeletion: online
     .input(selection)
@@ -141,9 +125,14 @@ const keys = {
 
 const backup = {
   create: online
-    .input(fileToken)
+    .input(z.object({ file: fileToken, overwrite: z.boolean() }))
     .handler(({ context, input, signal }) =>
-      runJob(context.database, ['keyspace', 'backUp'], { file: context.files.pathOf(input) }, signal),
+      runJob(
+        context.database,
+        ['keyspace', 'backUp'],
+        { ...input, file: context.files.pathOf(input.file) },
+        signal,
+      ),
     ),
 
   inspect: online
@@ -173,9 +162,6 @@ export const keyspace = {
     const health = await readHealth(context.database);
     return { ...health, facts: serverFacts(health) };
   }),
-  report: online.handler(async ({ context: { database } }) => {
-    const { schema, check } = latest(database);
-    return `${reportAsMarkdown({ health: await readHealth(database), schema, check })}\n`;
-  }),
+  report: online.handler(({ context }) => exportReport(context.database)),
   slowLog: online.handler(({ context }) => readSlowLog(context.database)),
 };

@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
 import { byteSize } from '../../common/byte-size';
 import { counted } from '../../common/counted';
+import { RubricError } from '../../common/errors';
 import { describeOtherDatabases } from '../../common/other-databases';
 import type { CheckReport } from '../keyspace/integrity/check';
-import { reportAsMarkdown, serverFacts } from '../keyspace/report';
+import { maskSchema } from '../keyspace/masking';
+import { maskReport, reportAsMarkdown, serverFacts } from '../keyspace/report';
 import { percent, schemaAsMarkdown, summarise } from '../keyspace/schema/markdown';
-import type { Schema } from '../keyspace/schema/scan-schema';
+import type { Schema } from '../keyspace/schema/pattern';
 import type { Health } from '../keyspace/server';
 import { run } from './run';
 import { printable, table } from './text';
@@ -45,6 +47,14 @@ function describeHealth(health: Health): string {
   return [table(['Figure', 'Value'], serverFacts(health)), ...warnings].join('\n');
 }
 
+function suggestOverwrite(thrown: unknown): never {
+  if (!(thrown instanceof RubricError && thrown.code === 'conflict')) throw thrown;
+  throw new RubricError(
+    'conflict',
+    `${thrown.message} Check --redis or REDIS_URL, or replace it with --overwrite.`,
+  );
+}
+
 export function addKeyspaceCommands(program: Command): void {
   program
     .command('health')
@@ -64,11 +74,12 @@ export function addKeyspaceCommands(program: Command): void {
       ]);
       await run(
         command,
-        async (database, task) => ({
-          health: await readHealth(database),
-          schema: await scanSchema(database, undefined, task),
-          check: await checkIntegrity(database, {}, task),
-        }),
+        async (database, task) =>
+          maskReport({
+            health: await readHealth(database),
+            schema: await scanSchema(database, undefined, task),
+            check: await checkIntegrity(database, {}, task),
+          }),
         reportAsMarkdown,
       );
     });
@@ -81,7 +92,7 @@ export function addKeyspaceCommands(program: Command): void {
       const { scanSchema } = await import('../keyspace/schema/scan-schema');
       const { complete } = await run(
         command,
-        (database, task) => scanSchema(database, undefined, task),
+        async (database, task) => maskSchema(await scanSchema(database, undefined, task)),
         markdown ? schemaAsMarkdown : describeSchema,
       );
       if (!complete) process.exitCode = 1;
@@ -105,11 +116,15 @@ export function addKeyspaceCommands(program: Command): void {
     .command('backup')
     .description('write every key, with its expiry, to a file')
     .argument('<file>')
-    .action(async (file: string, _options: unknown, command: Command) => {
+    .option(
+      '--overwrite',
+      'replace the file even if it is a backup of another database, or this one is empty',
+    )
+    .action(async (file: string, { overwrite }: { overwrite?: true }, command: Command) => {
       const { backUp } = await import('../keyspace/backup/back-up');
       await run(
         command,
-        (database, task) => backUp(database, { file }, task),
+        (database, task) => backUp(database, { file, overwrite }, task).catch(suggestOverwrite),
         ({ keys, bytes, otherDatabases }) =>
           `Saved ${counted(keys, 'key')} in ${byteSize(bytes)}. ${describeOtherDatabases(otherDatabases)}`.trim(),
       );

@@ -3,14 +3,29 @@ import { byteSize } from '../../common/byte-size';
 import { counted } from '../../common/counted';
 import { timeLeft } from '../../common/time-left';
 import type { CheckReport } from './integrity/check';
+import { maskKey, maskSchema, maskText } from './masking';
 import { code, markdownTable, percent, schemaAsMarkdown } from './schema/markdown';
-import type { Schema } from './schema/scan-schema';
+import type { Schema } from './schema/pattern';
 import type { Health } from './server';
 
 export interface Report {
   health: Health;
   schema?: Schema;
   check?: CheckReport;
+}
+
+export function maskReport({ health, schema, check }: Report): Report {
+  const findings = check?.findings.map((finding) => ({
+    ...finding,
+    key: maskKey(finding.key),
+    message: maskText(finding.message),
+    repair: finding.repair && maskText(finding.repair),
+  }));
+  return {
+    health,
+    schema: schema && maskSchema(schema),
+    check: check && { ...check, findings: findings ?? [] },
+  };
 }
 
 /** A label and a value for each figure that the server tells. */

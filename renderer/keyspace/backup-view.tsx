@@ -4,7 +4,7 @@ import { byteSize } from '../../common/byte-size';
 import { counted } from '../../common/counted';
 import { describeOtherDatabases, type OtherDatabases } from '../../common/other-databases';
 import type { BackupSummary } from '../../main/keyspace/backup/restore';
-import { api, queries } from '../api';
+import { api, codeOf, queries } from '../api';
 import { useWindowEvent } from '../events';
 import { useScreenParams } from '../navigation';
 import { confirm } from '../ui/confirm';
@@ -20,7 +20,13 @@ function BackUpPanel({ keys, others }: { keys: number; others: OtherDatabases })
   const job = useJob(api.keyspace.backup.create);
   async function backUp() {
     const file = await pickSaveFile('Back up', `rubric-${new Date().toISOString().slice(0, 10)}.jsonl.gz`);
-    if (file) job.mutate(file);
+    if (file)
+      job.mutate({ file, overwrite: false }, { onError: (error) => void offerToReplace(file, error) });
+  }
+  async function offerToReplace(file: string, error: Error) {
+    if (codeOf(error) !== 'conflict') return;
+    if (await confirm({ title: 'Replace this backup?', action: 'Replace it', body: error.message }))
+      job.mutate({ file, overwrite: true });
   }
   return (
     <Panel

@@ -186,6 +186,49 @@ test('a restore overwrites only when told to, and leaves other keys alone', asyn
   ]);
 });
 
+test('a backup is not replaced by one of an empty or another database, unless told to', async () => {
+  await source.database.redis.mset('a', 1, 'b', 2);
+  const file = await backUpOf(source);
+  const saved = readFileSync(file);
+  const refusal = (reason: string) => ({
+    status: 1,
+    stderr: expect.stringMatching(`${reason}.*--overwrite`),
+  });
+
+  expect(await rubric(['backup', file])).toMatchObject(refusal('is empty'));
+  await target.database.redis.mset('a', 3, 'b', 4);
+  expect(await rubric(['backup', file], target)).toMatchObject(refusal('is a backup of 127.0.0.1'));
+  await source.database.redis.flushall();
+  await source.database.redis.hset(source.database.keys.siteSettings(), 'title', 'Begun anew');
+  expect(await rubric(['backup', file], source)).toMatchObject(refusal('has 0 of the 2 keys'));
+  expect([readdirSync(path.dirname(file)).length, readFileSync(file)]).toEqual([1, saved]);
+
+  expect(await rubricJson(['backup', file, '--overwrite'], source)).toMatchObject({ keys: 1 });
+});
+
+test('a backup is replaced by the next of the same database, under any of its addresses', async () => {
+  await source.database.redis.mset('a', 1, 'b', 2, 'c', 3);
+  const file = await backUpOf(source);
+  await source.database.redis.del('a', 'b');
+  const url = source.url.replace('127.0.0.1', 'localhost');
+  expect(await rubricJson(['backup', file], { url })).toMatchObject({ keys: 1 });
+});
+
+test('a backup of release 0.1.0, which names no database, is known by its keys', async () => {
+  const names = ['a', 'b', 'c', 'site:settings', 'article:index:date'];
+  const file = backupFile(names.map((key) => ({ key, content: { type: 'string', value: '1' } })));
+  await source.database.redis.mset('a', 1, 'site:settings', 1, 'article:index:date', 1);
+  await expect(backUp(source.database, { file }, unattended)).rejects.toMatchObject({ code: 'conflict' });
+  await source.database.redis.set('b', 1);
+  expect(await backUp(source.database, { file }, unattended)).toMatchObject({ keys: 4 });
+});
+
+test('a backup that a newer Rubric made is not replaced', async () => {
+  await source.database.redis.set('a', 1);
+  const file = scratchFile('backup', gzipSync('{"format":"rubric-backup","version":2}\n'));
+  await expect(backUp(source.database, { file }, unattended)).rejects.toThrow('newer Rubric');
+});
+
 test('a key that has expired since the backup stays gone', async () => {
   const file = backupFile([{ key: 'brief', expiresAt: 1000, content: { type: 'string', value: '1' } }]);
   expect(await restore(target.database, { file }, unattended)).toEqual({ keys: 0, replaced: 0, expired: 1 });
@@ -200,7 +243,13 @@ test.each(['source', 'cluster'] as const)('a backup of a %s holds no private key
   await database.redis.set('kept', 1);
 
   const text = gunzipSync(readFileSync(await backUpOf(servers[name]))).toString();
-  expect(text.trim().split('\n').slice(1).map((line) => JSON.parse(line))).toMatchObject([{ key: 'kept' }, { keys: 1 }]);
+  expect(
+    text
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([{ key: 'kept' }, { keys: 1 }]);
 });
 
 test('the digests of likes and their secret are not restored from a backup of release 0.1.0', async () => {

@@ -11,32 +11,42 @@ import { unlessMissing } from '../../stored-file';
 import type { Task } from '../../task';
 import { nameOf } from '../key-names';
 import { readHealth } from '../server';
-import { decode, FORMAT, LONGEST_LINE, VERSION, type Encoded, type Header } from './format';
+import { decode, FORMAT, headerFormat, LONGEST_LINE, type Encoded } from './format';
 import { privateKeyFilter } from './private-keys';
 import { readParts } from './read-parts';
+import { checkReplacing, sourceOf } from './replacing';
 
 /** With less, the compressor's thread would wait for this one and this one for it, in turns. */
 const BUFFER_BYTES = 1024 * 1024;
 
 /** Writes every key to a file. The file appears, or replaces an older one, only once it is whole and on disk. */
-export async function backUp(database: Database, { file }: { file: string }, task: Task) {
+export async function backUp(
+  database: Database,
+  { file, overwrite = false }: { file: string; overwrite?: boolean },
+  task: Task,
+) {
   const [folder, existing] = await Promise.all([stat(path.dirname(file)), stat(file).catch(unlessMissing)]);
   if (!folder.isDirectory() || existing?.isFile() === false)
     throw new RubricError('bad-input', `${file} cannot be a backup. Give the name of a file in a folder.`);
+  if (existing && !overwrite) await checkReplacing(database, file);
 
   const { keys: expected, otherDatabases } = await readHealth(database);
   let keys = 0;
 
   async function* body(): AsyncGenerator<string> {
     const createdAt = new Date().toISOString();
-    const header: Header = { format: FORMAT, version: VERSION, cluster: database.cluster, createdAt };
+    const source = await sourceOf(database);
+    const header = headerFormat.write({ format: FORMAT, cluster: database.cluster, createdAt, source });
     yield `${JSON.stringify(header)}\n`;
     const isSaved = privateKeyFilter(database);
     let key: Encoded = '';
     for await (const parts of readParts(database)) {
       let text = '';
       for (const part of parts.filter(isSaved)) {
-        if (part.key !== undefined) [key, keys] = [part.key, keys + 1];
+        if (part.key !== undefined) {
+          key = part.key;
+          keys++;
+        }
         const line = JSON.stringify(part);
         // A character has at most three bytes.
         if (line.length > LONGEST_LINE / 3 && Buffer.byteLength(line) >= LONGEST_LINE)

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
+import { defineFormat } from '../../../common/stored-format';
 
 export const FORMAT = 'rubric-backup';
-export const VERSION = 1;
 
 /** Text stands as itself, so a backup can be read with zcat. */
 const encoded = z.union([z.string(), z.strictObject({ base64: z.base64() })]);
@@ -14,13 +14,20 @@ export const encode = (bytes: Buffer): Encoded =>
 export const decode = (item: Encoded) =>
   typeof item === 'string' ? item : Buffer.from(item.base64, 'base64');
 
-export const header = z.object({
+/** The database that a backup is of. `run` knows it under another address too, until its server restarts. */
+const source = z.object({ address: z.string(), run: z.string().optional() });
+
+const header = z.object({
   format: z.literal(FORMAT),
-  version: z.number(),
   /** Whether Rubric's keys carry hash tags. */
   cluster: z.boolean(),
   createdAt: z.iso.datetime(),
+  /** Release 0.1.0 wrote none. */
+  source: source.optional(),
 });
+
+/** The first line, whose version is that of the whole file. */
+export const headerFormat = defineFormat({ name: 'The backup', schema: header });
 
 export const trailer = z.object({ keys: z.int(), sha256: z.string() });
 
@@ -49,6 +56,7 @@ const content = z.discriminatedUnion('type', [
 /** One line. The first part of a key names it; the lines after it that name no key continue it. */
 export const part = z.object({ key: encoded.optional(), expiresAt: time.optional(), content });
 
+export type Source = z.infer<typeof source>;
 export type Header = z.infer<typeof header>;
 export type Trailer = z.infer<typeof trailer>;
 export type Content = z.infer<typeof content>;

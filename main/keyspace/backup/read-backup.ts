@@ -3,7 +3,16 @@ import type { FileHandle } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { RubricError } from '../../../common/errors';
-import { header, LONGEST_LINE, part, trailer, VERSION, type Header, type Part, type Trailer } from './format';
+import {
+  FORMAT,
+  headerFormat,
+  LONGEST_LINE,
+  part,
+  trailer,
+  type Header,
+  type Part,
+  type Trailer,
+} from './format';
 import { privateKeyFilter } from './private-keys';
 
 export interface BackupBatch {
@@ -31,17 +40,15 @@ function parseJson(line: string): unknown {
   }
 }
 
+export class NewerBackupError extends RubricError {}
+
 function parseHeader(line: string): Header {
-  const json = parseJson(line);
-  const { data: opening } = header.pick({ format: true, version: true }).safeParse(json);
-  if (opening && opening.version > VERSION)
-    throw new RubricError(
-      'bad-input',
-      `This backup has format ${opening.version}, which needs a newer Rubric.`,
-    );
-  const { data } = header.safeParse(json);
-  if (!data) throw foreign();
-  return data;
+  const json = parseJson(line) as { format?: unknown } | null | undefined;
+  if (json?.format !== FORMAT) throw foreign();
+  const reading = headerFormat.read(json);
+  if (reading.problem === 'newer') throw new NewerBackupError('bad-input', reading.message);
+  if (reading.problem) throw new RubricError('bad-input', reading.message);
+  return reading.value;
 }
 
 /** The unpacked file in blocks of whole lines. */
@@ -64,12 +71,14 @@ async function* readBlocks(handle: FileHandle) {
   }
   const unpacked = pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
 
-  let [begun, begunBytes] = [[] as Buffer[], 0];
+  let begun: Buffer[] = [];
+  let begunBytes = 0;
   for await (const chunk of unpacked as AsyncIterable<Buffer>) {
     const end = chunk.lastIndexOf('\n') + 1;
     if (end > 0) {
       yield { block: Buffer.concat([...begun, chunk.subarray(0, end)]), fraction: position / size };
-      [begun, begunBytes] = [[], 0];
+      begun = [];
+      begunBytes = 0;
     }
     begun.push(chunk.subarray(end));
     begunBytes += chunk.length - end;
@@ -82,7 +91,8 @@ async function* readBlocks(handle: FileHandle) {
 export async function* readBackup(handle: FileHandle): AsyncGenerator<BackupBatch> {
   const checksum = createHash('sha256');
   let opening: Header | undefined;
-  let [number, keys] = [0, 0];
+  let number = 0;
+  let keys = 0;
   let isRestored: (part: Part) => boolean = () => true;
   let seal: Trailer | undefined;
 

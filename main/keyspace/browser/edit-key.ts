@@ -118,3 +118,5 @@ export async function renameKey(database: Database, name: string, newName: strin
     : database.redis.renamenx(from, to));
   if (!renamed) throw new RubricError('conflict', `There is already a key named ${newName}.`);
 }
+
+export const deleteKey = ({ redis }: Database, name: string) => redis.unlink(keyOf(name));

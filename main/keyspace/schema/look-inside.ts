@@ -4,17 +4,8 @@ import { unlessRefused } from '../../failures';
 import type { Database } from '../../redis/database';
 import { keyOf, layoutOf, nameOf } from '../key-names';
 import { isHyperLogLog, readSlice } from '../slices';
-import type { Pattern } from './scan-schema';
+import type { Fields, Pattern } from './pattern';
 import { patternFinder } from './segments';
-
-export interface Fields {
-  /** How many hashes were read. If fewer than the pattern has, the shares are estimates. */
-  sampled: number;
-  /** The commonest fields, each with the number of those hashes that have it. */
-  common: { name: string; count: number }[];
-  /** Whether there are more names than are listed, as where the fields are ids. */
-  more: boolean;
-}
 
 const FIELDS_READ = 100;
 const FIELDS_LISTED = 40;

@@ -1,7 +1,7 @@
 import { byteSize } from '../../../common/byte-size';
 import { counted } from '../../../common/counted';
 import { describeOtherDatabases } from '../../../common/other-databases';
-import type { Pattern, Schema } from './scan-schema';
+import type { Pattern, Schema } from './pattern';
 
 /** Key names are anyone's text, so they stand in a code span that they cannot close. */
 export function code(text: string): string {

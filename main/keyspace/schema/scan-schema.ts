@@ -1,49 +1,16 @@
 import { nowInSeconds } from '../../../common/days';
 import { escapeBytes } from '../../../common/bytes';
 import { counted } from '../../../common/counted';
-import type { OtherDatabases } from '../../../common/other-databases';
 import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import { layoutOf, storedType, type Declared } from '../key-names';
 import { tellsMemory } from '../permissions';
 import { readHealth } from '../server';
 import { walkMeasured } from '../walk';
-import { lookInside, type Fields } from './look-inside';
+import { lookInside } from './look-inside';
+import type { Pattern, Schema } from './pattern';
 import { createPatternTree } from './pattern-tree';
-import { countKey, type SizedKey, type Tallies, type Tally } from './tally';
-
-export interface Pattern {
-  pattern: string;
-  type: string;
-  count: number;
-  /** `null` where the server withholds MEMORY. */
-  bytes: number | null;
-  /** How many of the keys have an expiry. */
-  expiring: number;
-  /** The memory of the keys that have none, which is never freed by itself. */
-  lastingBytes: number | null;
-  largest: SizedKey[];
-  /** Only Rubric's own patterns have one. */
-  description?: string;
-  fields?: Fields;
-  /** The patterns to which this one's values lead. */
-  pointsAt: string[];
-}
-
-export interface Schema {
-  version: 1;
-  /** Epoch seconds. */
-  scannedAt: number;
-  /** The keys that were scanned. */
-  keys: number;
-  /** The keys that the server had when the scan began. */
-  serverKeys: number;
-  otherDatabases: OtherDatabases;
-  complete: boolean;
-  bytes: number | null;
-  /** The costliest first. */
-  patterns: Pattern[];
-}
+import { countKey, type Tallies, type Tally } from './tally';
 
 /** Folds the whole keyspace into patterns. Cancelled, it gives what it has seen, marked as partial. */
 export async function scanSchema(database: Database, _input: unknown, task: Task): Promise<Schema> {
@@ -55,7 +22,9 @@ export async function scanSchema(database: Database, _input: unknown, task: Task
   const tree = createPatternTree();
   const own = new Map<Declared, Tallies>(layout.shapes.map((shape) => [shape, new Map()]));
 
-  let [keys, bytes, complete] = [0, 0, true];
+  let keys = 0;
+  let bytes = 0;
+  let complete = true;
   for await (const batch of walkMeasured(database, withMemory)) {
     if (task.signal.aborted) {
       complete = false;

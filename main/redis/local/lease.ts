@@ -118,7 +118,7 @@ export async function leaseLocalServer(): Promise<{
     while (!leaving) {
       try {
         await exclusively(folder, take);
-return;
+        return;
       } catch {
         await sleep(RETRY_MS);
       }
@@ -128,9 +128,9 @@ return;
   async function stopIfLast() {
     const clients = String(await lease?.client('LIST').catch(() => ''));
     if (clients.split(` name=${LEASE} `).length !== 2) {
-await lease?.quit().catch(() => undefined);
-return;
-}
+      await lease?.quit().catch(() => undefined);
+      return;
+    }
     // SHUTDOWN has no reply: the server syncs its file and closes the connection.
     await lease?.shutdown().catch(() => undefined);
     await removeLifeline(folder);

@@ -1,4 +1,4 @@
-import type { Pattern } from '../../../main/keyspace/schema/scan-schema';
+import type { Pattern } from '../../../main/keyspace/schema/pattern';
 
 export interface Placed {
   pattern: Pattern;

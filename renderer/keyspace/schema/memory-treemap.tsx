@@ -2,7 +2,7 @@ import { IconChartTreemap } from '@tabler/icons-react';
 import type { TreemapSeriesOption } from 'echarts';
 import { byteSize } from '../../../common/byte-size';
 import { counted } from '../../../common/counted';
-import type { Pattern } from '../../../main/keyspace/schema/scan-schema';
+import type { Pattern } from '../../../main/keyspace/schema/pattern';
 import { Chart } from '../../ui/charts/chart';
 import { Empty } from '../../ui/states';
 import classes from '../keyspace.module.css';

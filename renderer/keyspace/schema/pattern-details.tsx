@@ -2,7 +2,7 @@ import { Button, CloseButton, Group, Stack, Text, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { byteSize } from '../../../common/byte-size';
 import { counted } from '../../../common/counted';
-import type { Pattern } from '../../../main/keyspace/schema/scan-schema';
+import type { Pattern } from '../../../main/keyspace/schema/pattern';
 import { navigate } from '../../navigation';
 import { formatPercent } from '../../ui/format';
 import { KeyLink } from '../key-link';

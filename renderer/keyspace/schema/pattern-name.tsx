@@ -1,4 +1,4 @@
-import type { Pattern } from '../../../main/keyspace/schema/scan-schema';
+import type { Pattern } from '../../../main/keyspace/schema/pattern';
 import classes from '../keyspace.module.css';
 
 /** What the table, the treemap and the diagram are each given. */

@@ -1,7 +1,7 @@
 import { Text, UnstyledButton } from '@mantine/core';
 import { useState, type CSSProperties } from 'react';
 import { byteSize } from '../../../common/byte-size';
-import type { Pattern } from '../../../main/keyspace/schema/scan-schema';
+import type { Pattern } from '../../../main/keyspace/schema/pattern';
 import { formatNumber, formatPercent } from '../../ui/format';
 import { VirtualTable, type Column } from '../../ui/virtual-table';
 import classes from '../keyspace.module.css';

@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { byteSize } from '../../../common/byte-size';
 import { counted } from '../../../common/counted';
 import { describeOtherDatabases } from '../../../common/other-databases';
-import type { Pattern, Schema } from '../../../main/keyspace/schema/scan-schema';
+import type { Pattern, Schema } from '../../../main/keyspace/schema/pattern';
 import { api, queries } from '../../api';
 import { notifyFailure } from '../../notices';
 import { saveAs } from '../../ui/files';
