@@ -36,6 +36,7 @@ async function refuseIfServing(context: Context): Promise<void> {
 export const connections = {
   status: procedure.handler(({ context }) => ({
     connection: context.connections.chosen(),
+    problem: context.connections.problem,
     ...context.session().state(),
   })),
 

@@ -34,6 +34,8 @@ export interface ConnectionSummary {
 
 export interface SavedConnections {
   list: () => ConnectionSummary[];
+  /** Why the saved connections could not be read, if they could not. */
+  problem?: string;
   chosen: () => ConnectionSummary;
   choose: (id: string) => Promise<void>;
   /** `undefined` stands for the local server. */

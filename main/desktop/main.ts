@@ -32,7 +32,7 @@ async function start(folder: string) {
 
   let active = activateConnection(folder, connections, tell);
 
-  nativeTheme.themeSource = preferences.values.theme;
+  nativeTheme.themeSource = preferences.value.theme;
   installMenu((name) => tell({ type: 'command', name }));
   serveApp(path.join(import.meta.dirname, '../renderer'), (name) => active.readImage(name));
   const window = createWindow(preferences);

@@ -1,32 +1,20 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { readStoredFile, writePrivateFile } from '../stored-file';
+import { defineFormat } from '../../common/stored-format';
+import { openSettingsFile } from '../stored-file';
 
-const preferencesFile = z.object({
-  version: z.literal(1),
-  theme: z.enum(['system', 'light', 'dark']),
-  window: z.object({ width: z.int().positive(), height: z.int().positive(), maximized: z.boolean() }),
+const preferencesFormat = defineFormat({
+  name: 'The file of preferences',
+  schema: z.object({
+    theme: z.enum(['system', 'light', 'dark']),
+    window: z.object({ width: z.int().positive(), height: z.int().positive(), maximized: z.boolean() }),
+  }),
 });
 
-type Values = z.infer<typeof preferencesFile>;
+export const loadPreferences = (folder: string) =>
+  openSettingsFile(path.join(folder, 'preferences.json'), preferencesFormat, {
+    theme: 'system',
+    window: { width: 1280, height: 820, maximized: false },
+  });
 
-export interface Preferences {
-  values: Values;
-  update: (changes: Partial<Values>) => Promise<void>;
-}
-
-const DEFAULTS: Values = {
-  version: 1,
-  theme: 'system',
-  window: { width: 1280, height: 820, maximized: false },
-};
-
-/** Nothing here is worth refusing to start for, so an unreadable file gives the defaults. */
-export async function loadPreferences(folder: string): Promise<Preferences> {
-  const file = path.join(folder, 'preferences.json');
-  const values = (await readStoredFile(file, preferencesFile).catch(() => undefined)) ?? { ...DEFAULTS };
-  return {
-    values,
-    update: (changes) => writePrivateFile(file, JSON.stringify(Object.assign(values, changes))),
-  };
-}
+export type Preferences = Awaited<ReturnType<typeof loadPreferences>>;

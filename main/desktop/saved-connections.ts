@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { z } from 'zod';
 import { RubricError } from '../../common/errors';
+import { defineFormat } from '../../common/stored-format';
 import { CONNECTION_FILES, type ConnectionInput } from '../api/connection-input';
 import type { ConnectionSummary, SavedConnections } from '../api/context';
 import { parseAddress } from '../redis/address';
 import { checkSettings, withEnvironment, type ConnectionSettings } from '../redis/settings';
-import { readStoredFile, writePrivateFile } from '../stored-file';
+import { openSettingsFile } from '../stored-file';
 import { hasKeyring, seal, unseal } from './secrets';
 
 const savedConnection = z.object({
@@ -21,10 +22,9 @@ const savedConnection = z.object({
   /** The passwords and passphrases as JSON, encrypted. */
   sealed: z.string().optional(),
 });
-const connectionsFile = z.object({
-  version: z.literal(1),
-  chosen: z.string(),
-  connections: z.array(savedConnection),
+const connectionsFormat = defineFormat({
+  name: 'The file of saved connections',
+  schema: z.object({ chosen: z.string(), connections: z.array(savedConnection) }),
 });
 
 type Saved = z.infer<typeof savedConnection>;
@@ -64,11 +64,7 @@ export async function loadSavedConnections(
   environmentUrl?: string,
 ): Promise<SavedConnections> {
   const file = path.join(folder, 'connections.json');
-  let stored = (await readStoredFile(file, connectionsFile)) ?? {
-    version: 1,
-    chosen: LOCAL.id,
-    connections: [],
-  };
+  const stored = await openSettingsFile(file, connectionsFormat, { chosen: LOCAL.id, connections: [] });
   const environment = environmentUrl ? { ...withEnvironment(), url: environmentUrl } : undefined;
   const unsaved = environment
     ? [
@@ -82,17 +78,11 @@ export async function loadSavedConnections(
         },
       ]
     : [LOCAL];
-  let chosen = environment ? ENVIRONMENT : stored.chosen;
+  let chosen = environment ? ENVIRONMENT : stored.value.chosen;
   /** Secrets typed since the start. With no keyring this is the only place where they are. */
   const typed = new Map<string, Secrets>();
 
-  async function store(changes: Partial<typeof stored>) {
-    const next = { ...stored, ...changes };
-    await writePrivateFile(file, JSON.stringify(next, undefined, 2));
-    stored = next;
-  }
-
-  const list = () => [...unsaved, ...stored.connections.map(summarise)];
+  const list = () => [...unsaved, ...stored.value.connections.map(summarise)];
 
   function find<Item extends { id: string }>(items: Item[], id: string): Item {
     const found = items.find((item) => item.id === id);
@@ -105,7 +95,7 @@ export async function loadSavedConnections(
 
   /** Lays the form over what was saved. */
   function merge({ id, name, url, files, secrets: given, ...rest }: ConnectionInput): [Saved, Secrets] {
-    const before = id === undefined ? undefined : find(stored.connections, id);
+    const before = id === undefined ? undefined : find(stored.value.connections, id);
     const { shown, password } = parseAddress(url);
     const kept = before ? secretsOf(before) : {};
     // A saved password is sent only to the server for which it was typed. A passphrase is sent nowhere.
@@ -130,24 +120,25 @@ export async function loadSavedConnections(
 
   return {
     list,
+    problem: stored.problem,
     hasKeyring,
     resolve: (input) => toSettings(...merge(input)),
     chosen: () => find(list(), chosen),
     settingsOf(id) {
       if (id === LOCAL.id) return undefined;
       if (id === ENVIRONMENT) return environment;
-      const saved = find(stored.connections, id);
+      const saved = find(stored.value.connections, id);
       return toSettings(saved, secretsOf(saved));
     },
     async choose(id) {
-      if (find(list(), id).id !== ENVIRONMENT) await store({ chosen: id });
+      if (find(list(), id).id !== ENVIRONMENT) await stored.update({ chosen: id });
       chosen = id;
     },
     async save(input) {
       const [saved, secrets] = merge(input);
       const sealed = Object.values(secrets).some(Boolean) ? seal(JSON.stringify(secrets)) : undefined;
-      const others = stored.connections.filter(({ id }) => id !== saved.id);
-      await store({
+      const others = stored.value.connections.filter(({ id }) => id !== saved.id);
+      await stored.update({
         connections: [...others, { ...saved, sealed }].sort((left, right) =>
           left.name.localeCompare(right.name),
         ),
@@ -158,8 +149,8 @@ export async function loadSavedConnections(
     async remove(id) {
       if (id === chosen)
         throw new RubricError('conflict', 'Switch to another connection before removing this one.');
-      const connections = stored.connections.filter((connection) => connection.id !== id);
-      await store({ connections, chosen: stored.chosen === id ? LOCAL.id : stored.chosen });
+      const connections = stored.value.connections.filter((connection) => connection.id !== id);
+      await stored.update({ connections, chosen: stored.value.chosen === id ? LOCAL.id : stored.value.chosen });
       typed.delete(id);
     },
   };

@@ -24,7 +24,7 @@ function confine(contents: WebContents): void {
 }
 
 export function createWindow(preferences: Preferences): BrowserWindow {
-  const { width, height, maximized } = preferences.values.window;
+  const { width, height, maximized } = preferences.value.window;
   const window = new BrowserWindow({
     width,
     height,

@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Modal, Paper, Stack, Text } from '@mantine/core';
+import { Alert, Badge, Button, Group, Modal, Paper, Stack, Text } from '@mantine/core';
 import { IconDeviceDesktop, IconPlus, IconServer } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
@@ -89,6 +89,7 @@ export function ConnectionsScreen() {
       <Loaded query={list}>
         {({ items, hasKeyring }) => (
           <Stack maw={760} gap="xs">
+            {active?.problem && <Alert>{active.problem}</Alert>}
             {items.map(row)}
             <Modal
               opened={editing !== undefined}

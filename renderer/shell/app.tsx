@@ -2,8 +2,10 @@ import { Activity, Suspense, useEffect } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { ScreenName } from '../../common/commands';
 import { api, queries, queryClient, type Outputs } from '../api';
+import { useConnection } from '../connections/use-connection';
 import { useWindowEvent } from '../events';
 import { useNavigation } from '../navigation';
+import { notifyFailure } from '../notices';
 import { forgetEndedJobs, useJobList } from '../ui/job-list';
 import { Loading } from '../ui/states';
 import { CrashBarrier } from './crash-barrier';
@@ -63,6 +65,10 @@ function OpenScreens() {
 export function App() {
   useWindowEvent('connection', followConnection);
   useWindowEvent('articles', refreshArticles);
+  const problem = useConnection()?.problem;
+  useEffect(() => {
+    if (problem) notifyFailure(problem);
+  }, [problem]);
 
   return (
     <div className={classes.shell}>
