@@ -1,14 +1,33 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+
+const WINDOW = ['test/{e2e,editor}/**/*.test.ts'];
+const FAULTS = ['test/faults/faults.test.ts'];
+const withDisplay = { setupFiles: 'test/support/own-display.ts' };
+
+const project = (name, test) => ({ extends: true, test: { name, ...test } });
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === 'packages' ? ['test/packages/*.check.ts'] : ['test/**/*.test.ts'],
     globalSetup: 'test/global-setup.ts',
     // Tests start real servers and windows; the limits only stop a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000 } },
-    // Windows share one display, where a new one takes the focus, and that ends an input method's composition.
-    fileParallelism: false,
+    // Much of a test's time is spent waiting for a server, so there are more workers than cores.
+    maxWorkers: availableParallelism() + 2,
+    projects:
+      mode === 'packages'
+        ? [project('packages', { include: ['test/packages/*.check.ts'], fileParallelism: false })]
+        : [
+            project('core', { include: ['test/**/*.test.ts'], exclude: [...WINDOW, ...FAULTS] }),
+            project('faults', { include: FAULTS, ...withDisplay }),
+            // Only on Linux does each file get a display of its own.
+            project('window', {
+              include: WINDOW,
+              ...withDisplay,
+              fileParallelism: process.platform === 'linux',
+            }),
+          ],
   },
 }));

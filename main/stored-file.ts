@@ -37,7 +37,11 @@ export async function readFormattedFile<Value extends object>(file: string, form
  * Opens a small file of settings. One that cannot be read gives `defaults` and a `problem` to show. A damaged one is
  * moved aside before it is replaced, and one from a newer Rubric is never replaced.
  */
-export async function openSettingsFile<Value extends object>(file: string, format: StoredFormat<Value>, defaults: Value) {
+export async function openSettingsFile<Value extends object>(
+  file: string,
+  format: StoredFormat<Value>,
+  defaults: Value,
+) {
   const reading = (await readFormattedFile(file, format)) ?? { value: defaults };
   const keptAs = `${file}.${Date.now()}.damaged`;
   const settings = {

@@ -150,7 +150,10 @@ export async function loadSavedConnections(
       if (id === chosen)
         throw new RubricError('conflict', 'Switch to another connection before removing this one.');
       const connections = stored.value.connections.filter((connection) => connection.id !== id);
-      await stored.update({ connections, chosen: stored.value.chosen === id ? LOCAL.id : stored.value.chosen });
+      await stored.update({
+        connections,
+        chosen: stored.value.chosen === id ? LOCAL.id : stored.value.chosen,
+      });
       typed.delete(id);
     },
   };

@@ -20,7 +20,8 @@ export function ConnectionsScreen() {
     create === undefined ? undefined : 'new',
   );
   const choose = useMutation({
-    mutationFn: ({ id }: { id: string }) => askingAboutServices((stopServices) => api.connections.choose({ id, stopServices })),
+    mutationFn: ({ id }: { id: string }) =>
+      askingAboutServices((stopServices) => api.connections.choose({ id, stopServices })),
   });
   const remove = useMutation(queries.connections.remove.mutationOptions({ onSuccess: () => list.refetch() }));
 

@@ -9,8 +9,8 @@ import { DEPLOYMENTS } from './deployments';
 import { commonFaults } from './faults';
 import { WORKLOADS } from './workloads';
 
-/** RUBRIC_TEST_SEEDS is one seed, or a range such as 1-20. */
-const [first, last = first] = (process.env.RUBRIC_TEST_SEEDS ?? '1-2').split('-').map(Number);
+/** RUBRIC_TEST_SEEDS is one seed, or a range such as 1-20. Any three in a row cover each kind of deployment. */
+const [first, last = first] = (process.env.RUBRIC_TEST_SEEDS ?? '1-3').split('-').map(Number);
 const runs = Array.from({ length: last - first + 1 }, (_, at) => first + at).map((seed) => ({
   seed,
   kind: Object.keys(DEPLOYMENTS)[seed % 3],
