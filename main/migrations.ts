@@ -1,3 +1,4 @@
+import { forgetOldVisitors } from './articles/engagement/visitor-digest';
 import type { Database } from './redis/database';
 import { repeat } from './repeat';
 import { createTask, type Task } from './task';
@@ -19,7 +20,7 @@ export interface Migration {
 }
 
 /** In the order in which they run. New ones go at the end. */
-const MIGRATIONS: Migration[] = [];
+const MIGRATIONS: Migration[] = [forgetOldVisitors];
 
 const CHECK_INTERVAL_MS = 60_000;
 

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { nowInSeconds } from '../../../common/days';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
@@ -24,11 +25,9 @@ const tidy = (text: string) =>
     .trim();
 
 function checkSubmission(typed: Submission): Submission {
-  const [author, email, text] = [
-    tidy(typed.author).replace(/\s+/g, ' '),
-    tidy(typed.email),
-    tidy(typed.text),
-  ];
+  const author = tidy(typed.author).replace(/\s+/g, ' ');
+  const email = tidy(typed.email);
+  const text = tidy(typed.text);
   const fault = [
     !author && 'Give your name.',
     author.length > COMMENT_LIMITS.author && `A name has at most ${COMMENT_LIMITS.author} characters.`,
@@ -42,7 +41,7 @@ function checkSubmission(typed: Submission): Submission {
   return { author, email, text };
 }
 
-/** Queues a comment for approval. Its id derives from its sender and text, so a form sent twice makes one. */
+/** Queues a comment for approval. A form that is sent twice makes one. */
 export async function submitComment(
   database: Database,
   articleId: string,
@@ -52,21 +51,18 @@ export async function submitComment(
   const { redis, keys } = database;
   const submission = checkSubmission(typed);
   const digest = await visitorDigests(database, client);
-  const [id, date] = [digest('comment', articleId, submission.author, submission.text), nowInSeconds()];
+  const id = randomBytes(8).toString('hex');
+  const date = nowInSeconds();
+  const json = serializeComment({ id, ...submission, date, approved: false });
   const outcome = await submitScript(redis, {
     keys: [
-      ...[keys.articleHeader(articleId), keys.articleComments(articleId)],
-      ...[keys.articlePendingComments(), keys.articleCommentAttempts(digest('attempts'))],
+      keys.articleHeader(articleId),
+      keys.articleComments(articleId),
+      keys.articlePendingComments(),
+      keys.articleCommentAttempts(digest('attempts')),
+      keys.articleSent(digest('comment', articleId, submission.author, submission.text)),
     ],
-    args: [
-      ...[
-        id,
-        serializeComment({ id, ...submission, date, approved: false }),
-        date,
-        pendingMember(articleId, id),
-      ],
-      ...[COMMENTS_PER_WINDOW, COMMENT_WINDOW_SECONDS, MOST_WAITING],
-    ],
+    args: [id, json, date, pendingMember(articleId, id), COMMENTS_PER_WINDOW, COMMENT_WINDOW_SECONDS, MOST_WAITING],
   });
   if (outcome === 'gone') throw new RubricError('not-found', 'This article is no longer here.');
   if (outcome === 'too-fast')

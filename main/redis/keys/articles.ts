@@ -100,11 +100,18 @@ export const articleKeys = declareKeys({
     private: true,
     holds: 'How many comments one visitor, named by a keyed digest, has sent in the last minutes.',
   },
+  articleSent: {
+    template: '{article}:sent:<digest>',
+    type: 'string',
+    expires: true,
+    private: true,
+    holds: "Present while the same visitor's same like (30 days) or comment (10 minutes) counts as a repeat.",
+  },
   articleLikers: {
     template: '{article}:likers:<id>',
     type: 'set',
     private: true,
-    holds: 'A keyed digest for each visitor who has liked an article. It differs from article to article.',
+    holds: "The keyed digests of an article's likers, as release 0.1.0 kept them. They are deleted on upgrade.",
   },
   articleNewViews: {
     template: '{article}:new_views',

@@ -11,6 +11,12 @@ export const siteKeys = declareKeys({
     template: 'site:secret',
     type: 'string',
     private: true,
+    holds: 'What `site:visitor_secret` was in release 0.1.0. It is deleted on upgrade.',
+  },
+  visitorSecret: {
+    template: 'site:visitor_secret',
+    type: 'string',
+    private: true,
     holds: 'The random key of the digests by which likes and comments know a visitor again.',
   },
   countedBatches: {
