@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { nowInSeconds } from '../../common/days';
 import { RubricError } from '../../common/errors';
 import type { Database } from '../redis/database';
+import type { Keys } from '../redis/keys';
 import { defineScript } from '../redis/script';
 import countAttemptSource from './count-attempt.lua?raw';
 import { findUser, foldEmail, listUsers, readUser, withEmail, type User } from './directory';
@@ -19,15 +20,25 @@ const MOST_TOKENS = 100;
 
 const digest = (text: string) => createHash('sha256').update(text).digest('hex');
 
+const attemptsOn = (keys: Keys, email: string) => keys.signInAttempts(digest(foldEmail(email)));
+
+/** Forgets the failed sign-ins for an address. */
+export const liftSignInLock = ({ redis, keys }: Database, email: string) => redis.unlink(attemptsOn(keys, email));
+
 /** Attempts are counted before the password is checked, so that many at once cannot slip under the limit. */
 async function admit({ redis, keys }: Database, email: string, client: string) {
   const count = (key: string, amount: number) =>
     countAttempt(redis, { keys: [key], args: [amount, ATTEMPT_WINDOW_SECONDS] });
   // Hundreds of addresses share each short digest, so a client's cannot be worked out from it.
   const ofClient = keys.signInAttempts(digest(client).slice(0, 6));
-  const ofEmail = keys.signInAttempts(digest(foldEmail(email)));
-  if ((await count(ofClient, 1)) > ATTEMPTS_PER_CLIENT || (await count(ofEmail, 1)) > ATTEMPTS_PER_EMAIL)
-    throw new RubricError('rate-limited', 'Too many failed sign-ins. Try again in 15 minutes.');
+  const ofEmail = attemptsOn(keys, email);
+  const tooMany = new RubricError('rate-limited', 'Too many failed sign-ins. Try again in 15 minutes.');
+  if ((await count(ofClient, 1)) > ATTEMPTS_PER_CLIENT) throw tooMany;
+  if ((await count(ofEmail, 1)) > ATTEMPTS_PER_EMAIL) {
+    // No password is tried, and a user who goes on trying must not stay locked out after a reset.
+    await count(ofClient, -1);
+    throw tooMany;
+  }
   return { forgive: () => Promise.all([count(ofClient, -1), count(ofEmail, -1)]) };
 }
 

@@ -7,6 +7,7 @@ import changeUserSource from './change-user.lua?raw';
 import claimEmailSource from './claim-email.lua?raw';
 import { findUser, foldEmail, listUsers, noSuchUser, readClaim, withEmail, type User } from './directory';
 import { hashPassword } from './password';
+import { liftSignInLock } from './sign-in';
 
 const claimEmail = defineScript<0 | 1>([claimEmailSource]);
 const changeUserScript = defineScript<0 | 1>([changeUserSource]);
@@ -22,6 +23,7 @@ export async function addUser(database: Database, address: string, password: str
   const claim = await readClaim(database, email);
   if (claim.user ?? withEmail(await listUsers(database, 'fresh'), email)) throw taken;
 
+  await liftSignInLock(database, email);
   // The user comes first, so a crash before the claim leaves what another program might have written.
   const id = randomUUID();
   const created = nowInSeconds();
@@ -36,6 +38,7 @@ async function changeUser(database: Database, email: string, field: string, valu
   const { id } = await findUser(database, email);
   const keys = [database.keys.user(id), database.keys.userTokens(id)];
   if (!(await changeUserScript(database.redis, { keys, args: [field, value] }))) throw noSuchUser(email);
+  await liftSignInLock(database, email);
   return findUser(database, email);
 }
 

@@ -5,13 +5,20 @@ import type { Verdict } from '../articles/engagement/moderation';
 import type { Database } from '../redis/database';
 import { wholeNumber } from './options';
 import { run } from './run';
-import { table } from './text';
+import { printable, table } from './text';
 
 const VERDICTS: Record<Verdict, { does: string; done: string; fits: string }> = {
   approve: { does: 'show waiting comments on the site', done: 'Approved', fits: 'waiting comment' },
   unapprove: { does: 'put approved comments back in the queue', done: 'Put back', fits: 'approved comment' },
   reject: { does: 'delete waiting comments', done: 'Rejected', fits: 'waiting comment' },
   delete: { does: 'delete comments, approved or not', done: 'Deleted', fits: 'comment' },
+};
+
+const STATES = {
+  approved: 'is approved, and stays public',
+  waiting: 'is waiting',
+  deleted: 'is not there',
+  unreadable: 'cannot be read',
 };
 
 async function list(options: { article?: string; offset: number; limit: number }, command: Command) {
@@ -52,16 +59,19 @@ export function addCommentCommands(program: Command): void {
       .action(async (articleId: string, ids: string[], _: unknown, command: Command) => {
         const { moderateComments } = await import('../articles/engagement/moderation');
         async function work(database: Database) {
-          const result = await moderateComments(
-            database,
-            ids.map((id) => ({ articleId, id })),
-            verdict as Verdict,
-          );
-          if (result.changed > 0) return result;
-          throw new RubricError(
-            'not-found',
-            `That article has no such ${fits}. See: rubric comments --article ${articleId}`,
-          );
+          const names = [...new Set(ids)].map((id) => ({ articleId, id }));
+          const result = await moderateComments(database, names, verdict as Verdict);
+          const reasons = result.unchanged.map(({ id, state }) => `Comment ${id} ${STATES[state]}.`).join(' ');
+          if (result.changed === 0)
+            throw new RubricError(
+              'not-found',
+              `That article has no such ${fits}. ${reasons} See: rubric comments --article ${articleId}`,
+            );
+          if (reasons) {
+            console.error(printable(reasons));
+            process.exitCode = 1;
+          }
+          return result;
         }
         await run(command, work, ({ changed }) => `${done} ${counted(changed, 'comment')}.`);
       });

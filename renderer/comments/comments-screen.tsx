@@ -4,8 +4,9 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { counted } from '../../common/counted';
 import type { ListedComment, Verdict } from '../../main/articles/engagement/moderation';
-import { queries, queryClient } from '../api';
+import { api, queries, queryClient, type Outputs } from '../api';
 import { navigate, useScreenParams } from '../navigation';
+import { notifyFailure } from '../notices';
 import { confirm } from '../ui/confirm';
 import { Screen } from '../ui/screen';
 import { Empty, Loaded } from '../ui/states';
@@ -49,6 +50,25 @@ async function isConfirmed(comments: ListedComment[], verdict: Verdict): Promise
   return confirm({ title: `${action}?`, body: 'The text is deleted for good.', action });
 }
 
+/** Another moderator may have come first. Where the outcome is not the one that was asked for, that is said. */
+async function explainUnchanged(unchanged: Outputs['comments']['moderate']['unchanged'], verdict: Verdict) {
+  const inState = (wanted: string) => unchanged.filter(({ state }) => state === wanted);
+  const gone = inState('deleted').length;
+  if (gone > 0 && (verdict === 'approve' || verdict === 'unapprove'))
+    notifyFailure(`Someone else has just deleted ${counted(gone, 'comment')}.`);
+  const unreadable = inState('unreadable').length;
+  if (unreadable > 0) notifyFailure(`${counted(unreadable, 'comment')} could not be read, and did not change.`);
+
+  const comments = inState('approved');
+  if (verdict !== 'reject' || comments.length === 0) return;
+  const count = counted(comments.length, 'comment');
+  const title = `Someone else has just approved ${count}`;
+  const body = `${comments.length === 1 ? 'It was not rejected, and is' : 'They were not rejected, and are'} public now.`;
+  if (await confirm({ title, body, action: `Delete ${count} anyway` }))
+    await api.comments.moderate({ comments, verdict: 'delete' }).catch(notifyFailure);
+  await queryClient.invalidateQueries({ queryKey: queries.comments.key() });
+}
+
 export function CommentsScreen() {
   const { article } = useScreenParams();
   const [paging, setPaging] = useState({ article, offset: 0 });
@@ -68,6 +88,7 @@ export function CommentsScreen() {
 
   const moderation = useMutation(
     queries.comments.moderate.mutationOptions({
+      onSuccess: ({ unchanged }, { verdict }) => void explainUnchanged(unchanged, verdict),
       onSettled: () => queryClient.invalidateQueries({ queryKey: queries.comments.key() }),
     }),
   );
@@ -85,7 +106,7 @@ export function CommentsScreen() {
     lastRow.current = row;
     moderation.mutate({ comments, verdict });
   }
-  const waiting = items.filter(({ approved }) => !approved);
+  const waiting = items.filter(({ approved, unreadable }) => !approved && !unreadable);
 
   return (
     <Screen

@@ -1,4 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { moderateComments } from '../../main/articles/engagement/moderation';
+import { createLink } from '../../main/links/create';
 import { saveSiteSettings } from '../../main/site-settings';
 import { expectAccessible, tabTo, violationsOn } from '../support/accessibility';
 import { putArticle, titlesOf } from '../support/articles';
@@ -143,4 +145,29 @@ test("the editor opens an article on the site, and previews it in the site's tem
   await preview.getByText('Offline author').waitFor();
   await preview.getByRole('heading', { name: 'Shown' }).waitFor();
   expect(await preview.getByRole('link', { name: 'Notes' }).isVisible()).toBe(true);
+});
+
+test('an editor is told that a rejected comment was just approved, and why a slug got a number', async () => {
+  const { url, database } = await testServer();
+  const comment = { id: 'c', author: 'Reader', email: '', date: 1, text: 'Rude', approved: false };
+  await putArticle(database, { id: 'a', kind: 'page', title: 'Work' }, { comments: [comment] });
+  await createLink(database, { code: 'careers', url: 'https://example.com/' });
+  const { page, goTo } = await testWindow({ url });
+  await goTo('Comments');
+  await button(page, 'Reject the comment by Reader').click();
+  await moderateComments(database, [{ articleId: 'a', id: 'c' }], 'approve');
+  await button(page, 'Reject 1 comment').click();
+  await page.getByText('It was not rejected, and is public now.').waitFor();
+  await button(page, 'Delete 1 comment anyway').click();
+  await soon(() => database.redis.exists(database.keys.articleComments('a'))).toBe(0);
+
+  await database.redis.hset(database.keys.articleComments('a'), 'bad', '{');
+  await database.redis.zadd(database.keys.articlePendingComments(), 1, '["a","bad"]');
+  await page.getByText('The comment is damaged: it is not JSON.').waitFor();
+  await button(page, 'Work').click();
+  await page.getByLabel('Slug').fill('careers');
+  await page.keyboard.press('Enter');
+  await button(page, 'Update').click();
+  await page.getByText('/careers is a short link. So this slug has a number.').waitFor();
+  expect(await page.getByLabel('Slug').inputValue()).toBe('careers-2');
 });

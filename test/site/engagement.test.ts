@@ -159,6 +159,18 @@ describe('a comment', () => {
     expect((await counts()).comments).toBe(1);
   });
 
+  test('that another moderator has just approved is named when it is rejected with others', async () => {
+    const { post } = await serve();
+    for (const text of ['1', '2']) await post(PATH, comment(text));
+    const [approved, other] = await waiting();
+    await moderateComments(fixture.database, [approved!], 'approve');
+    expect(await rubric(['comments', 'reject', 'a', approved!.id, other!.id], fixture)).toEqual({
+      status: 1,
+      stdout: 'Rejected 1 comment.\n',
+      stderr: `Comment ${approved!.id} is approved, and stays public.\n`,
+    });
+  });
+
   test('is moderated from the command line', async () => {
     await (await serve()).post(PATH, comment('Hello'));
     const { items } = await rubricJson<{ items: { id: string }[] }>(['comments'], fixture);
@@ -193,7 +205,6 @@ test('counts leave the version alone, survive unpublishing, hold no address, and
   };
   const stored = [
     await allKeys(),
-    await database.redis.smembers(database.keys.articleLikers('a')),
     await readComments(database, 'a'),
   ];
   expect(JSON.stringify(stored)).not.toContain('192.0.2');

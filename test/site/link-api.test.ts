@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
-import { addUser, setUserDisabled } from '../../main/accounts/users';
+import { addUser, resetPassword, setUserDisabled } from '../../main/accounts/users';
 import { startServer } from '../../main/site/server';
 import { useDatabase } from '../support/database';
 import { visit } from '../support/site';
@@ -90,7 +90,7 @@ test('sign-in answers alike for an unknown address, a wrong password and a disab
 
 test('sign-in is limited for each address, known or not, and for each client', async () => {
   await addUser(fixture.database, 'a@example.com', password);
-  for (const email of ['a@example.com', 'x@example.com']) {
+  for (const email of ['a@example.com', 'x@example.com', 'z@example.com']) {
     const replies = await Promise.all(Array.from({ length: 15 }, () => signIn(email, 'wrong')));
     expect(replies.map(({ status }) => status).sort()).toEqual([
       ...Array(10).fill(401),
@@ -98,6 +98,14 @@ test('sign-in is limited for each address, known or not, and for each client', a
     ]);
   }
   expect((await signIn('y@example.com')).status).toBe(429);
+});
+
+test('a new password lifts the lock, however often the user has tried meanwhile', async () => {
+  await addUser(fixture.database, 'a@example.com', password);
+  await Promise.all(Array.from({ length: 10 }, () => signIn('A@example.com', 'wrong')));
+  for (let tried = 0; tried < 30; tried++) expect((await signIn('a@example.com')).status).toBe(429);
+  await resetPassword(fixture.database, 'a@example.com', 'a new password');
+  expect((await signIn('a@example.com', 'a new password')).status).toBe(201);
 });
 
 test('bad input is answered with its cause', async () => {
