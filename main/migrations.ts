@@ -40,7 +40,10 @@ export async function migrate(database: Database, task: Task): Promise<string[]>
 export function startMigrations(database: Database): void {
   const migrating = repeat(
     async (signal) => {
-      await migrate(database, createTask(signal, () => undefined));
+      await migrate(
+        database,
+        createTask(signal, () => undefined),
+      );
     },
     () => CHECK_INTERVAL_MS,
   );

@@ -23,7 +23,8 @@ const digest = (text: string) => createHash('sha256').update(text).digest('hex')
 const attemptsOn = (keys: Keys, email: string) => keys.signInAttempts(digest(foldEmail(email)));
 
 /** Forgets the failed sign-ins for an address. */
-export const liftSignInLock = ({ redis, keys }: Database, email: string) => redis.unlink(attemptsOn(keys, email));
+export const liftSignInLock = ({ redis, keys }: Database, email: string) =>
+  redis.unlink(attemptsOn(keys, email));
 
 /** Attempts are counted before the password is checked, so that many at once cannot slip under the limit. */
 async function admit({ redis, keys }: Database, email: string, client: string) {

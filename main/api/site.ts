@@ -57,7 +57,7 @@ export const site = {
       z.object({
         host: z.enum(['127.0.0.1', '0.0.0.0']),
         port: z.int('Give a port from 0 to 65535.').min(0).max(65_535),
-        trustProxy: z.array(z.string()),
+        trustProxy: z.array(z.string()).optional(),
       }),
     )
     .handler(({ context, input }) => hostedServer(context.database).start(input)),

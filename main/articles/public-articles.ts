@@ -62,7 +62,8 @@ export function openingOf(body: string): string {
     .replace(/\uFFFD+$/, '');
   const cut = () => text.slice(0, EXCERPT_LENGTH).replace(/ \S{0,30}$|[\uD800-\uDBFF]$/, '');
   const opening = text.length > EXCERPT_LENGTH ? `${cut()}…` : text;
-  openings.set(html, opening);
+  // Copies, because a piece of a string keeps all of it alive.
+  openings.set(structuredClone(html), structuredClone(opening));
   return opening;
 }
 

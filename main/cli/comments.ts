@@ -61,7 +61,9 @@ export function addCommentCommands(program: Command): void {
         async function work(database: Database) {
           const names = [...new Set(ids)].map((id) => ({ articleId, id }));
           const result = await moderateComments(database, names, verdict as Verdict);
-          const reasons = result.unchanged.map(({ id, state }) => `Comment ${id} ${STATES[state]}.`).join(' ');
+          const reasons = result.unchanged
+            .map(({ id, state }) => `Comment ${id} ${STATES[state]}.`)
+            .join(' ');
           if (result.changed === 0)
             throw new RubricError(
               'not-found',

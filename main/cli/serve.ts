@@ -69,7 +69,7 @@ export function addServeCommand(program: Command): void {
     )
     .option(
       '--trust-proxy <ranges>',
-      'believe X-Forwarded-For from these addresses or CIDR ranges, separated by commas',
+      'believe X-Forwarded-For from these addresses or CIDR ranges, separated by commas, or from none (default: loopback)',
     )
     .option(
       '--syslog <port>',

@@ -51,7 +51,7 @@ export function answer(
   return { status, headers: [...headers, 'ETag', etag], body, etag };
 }
 
-export const htmlAnswer = ({ text }: Markup, status = 200) =>
+export const htmlAnswer = ({ text }: Markup | { text: Buffer }, status = 200) =>
   answer('text/html; charset=utf-8', text, { status });
 
 /** Not to be kept, because an article may take its old slug back. */

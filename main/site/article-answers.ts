@@ -12,7 +12,7 @@ import { createArticleReader } from './article-reader';
 import type { Frame } from './frame';
 import { createFreshCache } from './fresh-cache';
 import { gathered } from './gather';
-import { articlePage } from './theme/article-page';
+import { articlePage, withLikes } from './theme/article-page';
 import type { SiteContext } from './theme/layout';
 
 const MOST_BYTES = 256_000_000;
@@ -29,7 +29,7 @@ interface Rendered extends SeenArticle {
 /** Finds the published article at a path, and keeps its page for as long as checks find nothing changed. */
 export function createArticleAnswers(database: Database) {
   const addresses = headerAddressesOf(database);
-  const cache = createFreshCache<Rendered>(MOST_BYTES, ({ answer }) => answer.body.length);
+  const cache = createFreshCache<Rendered>(database, MOST_BYTES, ({ answer }) => answer.body.length);
   const claimOf = gathered((paths: string[]) => readClaims(database, paths));
   const readOne = createArticleReader(database);
   const stateOf = gathered((articles: { id: string; kind: Kind }[]) => readPublicStates(database, articles));
@@ -47,7 +47,7 @@ export function createArticleAnswers(database: Database) {
     let answer = redirect(href);
     if (canonicalPath(href) === path) {
       const comments = (await readApprovedComments(database, id).catch(unlessWrongType)) ?? [];
-      const page = articlePage(site, { ...article, href, likes, comments });
+      const page = await articlePage(site, { ...article, href, likes, comments });
       answer = { ...htmlAnswer(page), article: { id, href } };
     }
     // Pages that were made together should not all end together.
@@ -84,7 +84,12 @@ export function createArticleAnswers(database: Database) {
   async function reuse(site: SiteContext, page: Rendered | undefined): Promise<Rendered | undefined> {
     if (!page?.answer.article || page.frame !== site.frame || performance.now() > page.expiresAt)
       return undefined;
-    return (await likesIfUnchanged(page)) === page.likes ? page : undefined;
+    const likes = await likesIfUnchanged(page);
+    if (likes === undefined) return undefined;
+    if (likes === page.likes) return page;
+    // Anyone can send a like, so it must not cost a new reading of the body and the comments.
+    const answer = htmlAnswer({ text: withLikes(page.answer.body, page.likes, likes) });
+    return { ...page, likes, answer: { ...answer, article: page.answer.article } };
   }
 
   return {
@@ -92,6 +97,6 @@ export function createArticleAnswers(database: Database) {
       const load = async (stale?: Rendered) => (await reuse(site, stale)) ?? find(site, path);
       return (await cache.get(site.origin + path, epoch, load))?.answer;
     },
-    forget: (site: SiteContext, href: string) => cache.forget(site.origin + canonicalPath(href)),
+    expire: (site: SiteContext, href: string) => cache.expire(site.origin + canonicalPath(href)),
   };
 }

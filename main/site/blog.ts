@@ -40,7 +40,7 @@ export async function addBlog(
   const readState = watchSite(database, options.site);
   const articles = createArticleAnswers(database);
   const routes = createListRoutes(database);
-  const lists = createFreshCache<Answer>(MOST_LIST_BYTES, ({ body }) => body.length);
+  const lists = createFreshCache<Answer>(database, MOST_LIST_BYTES, ({ body }) => body.length);
   const fileAt = createFileAnswers(database);
   const counter = database.settings.readOnly
     ? undefined
@@ -90,7 +90,7 @@ export async function addBlog(
     if (found?.status === 301) return { ...found, status: 308 };
     if (!found?.article) return notFound(site);
     const answer = await answerForm(database, site, request, client, found.article);
-    if (answer.status === 303) articles.forget(site, found.article.href);
+    if (answer.status === 303) articles.expire(site, found.article.href);
     return answer;
   }
 

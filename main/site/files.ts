@@ -1,7 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { readImage } from '../articles/media';
 import type { Database } from '../redis/database';
+import { unlessSilent } from '../redis/silence';
 import { answer, FOR_GOOD, type Answer } from './answer';
+import { PATIENCE_MS } from './fresh-cache';
 import { STYLE_SHEET } from './theme/layout';
 
 const MOST_IMAGE_BYTES = 64_000_000;
@@ -15,7 +17,7 @@ export function createFileAnswers(database: Database) {
     sizeCalculation: ({ body }) => 1000 + body.length,
     ignoreFetchAbort: true,
     async fetchMethod(name) {
-      const bytes = await readImage(database, name);
+      const bytes = await unlessSilent(database, PATIENCE_MS.without, () => readImage(database, name));
       const format = name.slice(name.indexOf('.') + 1).replace('jpg', 'jpeg');
       return bytes && answer(`image/${format}`, bytes, { cache: FOR_GOOD });
     },

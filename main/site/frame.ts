@@ -4,7 +4,7 @@ import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { DEFAULT_SETTINGS, readSiteSettings, type SiteSettings } from '../site-settings';
 import { readSite } from '../traffic/sites';
-import { unlessOffline } from './fresh-cache';
+import { readOrKeep } from './fresh-cache';
 
 /** What stands around every page. */
 export interface Frame extends SiteSettings {
@@ -70,8 +70,8 @@ export function watchSite(database: Database, trafficSite?: string): () => Promi
   return () => {
     if (current && performance.now() < staleAt) return current;
     staleAt = Infinity;
-    return (current = read()
-      .catch(unlessOffline(last))
-      .finally(() => (staleAt = performance.now() + FRAME_MS)));
+    return (current = readOrKeep(database, last, read).finally(
+      () => (staleAt = performance.now() + FRAME_MS),
+    ));
   };
 }

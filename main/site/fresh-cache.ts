@@ -1,16 +1,26 @@
 import { LRUCache } from 'lru-cache';
 import { toRubricError } from '../failures';
+import type { Database } from '../redis/database';
+import { unlessSilent } from '../redis/silence';
 
 /** A plain write by another program announces nothing, so no page is trusted for longer than this. */
 const FRESH_MS = 750;
+/** How long Redis may be silent before a reader gets what was last known, or else an error. */
+export const PATIENCE_MS = { withFallback: 200, without: 2500 };
 
-/** A `catch` handler that falls back on what was last known, if Redis is away and there is any. */
-export const unlessOffline =
-  <Value>(last: Value | undefined) =>
-  (thrown: unknown): Value => {
+/** Reads something anew. While Redis is away or silent, it falls back on what was last known, if anything is. */
+export async function readOrKeep<Value>(
+  database: Database,
+  last: Value | undefined,
+  read: () => Promise<Value>,
+): Promise<Value> {
+  try {
+    return await unlessSilent(database, PATIENCE_MS[last === undefined ? 'without' : 'withFallback'], read);
+  } catch (thrown) {
     if (last === undefined || toRubricError(thrown).code !== 'offline') throw thrown;
     return last;
-  };
+  }
+}
 
 interface Entry<Value> {
   value: Value | undefined;
@@ -19,7 +29,11 @@ interface Entry<Value> {
 }
 
 /** Keeps values, and their absence, for a moment and within one epoch. Those who ask at once share one load. */
-export function createFreshCache<Value>(mostBytes: number, sizeOf: (value: Value) => number) {
+export function createFreshCache<Value>(
+  database: Database,
+  mostBytes: number,
+  sizeOf: (value: Value) => number,
+) {
   const entries = new LRUCache<string, Entry<Value>>({
     maxSize: mostBytes,
     sizeCalculation: ({ value }, key) => 1000 + key.length + (value === undefined ? 0 : sizeOf(value)),
@@ -39,24 +53,20 @@ export function createFreshCache<Value>(mostBytes: number, sizeOf: (value: Value
       const running = loading.get(key);
       if (running) return running;
 
-      const finish = () => loading.get(key) === started && loading.delete(key);
-      const started: Promise<Value | undefined> = load(entry?.value).then(
-        (value) => {
-          if (!finish()) return value;
-          if (entry && entry.value === value) Object.assign(entry, { epoch, readAt });
-          else entries.set(key, { value, epoch, readAt });
-          return value;
-        },
-        (thrown: unknown) => {
-          finish();
-          return unlessOffline(entry?.value)(thrown);
-        },
-      );
+      const started: Promise<Value | undefined> = readOrKeep(database, entry?.value, async () => {
+        const value = await load(entry?.value);
+        if (loading.get(key) !== started) return value;
+        if (entry && entry.value === value) Object.assign(entry, { epoch, readAt });
+        else entries.set(key, { value, epoch, readAt });
+        return value;
+      }).finally(() => loading.get(key) === started && loading.delete(key));
       loading.set(key, started);
       return started;
     },
-    forget(key: string): void {
-      entries.delete(key);
+    /** Makes the next caller load anew. */
+    expire(key: string): void {
+      const entry = entries.peek(key);
+      if (entry) entry.readAt = -Infinity;
       loading.delete(key);
     },
   };

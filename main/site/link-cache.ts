@@ -4,12 +4,14 @@ import { shadowedCodes } from '../addresses';
 import { locationOf } from '../links/destination';
 import { readLinks, statusOf, type Link } from '../links/link';
 import type { Database } from '../redis/database';
+import { readOrKeep } from './fresh-cache';
 
 /** A change that another process makes shows within this time. */
 const FRESH_MS = 100;
 /** A known link waits no longer than this for a Redis that hangs. */
 const PATIENCE_MS = 250;
 const MOST_CHARACTERS = 50_000_000;
+const MOST_NOT_LINKS = 20_000;
 
 export interface Target {
   link: Link;
@@ -26,6 +28,8 @@ export function createLinkCache(database: Database) {
     maxSize: MOST_CHARACTERS,
     sizeCalculation: ({ link }) => 1000 + link.url.length + link.title.length,
   });
+  // A page such as /about is looked up as a link first, and must not fail for that while Redis is away.
+  const notLinks = new LRUCache<string, true>({ max: MOST_NOT_LINKS });
   let gathering: { codes: Set<string>; read: Promise<unknown>; impatient: Promise<unknown> } | undefined;
 
   async function read(codes: string[]): Promise<void> {
@@ -37,7 +41,11 @@ export function createLinkCache(database: Database) {
     );
     codes.forEach((code, at) => {
       const link = links[at];
-      if (!link || shadowed.has(code)) return void targets.delete(code);
+      if (!link || shadowed.has(code)) {
+        notLinks.set(code, true);
+        return void targets.delete(code);
+      }
+      notLinks.delete(code);
       const known = targets.peek(code)?.link;
       const location = statusOf(link) === 'active' ? locationOf(link.url) : undefined;
       // The click recorder keeps a link's key names for as long as it is handed the same object.
@@ -74,8 +82,8 @@ export function createLinkCache(database: Database) {
       return target && performance.now() - target.readAt < FRESH_MS ? target : undefined;
     },
     async load(code: string): Promise<Target | undefined> {
-      const round = gather(code);
-      await (targets.has(code) ? round.impatient : round.read);
+      if (targets.has(code)) await gather(code).impatient;
+      else await readOrKeep<unknown>(database, notLinks.get(code), () => gather(code).read);
       return targets.get(code);
     },
     forget: (code: string) => void targets.delete(code),

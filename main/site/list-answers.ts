@@ -68,7 +68,7 @@ export function createListRoutes(database: Database): Record<keyof typeof SITE_P
       posts.map(({ id }) => id),
     );
     const shown = articles.flatMap((article) => (article && isPublic(article.raw) ? article : []));
-    return answer('application/atom+xml; charset=utf-8', atomFeed(site, about, shown).text);
+    return answer('application/atom+xml; charset=utf-8', (await atomFeed(site, about, shown)).text);
   }
 
   const index: Route = async (site, number) => {

@@ -11,5 +11,5 @@ export async function renderPreview(workspace: Workspace, fields: ArticleFields)
     async () => toFrame({ settings: await workspace.siteSettings() }),
   );
   const article = { ...fields, date: fields.date || nowInSeconds(), href: '', likes: 0, comments: [] };
-  return articlePage({ frame, origin: frame.baseUrl, preview: true }, article).text;
+  return (await articlePage({ frame, origin: frame.baseUrl, preview: true }, article)).text;
 }

@@ -16,11 +16,13 @@ export interface ServerOptions extends CountingOptions {
   host: string;
   /** With 0 the system picks one. */
   port: number;
-  /** The addresses and ranges whose X-Forwarded-For is believed. */
+  /** The addresses and ranges whose X-Forwarded-For is believed: by default this machine's, and with `none` nobody's. */
   trustProxy?: string[];
   /** Takes a line of JSON for each event. No line holds a client's address. */
   log?: { write: (line: string) => void };
   logRequests?: boolean;
+  /** A client that neither sends nor reads anything is dropped after this time, or at most twice that. */
+  idleMs?: number;
 }
 
 export interface Server {
@@ -33,14 +35,21 @@ export interface Server {
   close: () => Promise<void>;
 }
 
+const IDLE_MS = 15_000;
 const HEALTH_PATIENCE_MS = 1000;
 const CLOSE_PATIENCE_MS = 3000;
 
-function createApp({ trustProxy = [], log, logRequests }: ServerOptions): FastifyInstance {
+function createApp({
+  trustProxy = ['loopback'],
+  log,
+  logRequests,
+  idleMs = IDLE_MS,
+}: ServerOptions): FastifyInstance {
+  const proxies = trustProxy.filter((range) => range !== 'none');
   let app;
   try {
     app = fastify({
-      trustProxy: trustProxy.length > 0 && trustProxy,
+      trustProxy: proxies.length > 0 && proxies,
       logger: log ? { stream: log, base: null, formatters: { level: (level) => ({ level }) } } : false,
       logController: new LogController({ disableRequestLogging: true }),
       // A logger for each request would cost more than its redirect.
@@ -48,13 +57,14 @@ function createApp({ trustProxy = [], log, logRequests }: ServerOptions): Fastif
       frameworkErrors: sendFailure,
       bodyLimit: 65_536,
       requestTimeout: 30_000,
+      connectionTimeout: idleMs,
       routerOptions: { maxParamLength: 1000 },
     });
   } catch (cause) {
     if (!(cause instanceof TypeError)) throw cause;
     throw new RubricError(
       'bad-input',
-      `A trusted proxy is an address or a range such as 10.0.0.0/8 (${cause.message}).`,
+      `A trusted proxy is an address or a range such as 10.0.0.0/8, or none (${cause.message}).`,
     );
   }
   app.setErrorHandler(sendFailure);

@@ -57,7 +57,8 @@ async function explainUnchanged(unchanged: Outputs['comments']['moderate']['unch
   if (gone > 0 && (verdict === 'approve' || verdict === 'unapprove'))
     notifyFailure(`Someone else has just deleted ${counted(gone, 'comment')}.`);
   const unreadable = inState('unreadable').length;
-  if (unreadable > 0) notifyFailure(`${counted(unreadable, 'comment')} could not be read, and did not change.`);
+  if (unreadable > 0)
+    notifyFailure(`${counted(unreadable, 'comment')} could not be read, and did not change.`);
 
   const comments = inState('approved');
   if (verdict !== 'reject' || comments.length === 0) return;

@@ -57,7 +57,7 @@ export function ServerPanel({ status: { running, events, defaultPort } }: { stat
         : api.site.start({
             host: form.host,
             port: Number(form.port),
-            trustProxy: form.proxies.split(/[\s,]+/).filter(Boolean),
+            trustProxy: form.proxies.match(/[^\s,]+/g) ?? undefined,
           }),
     onSettled: () => queryClient.invalidateQueries({ queryKey: queries.site.key() }),
   });
@@ -90,8 +90,8 @@ export function ServerPanel({ status: { running, events, defaultPort } }: { stat
           </Group>
           <TextInput
             label="Trusted proxies"
-            description="Behind a reverse proxy, its addresses or ranges. Only these may say who the visitor is."
-            placeholder="None"
+            description="The addresses or ranges of the proxies that may say who the visitor is, or “none”."
+            placeholder="This computer"
             spellCheck={false}
             {...field('proxies')}
           />

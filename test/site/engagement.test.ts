@@ -203,10 +203,7 @@ test('counts leave the version alone, survive unpublishing, hold no address, and
     for await (const batch of scanKeys(database, '*')) found.push(...batch);
     return found;
   };
-  const stored = [
-    await allKeys(),
-    await readComments(database, 'a'),
-  ];
+  const stored = [await allKeys(), await readComments(database, 'a')];
   expect(JSON.stringify(stored)).not.toContain('192.0.2');
   await setStatus('trash');
   await deleteArticles(database, ['a']);

@@ -62,7 +62,15 @@ export async function submitComment(
       keys.articleCommentAttempts(digest('attempts')),
       keys.articleSent(digest('comment', articleId, submission.author, submission.text)),
     ],
-    args: [id, json, date, pendingMember(articleId, id), COMMENTS_PER_WINDOW, COMMENT_WINDOW_SECONDS, MOST_WAITING],
+    args: [
+      id,
+      json,
+      date,
+      pendingMember(articleId, id),
+      COMMENTS_PER_WINDOW,
+      COMMENT_WINDOW_SECONDS,
+      MOST_WAITING,
+    ],
   });
   if (outcome === 'gone') throw new RubricError('not-found', 'This article is no longer here.');
   if (outcome === 'too-fast')

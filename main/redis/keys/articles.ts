@@ -111,7 +111,8 @@ export const articleKeys = declareKeys({
     template: '{article}:likers:<id>',
     type: 'set',
     private: true,
-    holds: "The keyed digests of an article's likers, as release 0.1.0 kept them. They are deleted on upgrade.",
+    holds:
+      "The keyed digests of an article's likers, as release 0.1.0 kept them. They are deleted on upgrade.",
   },
   articleNewViews: {
     template: '{article}:new_views',

@@ -35,10 +35,23 @@ function commentForm(
 </form>`;
 }
 
+const likeCount = (likes: number) => markup`<span class="like-count">${counted(likes, 'like')}</span>`;
+
+/** A finished page with another number of likes. Nothing that follows the count on a page can pass for it. */
+export function withLikes(page: Buffer, before: number, likes: number): Buffer {
+  const old = Buffer.from(likeCount(before).text);
+  const at = page.lastIndexOf(old);
+  return Buffer.concat([
+    page.subarray(0, at),
+    Buffer.from(likeCount(likes).text),
+    page.subarray(at + old.length),
+  ]);
+}
+
 function responses(site: SiteContext, { href, likes, comments }: ShownArticle) {
   return markup`<form class="likes" method="post" action="${href}">
 <input type="hidden" name="action" value="like">
-<button${site.preview && markup` type="button"`}>Like</button> <span>${counted(likes, 'like')}</span>
+<button${site.preview && markup` type="button"`}>Like</button> ${likeCount(likes)}
 </form>
 ${notice(NOTICES.liked, 'Thank you for the like.')}
 ${notice(NOTICES.likedBefore, 'You have liked this before.')}
@@ -67,9 +80,9 @@ function sharingTags({ origin }: SiteContext, { href, date, tags, kind }: ShownA
   ]}`;
 }
 
-export function articlePage(site: SiteContext, article: ShownArticle): Markup {
+export async function articlePage(site: SiteContext, article: ShownArticle): Promise<Markup> {
   const title = titleOf(article);
-  const body = safeBody(article.body);
+  const body = await safeBody(article.body);
   const isPost = article.kind === 'post';
   return layout(
     site,

@@ -1,5 +1,5 @@
 import type { Article } from '../../../common/article';
-import { hrefOf } from '../../articles/public-articles';
+import { hrefOf, openingOf } from '../../articles/public-articles';
 import { isoTime, titleOf, type SiteContext } from './layout';
 import { markup, type Markup } from './markup';
 import { safeBody } from './safe-body';
@@ -7,11 +7,16 @@ import { safeBody } from './safe-body';
 const DECLARATION = markup`<?xml version="1.0" encoding="utf-8"?>`;
 const SITEMAPS = 'http://www.sitemaps.org/schemas/sitemap/0.9';
 
+/** A post whose body would take a feed past this has only its summary there. */
+const MOST_FEED_CHARACTERS = 4_000_000;
+
 export const lastChangeOf = ({ date, updated }: Pick<Article, 'date' | 'updated'>) => Math.max(date, updated);
 
 /** An entry's id is not its address, so a new slug does not bring the post to subscribers a second time. */
-function entry({ origin }: SiteContext, post: Article) {
+async function entry({ origin }: SiteContext, post: Article, inFull: boolean) {
   const address = origin + hrefOf(post);
+  const summary = post.excerpt || (!inFull && openingOf(post.body));
+  const body = inFull && (await safeBody(post.body, address));
   return markup`<entry>
 <id>${origin}/#${encodeURIComponent(post.id)}</id>
 <title>${titleOf(post)}</title>
@@ -20,17 +25,24 @@ function entry({ origin }: SiteContext, post: Article) {
 <updated>${isoTime(lastChangeOf(post))}</updated>
 ${post.author && markup`<author><name>${post.author}</name></author>`}
 ${post.tags.map((tag) => markup`<category term="${tag}"/>`)}
-${post.excerpt && markup`<summary>${post.excerpt}</summary>`}
-<content type="html">${safeBody(post.body, address).text}</content>
+${summary && markup`<summary>${summary}</summary>`}
+${body && markup`<content type="html">${body.text}</content>`}
 </entry>\n`;
 }
 
-export function atomFeed(
+export async function atomFeed(
   site: SiteContext,
   about: { title: string; href: string; self: string },
   posts: Article[],
-): Markup {
+): Promise<Markup> {
   const { origin, frame } = site;
+  const entries: Markup[] = [];
+  let room = MOST_FEED_CHARACTERS;
+  for (const post of posts) {
+    const inFull = post.body.length <= room;
+    if (inFull) room -= post.body.length;
+    entries.push(await entry(site, post, inFull));
+  }
   return markup`${DECLARATION}
 <feed xmlns="http://www.w3.org/2005/Atom" xml:lang="${frame.language}">
 <id>${origin + about.self}</id>
@@ -40,7 +52,7 @@ ${frame.description && markup`<subtitle>${frame.description}</subtitle>`}
 <link rel="alternate" type="text/html" href="${origin + about.href}"/>
 <updated>${isoTime(Math.max(0, ...posts.map(lastChangeOf)))}</updated>
 <author><name>${frame.title}</name></author>
-${posts.map((post) => entry(site, post))}</feed>
+${entries}</feed>
 `;
 }
 

@@ -1,6 +1,11 @@
-import { decodeHTMLAttribute } from 'entities';
-import { defaultTreeAdapter as tree, parseFragment, serialize, type DefaultTreeAdapterTypes } from 'parse5';
+import { setImmediate as otherWork } from 'node:timers/promises';
+import { decodeHTML, decodeHTMLAttribute } from 'entities';
+import pLimit from 'p-limit';
+import { defaultTreeAdapter as tree, serialize, type DefaultTreeAdapterTypes } from 'parse5';
 import { FilterXSS } from 'xss';
+import { batches } from '../../../common/batches';
+import { BLOCK_TAGS } from '../../../common/html-blocks';
+import { parseWithinLimits } from './bounded-parse';
 import { Markup, markup } from './markup';
 
 type Element = DefaultTreeAdapterTypes.Element;
@@ -46,8 +51,12 @@ const DROPPED = new Set(
 );
 const ADDRESSES = new Set(['href', 'src', 'poster', 'cite']);
 const SAFE_SCHEMES = /^(https?|mailto|tel|ftp):$/;
-/** Browsers stop nesting at 512. */
-const DEEPEST = 500;
+const ALLOWED_ATTRIBUTES = new Map(Object.entries(ALLOWED));
+/** These are lists that have to be taken apart, so a longer one is left out. */
+const LONGEST_VALUES = new Map([
+  ['style', 10_000],
+  ['srcset', 10_000],
+]);
 
 /** `adapt` has judged the addresses, with a URL parser. The library's own rule would drop relative ones. */
 const filter = new FilterXSS({
@@ -64,12 +73,27 @@ function set(element: Element, name: string, value: string) {
   element.attrs = [...element.attrs.filter((attribute) => attribute.name !== name), { name, value }];
 }
 
+/** The sanitiser's time grows with the square of a tag's attributes, so it is shown only those that it may keep. */
+function dropUnknownAttributes(element: Element) {
+  const allowed = ALLOWED_ATTRIBUTES.get(element.tagName) ?? [];
+  element.attrs = element.attrs.filter(
+    ({ name, value }) =>
+      allowed.includes(name.toLowerCase()) && value.length <= (LONGEST_VALUES.get(name) ?? Infinity),
+  );
+}
+
 function checkAddresses(element: Element, base: string | undefined) {
   const resolve = (address: string) => URL.parse(address, base ?? 'https://site/');
   element.attrs = element.attrs.flatMap((attribute) => {
     const { name, value } = attribute;
     if (name === 'srcset' && base)
-      return { name, value: value.replace(/(?<=^|,\s+)\S+/g, (address) => resolve(address)?.href ?? '') };
+      return {
+        name,
+        value: value.replace(
+          /(^|,\s+)(\S+)/g,
+          (_, gap: string, address: string) => gap + (resolve(address)?.href ?? ''),
+        ),
+      };
     if (!ADDRESSES.has(name)) return attribute;
     if (element.tagName === 'img' && /^data:image\//i.test(value)) return attribute;
     const url = resolve(value);
@@ -106,30 +130,65 @@ function adapt(
   parent: DefaultTreeAdapterTypes.ParentNode,
   base: string | undefined,
   outline: { level: number },
-  depth: number,
 ) {
   parent.childNodes = parent.childNodes.filter((node) => {
     if (!tree.isElementNode(node)) return tree.isTextNode(node);
-    if (depth > DEEPEST || isDropped(node)) return false;
+    if (isDropped(node)) return false;
     if (node.tagName === 'iframe') {
       node.childNodes = [];
       set(node, 'sandbox', 'allow-scripts allow-same-origin allow-popups allow-presentation');
     }
     // Their text would be written out as markup.
     if (node.tagName === 'xmp' || node.tagName === 'plaintext') node.tagName = 'pre';
+    dropUnknownAttributes(node);
     checkAddresses(node, base);
     makeAccessible(node, outline);
-    adapt(node, base, outline, depth + 1);
+    adapt(node, base, outline);
     return true;
   });
 }
+
+/** A comment, an element that is not for reading, or a tag. Each may end with the body, so nothing is read twice. */
+const NOT_TEXT = new RegExp(
+  `<!--.*?(?:-->|$)|<(${[...DROPPED].join('|')})(?=[\\s>]).*?(?:</\\1>|$)|</?([a-z][a-z\\d]*)[^>]*>?`,
+  'gis',
+);
+
+/** The words of a body that cannot be parsed within the limits, with a break between its blocks. */
+function textOnly(html: string): Markup {
+  const gapAt = (_: string, _dropped: unknown, tag = '') =>
+    BLOCK_TAGS.has(tag) || /^(br|t[rdh])$/.test(tag) ? '\n' : '';
+  const text = markup`${decodeHTML(html.replace(/\s+/g, ' ').replace(NOT_TEXT, gapAt)).trim()}`.text;
+  return new Markup(`<p>${text.replace(/\n\s*/g, '</p><p>')}</p>`);
+}
+
+/** Twice what Rubric stores. Only another program can write more. */
+const LONGEST_BODY = 8_000_000;
+/** Other requests are answered between runs of this many blocks. */
+const BLOCKS_AT_ONCE = 500;
+
+async function sanitize(html: string, base: string | undefined): Promise<Markup> {
+  if (html.length > LONGEST_BODY) return textOnly(html.slice(0, LONGEST_BODY));
+  const fragment = await parseWithinLimits(html);
+  if (!fragment) return textOnly(html);
+  const outline = { level: 1 };
+  let text = '';
+  for (const childNodes of batches(fragment.childNodes, BLOCKS_AT_ONCE)) {
+    if (text) await otherWork();
+    const run = { ...fragment, childNodes };
+    adapt(run, base, outline);
+    text += filter.process(serialize(run));
+  }
+  return new Markup(text);
+}
+
+/** Longer bodies take turns, so that only one large tree is in memory. */
+const LONG_BODY = 100_000;
+const inTurn = pLimit(1);
 
 /**
  * A stored body as readers get it. Parsing it as a browser does closes what it leaves open, and the sanitiser has the
  * last word. With `base`, as in a feed, its addresses become absolute.
  */
-export function safeBody(html: string, base?: string): Markup {
-  const fragment = parseFragment(html);
-  adapt(fragment, base, { level: 1 }, 0);
-  return new Markup(filter.process(serialize(fragment)));
-}
+export const safeBody = (html: string, base?: string): Promise<Markup> =>
+  html.length > LONG_BODY ? inTurn(sanitize, html, base) : sanitize(html, base);

@@ -1,0 +1,35 @@
+import { RubricError } from '../../common/errors';
+import { perDatabase, type Database } from './database';
+
+/** When the PING that has no answer yet was sent. All who wait on a connection share one. */
+const pings = perDatabase(() => ({ sentAt: Infinity }));
+
+function ping(database: Database): void {
+  const state = pings(database);
+  if (state.sentAt !== Infinity) return;
+  state.sentAt = performance.now();
+  const ended = () => (state.sentAt = Infinity);
+  database.redis.ping().then(ended, ended);
+}
+
+/**
+ * Fails as `offline` when Redis hangs or the network drops its packets, which closes no connection. Work that takes
+ * `patienceMs` prompts a PING, and a PING that takes as long again means silence, so slow work is not cut short.
+ */
+export function unlessSilent<Result>(
+  database: Database,
+  patienceMs: number,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const isSilent = () => performance.now() - pings(database).sentAt >= patienceMs;
+  const silence = () => new RubricError('offline', 'Redis does not answer. Try again when it is back.');
+  if (isSilent()) return Promise.reject(silence());
+
+  return new Promise((resolve, reject) => {
+    // The answer may have come while this process was busy, so the sockets are read first.
+    const check = () => setImmediate(() => (isSilent() ? reject(silence()) : ping(database)));
+    const working = work();
+    const timer = setInterval(check, patienceMs).unref();
+    void working.then(resolve, reject).finally(() => clearInterval(timer));
+  });
+}

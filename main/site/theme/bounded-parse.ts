@@ -1,0 +1,53 @@
+// A browser's way of parsing can turn a few kilobytes into millions of elements, so it is done within limits.
+import { setImmediate as otherWork } from 'node:timers/promises';
+import { defaultTreeAdapter, Parser, type DefaultTreeAdapterMap } from 'parse5';
+
+const MOST_ELEMENTS = 100_000;
+const MOST_ATTRIBUTES = 100;
+/** Browsers stop nesting at 512. */
+const DEEPEST = 500;
+/** Unclosed elements are repeated, attributes and all. That may add the body's own length, and this much. */
+const SPARE_CHARACTERS = 20_000;
+/** Other requests are answered between slices of this length. */
+const SLICE_LENGTH = 16_000;
+
+class TooIntricate extends Error {}
+
+function boundedAdapter(length: number): typeof defaultTreeAdapter {
+  let elements = 0;
+  let characters = 0;
+  let depth = 0;
+  return {
+    ...defaultTreeAdapter,
+    createElement(tagName, namespace, attributes) {
+      attributes.splice(MOST_ATTRIBUTES);
+      characters += '<>'.length + tagName.length;
+      for (const { name, value } of attributes) characters += name.length + value.length;
+      if (++elements > MOST_ELEMENTS || characters > 2 * length + SPARE_CHARACTERS) throw new TooIntricate();
+      return defaultTreeAdapter.createElement(tagName, namespace, attributes);
+    },
+    onItemPush() {
+      if (depth++ > DEEPEST) throw new TooIntricate();
+    },
+    onItemPop: () => depth--,
+  };
+}
+
+/** The body's tree, or `undefined` if it is past a limit. */
+export async function parseWithinLimits(
+  html: string,
+): Promise<DefaultTreeAdapterMap['documentFragment'] | undefined> {
+  const parser = Parser.getFragmentParser<DefaultTreeAdapterMap>(null, {
+    treeAdapter: boundedAdapter(html.length),
+  });
+  try {
+    for (let start = 0; start < html.length; start += SLICE_LENGTH) {
+      if (start > 0) await otherWork();
+      parser.tokenizer.write(html.slice(start, start + SLICE_LENGTH), start + SLICE_LENGTH >= html.length);
+    }
+    return parser.getFragment();
+  } catch (thrown) {
+    if (thrown instanceof TooIntricate) return undefined;
+    throw thrown;
+  }
+}
