@@ -17,8 +17,8 @@ export default defineConfig(({ mode }) => ({
     // Much of a test's time is spent waiting for a server, so there are more workers than cores.
     maxWorkers: availableParallelism() + 2,
     projects:
-      mode === 'packages'
-        ? [project('packages', { include: ['test/packages/*.check.ts'], fileParallelism: false })]
+      mode === 'packages' || mode === 'generators'
+        ? [project(mode, { include: [`test/${mode}/*.check.ts`], fileParallelism: false })]
         : [
             project('core', { include: ['test/**/*.test.ts'], exclude: [...WINDOW, ...FAULTS] }),
             project('faults', { include: FAULTS, ...withDisplay }),

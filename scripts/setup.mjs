@@ -3,7 +3,7 @@ import { installElectronRuntime } from './setup/electron-runtime.mjs';
 import { installNpmPackages } from './setup/npm-packages.mjs';
 import { installSystemPackages } from './setup/system-packages.mjs';
 
-/** @param {('redis' | 'window' | 'test' | 'bench' | 'package')[]} purposes */
+/** @param {('redis' | 'window' | 'test' | 'generators' | 'bench' | 'package')[]} purposes */
 export function setUp(purposes) {
   installNpmPackages();
   installSystemPackages(purposes);

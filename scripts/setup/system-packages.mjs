@@ -49,6 +49,10 @@ const NEEDS = {
     }),
     ...['openssl', 'curl', 'jq'].map((name) => program(name, everywhere(name))),
   ],
+  generators: [
+    program('hugo', everywhere('hugo')),
+    program('jekyll', { apt: 'jekyll', dnf: 'rubygem-jekyll', pacman: 'jekyll' }),
+  ],
   package: [program('7za', { apt: 'p7zip-full', dnf: 'p7zip', pacman: 'p7zip' })],
   bench: [program('wrk', everywhere('wrk')), program('goaccess', everywhere('goaccess'))],
 };

@@ -54,6 +54,14 @@ it('adds new comments, but not one that a moderator has deleted', async () => {
   expect(await readComments(fixture.database, id)).toMatchObject([{ id: 'wp-2' }]);
 });
 
+it('gives back a body that the server has lost', async () => {
+  const file = wxrFile([{ id: 1 }]);
+  await load(file);
+  await fixture.database.redis.del((await at('/?p=1')).contentKey);
+  await load(file);
+  expect(await at('/?p=1')).toMatchObject({ status: 'published', body: '<p>Text 1</p>' });
+});
+
 it('exports twice side by side, never into an export, and imports the newer one', async () => {
   const folder = scratchFolder();
   await putArticle(fixture.database, { id: 'a', title: 'Old' });

@@ -3,6 +3,7 @@ import { rubric } from '../support/cli';
 import { useDatabase } from '../support/database';
 import { ghostExport, ghostPost } from '../support/ghost';
 import { scratchFile } from '../support/scratch';
+import { scratchSite } from '../support/scratch-site';
 import { wxr } from '../support/wxr';
 
 const fixture = useDatabase();
@@ -24,6 +25,31 @@ it.each([
     status: 2,
     stderr: expect.stringContaining(message),
   });
+});
+
+it.each([
+  ['pieces of markup', `${'- '.repeat(10)}a\n`.repeat(150_000)],
+  ['pieces of markup', '*a '.repeat(1_300_000)],
+  ['lines', '\n'.repeat(3_900_000)],
+])('skips a Markdown file with too many %s (%#)', async (message, text) => {
+  const { status, stdout } = await underSmallHeap(
+    'import',
+    scratchFile('a.md', `---\ntitle: A\n---\na${text}`),
+  );
+  expect([status, stdout]).toEqual([0, expect.stringMatching(`Skipped.*${message}.\n  a.md`)]);
+});
+
+it.each([
+  ['1,000,000 values', '', () => `[${'{},'.repeat(1e7)}{}]`],
+  ['100,000 lines and values', `more: [${'[],'.repeat(6e6)}]\n`, () => '[]'],
+])('skips an exported article with more than %s', async (message, matter, comments) => {
+  const folder = scratchSite({
+    'rubric-export.json': '{"version":1,"posts":0,"pages":0,"comments":0,"images":0}',
+    'posts/a.html': `---\nrubric: 1\nid: a\nkind: post\nstatus: draft\n${matter}---\n`,
+    'posts/a.comments.json': comments(),
+  });
+  const { status, stdout } = await underSmallHeap('import', folder);
+  expect([status, stdout]).toEqual([0, expect.stringContaining(message)]);
 });
 
 it.each([0, 40])('refuses a row of 20 million commas after %i rows of links', async (rows) => {

@@ -62,7 +62,12 @@ it('reads a Jekyll site', async () => {
     'about.md': '---\ntitle: About\n---\n',
     'assets/a.png': png('a'),
   });
-  expect(await load(site)).toMatchObject({ posts: 4, pages: 1, images: 1, skipped: [{ item: '_recipes' }] });
+  expect(await load(site)).toMatchObject({
+    posts: 4,
+    pages: 1,
+    images: 1,
+    skipped: [{ item: '_recipes' }, { item: 'notes' }],
+  });
   expect(await at('/was')).toMatchObject({
     title: '1.10',
     tags: ['no', 'ruby', 'Long Reads'],

@@ -113,6 +113,7 @@ const matterFormat = defineFormat({
 
 /** The lines as they were written are JSON, which is read many times faster than YAML. An edited file may be any YAML. */
 function parseMatter(matter: string): unknown {
+  if (matter.length > 200_000) return parseData(matter, 'yaml');
   const data: Record<string, unknown> = {};
   try {
     let header: unknown[] | undefined;

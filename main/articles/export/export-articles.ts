@@ -60,6 +60,11 @@ async function writeExport(database: Database, folder: string, task: Task) {
       if (comments.length > 0) write(commentsFile(item), json(comments));
       report[`${fields.kind}s`]++;
       report.comments += comments.length;
+      for (const id of whole.unreadable)
+        report.notices.push({
+          item: `${item}: ${id}`,
+          reason: 'The comment cannot be read, so it was left out.',
+        });
       if (fields.status !== article.status)
         report.notices.push({ item, reason: 'No index lists it, so it was exported as a draft.' });
       try {

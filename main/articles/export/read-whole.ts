@@ -4,7 +4,7 @@ import { foldTag } from '../../../common/tags';
 import type { Database } from '../../redis/database';
 import { pairs, scanKeys, scanPages } from '../../redis/scan';
 import { parseScore, readMembers } from '../../redis/scores';
-import { readComments } from '../comments';
+import { readCommentIds, readStoredComments } from '../comments';
 import { isCarried } from '../original';
 import type { Membership, StoredArticle } from '../read-articles';
 import { indexKey } from '../shelves';
@@ -41,7 +41,8 @@ export async function readTagSets(database: Database): Promise<(ids: string[]) =
 async function readRawHeader({ redis, keys }: Database, id: string): Promise<[Buffer, Buffer][]> {
   const fields = new Map<string, [Buffer, Buffer]>();
   const pages = scanPages((cursor) => redis.hscanBuffer(keys.articleHeader(id), cursor, 'COUNT', 1000));
-  for await (const flat of pages) for (const pair of pairs(flat)) fields.set(pair[0].toString('latin1'), pair);
+  for await (const flat of pages)
+    for (const pair of pairs(flat)) fields.set(pair[0].toString('latin1'), pair);
   return [...fields.values()].sort(([left], [right]) => left.compare(right));
 }
 
@@ -52,14 +53,17 @@ async function formerAddresses({ redis, keys }: Database, { id, url, status, ali
   return former.filter((_, index) => (owners[index] ?? id) === id);
 }
 
-/** All that belongs to an article. */
-export async function readWhole(database: Database, article: StoredArticle): Promise<WholeArticle> {
+/** All that belongs to an article, and the ids of its comments that cannot be read. */
+export async function readWhole(
+  database: Database,
+  article: StoredArticle,
+): Promise<WholeArticle & { unreadable: string[] }> {
   const { redis, keys } = database;
   const { id, url, updated, contentKey } = article;
   const [header, aliases, comments, body, ...scores] = await Promise.all([
     readRawHeader(database, id),
     formerAddresses(database, article),
-    readComments(database, id),
+    readCommentIds(database, id).then((ids) => readStoredComments(database, id, ids)),
     // Only a body that is not UTF-8 has lost bytes on its way to a string.
     article.body.includes('\ufffd') ? redis.getBuffer(contentKey) : null,
     ...INDEX_NAMES.map((index) => redis.zscore(indexKey(keys, article, index), id)),
@@ -72,9 +76,17 @@ export async function readWhole(database: Database, article: StoredArticle): Pro
   const fields = fieldsOf(isListed || article.status === 'trash' ? article : { ...article, status: 'draft' });
   const [content] = keys.articleContent.parse(contentKey) ?? [id];
   return {
-    ...{ id, fields, aliases, comments, counts: { views, likes, comments: commentCount } },
+    id,
+    fields,
+    aliases,
+    comments: comments.filter(({ unreadable }) => !unreadable),
+    unreadable: comments.filter(({ unreadable }) => unreadable).map((comment) => comment.id),
+    counts: { views, likes, comments: commentCount },
     original: {
-      ...{ url, updated, editor: article.raw.editor ?? '', body: body ?? Buffer.from(article.body) },
+      url,
+      updated,
+      editor: article.raw.editor ?? '',
+      body: body ?? Buffer.from(article.body),
       listed: listed === listedDate(article) ? undefined : listed,
       content: content === id ? undefined : content,
       header: header.filter((field) => isCarried(field, fields)),

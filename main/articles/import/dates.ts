@@ -38,6 +38,10 @@ function offsetAt(timeZone: string, time: number): number {
 const secondsEast = (hours = '+00', minutes = '00') =>
   Number(hours) * 3600 + Number(hours.charAt(0) + minutes) * 60;
 
+/** `YYYY-MM-DDTHH:MM:SS` on the clocks of a time zone. */
+export const clockIn = (time: number, timeZone?: string) =>
+  new Date((time + (timeZone ? offsetAt(timeZone, time) : 0)) * 1000).toISOString().slice(0, 19);
+
 export interface SpelledDate {
   /** Epoch seconds. */
   time: number;

@@ -7,16 +7,39 @@ export type Settings = Map<string, unknown>;
 
 export const LONGEST_FRONT_MATTER = 200_000;
 
+/** The parsers take about a kilobyte of memory for each. */
+const MOST_MARKS = 100_000;
+
 const isRecord = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+  typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
 
 export const toSettings = (value: unknown): Settings =>
-  new Map(
-    Object.entries(isRecord(value) ? value : {}).map(([name, held]) => [name.trim().toLowerCase(), held]),
-  );
+  value instanceof Map
+    ? (value as Settings)
+    : new Map(
+        Object.entries(isRecord(value) ? value : {}).map(([name, held]) => [name.trim().toLowerCase(), held]),
+      );
+
+/** One table or a list of them. */
+export const tablesOf = (value: unknown): Settings[] => [value].flat().filter(isRecord).map(toSettings);
+
+/** Tables are merged at every depth. Any other value of `over` takes the place of that of `under`. */
+export function mergeSettings(under: Settings, over: Settings): Settings {
+  const merged = new Map(under);
+  for (const [name, value] of over) {
+    const held = merged.get(name);
+    merged.set(
+      name,
+      isRecord(held) && isRecord(value) ? mergeSettings(toSettings(held), toSettings(value)) : value,
+    );
+  }
+  return merged;
+}
 
 /** Parses data and runs nothing. YAML's values all stay text, so that a title `1.10` or a tag `no` is what it says. */
 export function parseData(text: string, language: 'yaml' | 'toml'): unknown {
+  if (text.length > MOST_MARKS && text.split(/[\n,[{]|[-?:] /, MOST_MARKS + 1).length > MOST_MARKS)
+    refuse(`Its ${language.toUpperCase()} has more than ${MOST_MARKS.toLocaleString()} lines and values.`);
   try {
     if (language === 'toml') return parseToml(text, { integersAsBigInt: 'asNeeded' });
     return parseYaml(text, { schema: 'failsafe', uniqueKeys: false, merge: true, logLevel: 'error' });
@@ -32,6 +55,7 @@ const FENCES = [
   { opening: /^\s*\+\+\+[ \t]*(?=\n)/, closing: /^\+\+\+[ \t]*$\n?/m, language: 'toml' },
   // Hugo's JSON front matter, which is also YAML.
   { opening: /^\s*(?=\{\s*\n\s*")/, closing: /(?<=^\})[ \t]*$\n?/m, language: 'yaml' },
+  { opening: /^\s*(?=\{ *"[^\n]*\}[ \t]*(\n|$))/, closing: /(?<=\})[ \t]*$\n?/m, language: 'yaml' },
 ] as const;
 
 /** Parts a file into its front matter, if it has any, and the rest. */

@@ -1,11 +1,14 @@
+import { fieldsOf } from '../../../common/article';
 import { batchesBySize } from '../../../common/batches';
 import { counted } from '../../../common/counted';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import { WRITE_BATCH } from '../change-articles';
+import { checkFields } from '../check-fields';
 import { ensureImage } from '../media';
-import { readArticles } from '../read-articles';
+import { readArticle, readArticles, type StoredArticle } from '../read-articles';
+import { writeArticle } from '../write-article';
 import { evictionGuard } from './eviction-guard';
 import { refuse } from './item-faults';
 import { openSource } from './open-source';
@@ -55,6 +58,21 @@ async function noteMoves(database: Database, restored: Waiting, report: ImportRe
   }
 }
 
+/** A server that evicts keys can lose a body and keep its header. The source gives it back. */
+async function withItsBody(database: Database, source: SourceArticle, stored: StoredArticle | undefined) {
+  const isLost =
+    stored?.body === '' && source.fields.body !== '' && !(await database.redis.exists(stored.contentKey));
+  if (!isLost) return stored;
+  const { status, body } = checkFields(source.fields);
+  const fields = {
+    ...fieldsOf(stored),
+    body,
+    status: status === 'draft' && stored.status !== 'trash' ? status : stored.status,
+  };
+  await writeArticle(database, { id: source.id, before: stored, fields, editor: 'Import' });
+  return readArticle(database, source.id);
+}
+
 async function storeBatch(
   database: Database,
   batch: Waiting,
@@ -79,11 +97,8 @@ async function storeBatch(
         return;
       }
       try {
-        const outcome = await (article.original ? storeExported : storeImported)(
-          database,
-          article,
-          stored[index],
-        );
+        const before = await withItsBody(database, article, stored[index]);
+        const outcome = await (article.original ? storeExported : storeImported)(database, article, before);
         report[article.fields.kind === 'post' ? 'posts' : 'pages']++;
         report.comments += article.comments?.length ?? 0;
         if (outcome === 'created' && article.original) restored.push({ article, item });

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { ARTICLE_LIMITS } from '../../../common/article';
 import { counted } from '../../../common/counted';
 import { defineFormat } from '../../../common/stored-format';
+import { commentFormat } from '../comments';
 import { readArticleFile } from '../export/article-file';
 import { commentsFile, MANIFEST, MEDIA_FOLDER } from '../export/layout';
 import { nameImage } from '../media';
@@ -12,27 +13,26 @@ import { orSkipped, refuse } from './item-faults';
 import type { SourceEntry } from './source';
 
 const LARGEST_ARTICLE_FILE = 20e6;
-const LARGEST_JSON = 200e6;
+const LARGEST_JSON = 60e6;
+/** A comment has about seven. */
+const MOST_JSON_VALUES = 1_000_000;
 
 const manifestFormat = defineFormat({
   name: 'The export',
   schema: z.object({ version: z.int(), posts: z.int(), pages: z.int(), comments: z.int(), images: z.int() }),
 });
 
-/** Loose, so that a field which this version does not know goes along. */
-const commentsSchema = z.array(
-  z.looseObject({
-    id: z.string(),
-    author: z.string(),
-    email: z.string(),
-    date: z.number(),
-    text: z.string(),
-    approved: z.boolean(),
-  }),
-);
+/** Roughly, since commas in texts count too. Parsing takes many times the memory of a short value. */
+function hasTooManyValues(json: string): boolean {
+  const separators = /,\s*["[{\d-]|,\s*(true|false|null)\b|\[/g;
+  let count = 0;
+  while (count <= MOST_JSON_VALUES && separators.test(json)) count++;
+  return count > MOST_JSON_VALUES;
+}
 
 function readJson(root: string, file: string): unknown {
   const text = decodeText(readInside(root, path.join(root, file), LARGEST_JSON));
+  if (hasTooManyValues(text)) refuse(`${file} has more than ${MOST_JSON_VALUES.toLocaleString()} values.`);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -42,8 +42,12 @@ function readJson(root: string, file: string): unknown {
 
 function readComments(root: string, file: string) {
   if (!existsSync(path.join(root, file))) return [];
-  const { data, error } = commentsSchema.safeParse(readJson(root, file));
-  return data ?? refuse(`${file}: ${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}.`);
+  const records = readJson(root, file);
+  if (!Array.isArray(records)) refuse(`${file} is not a list of comments.`);
+  return records.map((record, index) => {
+    const reading = commentFormat.read(record);
+    return reading.problem ? refuse(`${file}, comment ${index + 1}: ${reading.message}`) : reading.value;
+  });
 }
 
 function* readImageFile(root: string, file: string): Generator<SourceEntry> {

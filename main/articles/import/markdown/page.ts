@@ -1,96 +1,96 @@
 import path from 'node:path';
 import { ARTICLE_LIMITS, type Kind } from '../../../../common/article';
-import { readDate, type SpelledDate } from '../dates';
+import type { SpelledDate } from '../dates';
 import { decodeText, readInside } from '../files';
-import { firstText, listOf, splitFrontMatter, textOf, toSettings, type Settings } from '../front-matter';
-import { isWithin, type Site } from './site';
+import { firstText, listOf, splitFrontMatter, type Settings } from '../front-matter';
+import type { Visibility } from './visibility';
 
-/** One file of a site, with what its name and front matter say. */
+/** One file of a site, with what its generator makes of it. */
 export interface Page {
   file: string;
   /** With the site's defaults. */
   matter: Settings;
-  hasMatter: boolean;
   text: string;
   kind: Kind;
-  /** The folders between the site's content and the page. That of a Hugo bundle is its name instead. */
-  folders: string[];
+  visibility: Visibility;
   /** The file's name, less its date and extension. */
   name: string;
-  /** The same with the date. */
+  /** The same with the date. Articles are known again by it. */
   stem: string;
+  slug: string;
   date?: SpelledDate;
+  tags: string[];
+  /** Where the generator put it, unless its pattern has a part that is not known here. */
+  address?: string;
+  /** Other addresses that led to it. */
+  aliases: string[];
 }
 
-export const readText = ({ root }: Site, file: string) =>
+export const readText = (root: string, file: string) =>
   splitFrontMatter(decodeText(readInside(root, path.join(root, file), ARTICLE_LIMITS.bodyBytes)));
 
-/** Front matter that a Jekyll configuration or a Hugo section gives to the files within a folder. */
-export interface Default {
-  folder: string;
-  /** Jekyll's `posts`, `drafts` or `pages`; empty for all. */
-  type: string;
-  values: Settings;
-}
-
-export const jekyllDefaults = ({ config }: Site): Default[] =>
-  [config.get('defaults') ?? []].flat().map((entry) => {
-    const [scope, values] = [toSettings(toSettings(entry).get('scope')), toSettings(entry).get('values')];
-    const folder = path.posix.join('.', firstText(scope, 'path'), '.');
-    return { folder, type: firstText(scope, 'type'), values: toSettings(values) };
-  });
-
-/** An entry with a target applies only to some pages, so of those only `draft` is followed, to be on the safe side. */
-export const cascadeOf = (folder: string, matter?: Settings): Default[] =>
-  [matter?.get('cascade') ?? []].flat().map((entry) => {
-    const values = toSettings(entry);
-    const isTargeted = values.has('target') || values.has('_target');
-    const followed = [...values].filter(
-      ([name, value]) => !isTargeted || (name === 'draft' && textOf(value) === 'true'),
-    );
-    return { folder, type: '', values: new Map(followed) };
-  });
-
-function kindOf({ generator }: Site, matter: Settings, folders: string[], type: string): Kind {
-  if (generator === 'jekyll') return type === 'pages' ? 'page' : 'post';
-  const said = firstText(matter, 'type', 'layout').toLowerCase();
-  if (/^(posts?|blog)$/.test(said)) return 'post';
-  const isAtTop = generator === 'hugo' && folders.length === 0;
-  return isAtTop || [said, folders[0]].some((name) => /^_?pages?$/.test(name ?? '')) ? 'page' : 'post';
-}
-
-export function readPage(site: Site, defaults: Default[], file: string): Page {
-  const { matter: own, text } = readText(site, file);
-  const folders = path.posix.relative(site.content, file).split('/');
+/** What a path says. A file called `index` goes by its folder, or at the top by `topName`. */
+export function nameParts(file: string, topName = 'index') {
+  const folders = file.split('/');
   let stem = (folders.pop() ?? '').replace(/\.\w+$/, '');
-  if (/^index(\.[\w-]+)?$/.test(stem))
-    stem =
-      (folders.pop() ?? (site.generator === 'none' ? path.basename(site.root) : 'index')) + stem.slice(5);
-  const [, namedDay = '', name = stem] = /^(\d{4}-\d\d?-\d\d?)(?:[-_ ](.+))?$/s.exec(stem) ?? [];
-
-  const type = /\/_(posts|drafts)\//.exec(`/${path.basename(site.root)}/${file}`)?.[1] ?? 'pages';
-  const given = defaults.filter(
-    (entry) => isWithin(entry.folder, file) && ['', type, type === 'drafts' && 'posts'].includes(entry.type),
-  );
-  const matter = new Map([
-    ...given.flatMap(({ values }) => [...values]),
-    ...toSettings(own?.get('params')),
-    ...(own ?? []),
-  ]);
-  if (type === 'drafts') matter.set('draft', 'true');
-  // Hugo also takes a date under the name `published`.
-  const published = /\d{4}/.test(firstText(matter, 'published')) ? ['published'] : [];
-  const date = firstText(matter, 'publishdate', 'pubdate', ...published, 'date') || namedDay;
-  return {
-    ...{ file, matter, text, folders, name, stem, hasMatter: own !== undefined },
-    kind: kindOf(site, matter, folders, type),
-    date: date ? readDate(date, site.timeZone) : undefined,
-  };
+  if (/^index(\.[\w-]+)?$/.test(stem)) stem = (folders.pop() ?? topName) + stem.slice('index'.length);
+  const [, day = '', name = stem] = /^(\d{4}-\d\d?-\d\d?)(?:[-_ ](.+))?$/s.exec(stem) ?? [];
+  return { folders, stem, day, name };
 }
 
-/** A string is parted at commas or semicolons. Without any it is one term to Hugo, and one a word to Jekyll. */
-export function termsOf({ generator }: Site, { matter }: Page, one: string, many: string): string[] {
-  const [value, text] = [matter.get(many), firstText(matter, many)];
-  const parted = text.split(generator === 'hugo' || /[,;]/.test(text) ? /[,;]/ : /\s+/);
+/** The kind that a page's type or top folder speaks for, if any. */
+export function statedKind(matter: Settings, topFolder = ''): Kind | undefined {
+  const type = firstText(matter, 'type', 'layout').toLowerCase();
+  if (/^(posts?|blog)$/.test(type)) return 'post';
+  return [type, topFolder].some((name) => /^_?pages?$/.test(name)) ? 'page' : undefined;
+}
+
+/** A string is parted at commas or semicolons. Without any, it is one term, or with `isWords` one term a word. */
+export function termsOf(matter: Settings, one: string, many: string, isWords: boolean): string[] {
+  const value = matter.get(many);
+  const text = firstText(matter, many);
+  const parted = text.split(isWords && !/[,;]/.test(text) ? /\s+/ : /[,;]/);
   return [...listOf(matter.get(one)), ...listOf(Array.isArray(value) ? value : parted)];
+}
+
+export const usualTags = (matter: Settings, isWords: boolean) => [
+  ...termsOf(matter, 'tag', 'tags', isWords),
+  ...termsOf(matter, 'category', 'categories', isWords),
+];
+
+export const statedAliases = (matter: Settings) =>
+  ['aliases', 'redirect_from'].flatMap((name) => listOf(matter.get(name)));
+
+/** Fills in a permalink pattern, unless it has a part for which `valueOf` has nothing. */
+export function fillPattern(pattern: string, part: RegExp, valueOf: (name: string) => string | undefined) {
+  const unknown: string[] = [];
+  const address = pattern.replace(part, (_, name: string) => valueOf(name) ?? String(unknown.push(name)));
+  return unknown.length === 0 ? address : undefined;
+}
+
+const DAY_MS = 86_400_000;
+
+/** The parts of a day, `YYYY-MM-DD`, that permalinks use. */
+export function dayParts(day: string) {
+  const [year = '', month = '', dayOfMonth = ''] = day.split('-');
+  const date = new Date(day);
+  const [weekdayName = '', , monthName = ''] = date.toUTCString().split(/,? /);
+  const longName = (options: Intl.DateTimeFormatOptions) => () =>
+    date.toLocaleDateString('en', { ...options, timeZone: 'UTC' });
+  const dayOfYear = (of: Date) => (of.getTime() - Date.UTC(of.getUTCFullYear(), 0)) / DAY_MS + 1;
+  // A week belongs to the year of its Thursday.
+  const thursday = new Date(date.getTime() + (4 - (date.getUTCDay() || 7)) * DAY_MS);
+  return {
+    year,
+    month,
+    day: dayOfMonth,
+    monthName,
+    weekdayName,
+    longMonthName: longName({ month: 'long' }),
+    longWeekdayName: longName({ weekday: 'long' }),
+    weekday: date.getUTCDay(),
+    dayOfYear: dayOfYear(date),
+    week: Math.ceil(dayOfYear(thursday) / 7),
+    weekYear: thursday.getUTCFullYear(),
+  };
 }

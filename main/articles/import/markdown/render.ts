@@ -1,10 +1,34 @@
 import MarkdownIt from 'markdown-it';
 import footnotes from 'markdown-it-footnote';
 import { slugify } from '../../../../common/slug';
+import { refuse } from '../item-faults';
 
 const markdown = new MarkdownIt({ html: true, linkify: true }).use(footnotes);
 // Else a file name such as notes.md would be taken for a site in Moldova.
 markdown.linkify.set({ fuzzyLink: false });
+
+/** A token takes a few hundred bytes, and one character of the text can make several. */
+const MOST_TOKENS = 400_000;
+const MOST_LINES = 200_000;
+
+function countToken(env: unknown) {
+  const counts = env as { tokens: number };
+  if (++counts.tokens > MOST_TOKENS)
+    refuse(`It has more than ${MOST_TOKENS.toLocaleString()} pieces of markup.`);
+}
+
+markdown.block.State = class extends markdown.block.State {
+  override push(type: string, tag: string, nesting: 1 | 0 | -1) {
+    countToken(this.env);
+    return super.push(type, tag, nesting);
+  }
+};
+markdown.inline.State = class extends markdown.inline.State {
+  override push(type: string, tag: string, nesting: 1 | 0 | -1) {
+    countToken(this.env);
+    return super.push(type, tag, nesting);
+  }
+};
 
 /** Both generators give each heading an id, to which links within and between posts point. */
 markdown.core.ruler.after('block', 'heading-ids', ({ tokens }) => {
@@ -22,4 +46,8 @@ markdown.core.ruler.after('block', 'heading-ids', ({ tokens }) => {
 });
 
 /** CommonMark with tables, strikethrough, footnotes and HTML. */
-export const renderMarkdown = (text: string) => markdown.render(text);
+export function renderMarkdown(text: string): string {
+  if (text.split('\n', MOST_LINES + 1).length > MOST_LINES)
+    refuse(`It has more than ${MOST_LINES.toLocaleString()} lines.`);
+  return markdown.render(text, { tokens: 0 });
+}

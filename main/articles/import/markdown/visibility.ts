@@ -1,36 +1,52 @@
 import type { Status } from '../../../../common/article';
 import { nowInSeconds } from '../../../../common/days';
-import { readDate } from '../dates';
-import { firstText, toSettings } from '../front-matter';
-import type { Page } from './page';
+import { readDate, type SpelledDate } from '../dates';
+import { firstText, toSettings, type Settings } from '../front-matter';
+
+export interface Visibility {
+  status: Status;
+  /** Why it is a draft, where its writer may not expect that. */
+  reason?: string;
+}
 
 const NO = /^(|false|no|n|off|0)$/i;
 const YES = /^(true|yes|y|on|1)$/i;
 
-/** Why a page that does not call itself a draft was still not there for everyone. */
-function restriction({ matter, hasMatter, date }: Page): string | undefined {
-  const says = (...names: string[]) => firstText(matter, ...names);
-  const [expiry, build] = [
-    says('expirydate', 'unpublishdate'),
-    toSettings(matter.get('build') ?? matter.get('_build')),
-  ];
-  const flag = ['draft', 'private', 'hidden', 'unlisted', 'headless'].find((name) => !NO.test(says(name)));
+export const isOn = (settings: Settings, name: string) => YES.test(firstText(settings, name));
+
+/** What a generator adds to the rules for every page. */
+interface Building {
+  /** Why it does not build this page. */
+  unbuilt?: string;
+  date?: SpelledDate;
+  expiry?: string;
+  timeZone?: string;
+  buildsDrafts?: boolean;
+  buildsFuture?: boolean;
+}
+
+/** Why a page that does not call itself a draft was still not there for everyone. Themes read some of these. */
+function restriction(matter: Settings, { expiry, timeZone, buildsDrafts }: Building): string | undefined {
+  const says = (name: string) => firstText(matter, name);
+  const flags = ['private', 'hidden', 'unlisted', 'headless', 'protected', 'encrypt', 'encrypted'];
+  const flag = [...(buildsDrafts ? [] : ['draft']), ...flags].find((name) => !NO.test(says(name)));
   if (flag) return `It says "${flag}: ${says(flag).slice(0, 40)}"`;
   if (!/^(|public)$/i.test(says('visibility')))
     return `Its visibility was "${says('visibility').slice(0, 40)}"`;
   if (/^(draft|private|pending|trash)$/i.test(says('status'))) return `Its status was "${says('status')}"`;
   if (says('password')) return 'It had a password';
-  if (/^(never|link|false)$/.test(firstText(build, 'render'))) return 'It was never rendered as a page';
-  if (expiry && readDate(expiry).time <= nowInSeconds()) return 'It had expired';
-  if (!hasMatter && !date) return 'It has no front matter';
+  const renders = ['build', '_build'].map((name) => firstText(toSettings(matter.get(name)), 'render'));
+  if (!renders.every((render) => /^(|always|true)$/.test(render))) return 'It was never rendered as a page';
+  if (expiry && readDate(expiry, timeZone).time <= nowInSeconds()) return 'It had expired';
   return undefined;
 }
 
 /** In doubt a page is a draft, with the reason. */
-export function visibilityOf(page: Page): { status: Status; reason?: string } {
-  const [draft, published] = [firstText(page.matter, 'draft'), firstText(page.matter, 'published')];
-  if (YES.test(draft) || (published && NO.test(published))) return { status: 'draft' };
-  const reason = restriction(page);
+export function visibilityOf(matter: Settings, building: Building): Visibility {
+  const isUnpublished = matter.has('published') && NO.test(firstText(matter, 'published'));
+  if (!building.buildsDrafts && (isOn(matter, 'draft') || isUnpublished)) return { status: 'draft' };
+  const reason = building.unbuilt ?? restriction(matter, building);
   if (reason) return { status: 'draft', reason: `${reason}, so it is a draft.` };
-  return { status: (page.date?.time ?? 0) > nowInSeconds() ? 'scheduled' : 'published' };
+  const isEarly = !building.buildsFuture && (building.date?.time ?? 0) > nowInSeconds();
+  return { status: isEarly ? 'scheduled' : 'published' };
 }
