@@ -16,7 +16,7 @@ const PAGE = /^(?:\/|https?:\/\/)|\.(?:html?|php|aspx?)$/i;
 const MEMBERS_EXAMINED = 20;
 
 /** Another program may name its keys as Rubric names its windows. Only a set of pages is one. */
-async function holdsPages({ redis }: Database, key: string): Promise<boolean> {
+export async function holdsPages({ redis }: Database, key: string): Promise<boolean> {
   const members = await redis.zrevrange(key, 0, MEMBERS_EXAMINED - 1);
   return members.length > 0 && members.every((member) => member === OTHER || PAGE.test(member));
 }

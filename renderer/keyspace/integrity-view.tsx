@@ -16,9 +16,21 @@ import { useWritable } from './use-writable';
 
 const KINDS: Record<Finding['kind'], { label: string; repair: string }> = {
   'wrong-type': { label: 'Wrong type', repair: 'renamed out of the way, with their values' },
-  'missing-content': { label: 'Header, no body', repair: 'given their latest revision, or an empty body' },
-  'orphan-content': { label: 'Body, no header', repair: 'made into drafts' },
-  'dangling-id': { label: 'Id, no header', repair: 'removed from the sets that list them' },
+  'missing-content': {
+    label: 'Header, no body',
+    repair: 'pointed at their bodies, or given a revision or an empty one',
+  },
+  'damaged-record': { label: 'Damaged record', repair: 'mended from other keys, or set aside' },
+  'newer-record': { label: 'Newer format', repair: '' },
+  'tag-mismatch': {
+    label: 'Tag disagrees',
+    repair: 'lost sets filled again, or headers made to follow the sets',
+  },
+  'orphan-content': {
+    label: 'Body, no header',
+    repair: 'made into drafts, with their counts, tags and addresses',
+  },
+  'dangling-id': { label: 'Leads nowhere', repair: 'removed from the sets that list them' },
   'index-mismatch': { label: 'Index disagrees', repair: 'brought in line with the headers' },
   'comment-count': { label: 'Comment count', repair: 'counted again' },
   'dangling-code': { label: 'Code, no link', repair: 'removed from their users' },
@@ -106,7 +118,7 @@ function Findings({ report }: { report: CheckReport | null }) {
   if (report.findings.length === 0) {
     return (
       <Empty icon={IconCircleCheck} title="The data is sound">
-        Every key of Rubric’s has the right type, and every pointer leads somewhere.
+        Every key of Rubric’s has the right type, every record can be read, and every pointer leads somewhere.
       </Empty>
     );
   }

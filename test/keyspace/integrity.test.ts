@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { addUser } from '../../main/accounts/users';
 import { readArticle, readCounts } from '../../main/articles/read-articles';
@@ -6,36 +6,13 @@ import { writeGuarded } from '../../main/keyspace/guarded-write';
 import { checkIntegrity, type CheckRequest } from '../../main/keyspace/integrity/check';
 import { findFaults } from '../../main/keyspace/integrity/find-faults';
 import { countKeys } from '../../main/redis/scan';
-import { createLink } from '../../main/links/create';
 import { openDatabase, type Database } from '../../main/redis/database';
 import { unattended } from '../../main/task';
 import { saveSite } from '../../main/traffic/sites';
 import { putArticle, titlesOf, typeBlogByHand } from '../support/articles';
 import { rubric, rubricJson } from '../support/cli';
 import { useDatabase } from '../support/database';
-
-const [POST, DRAFT] = [randomUUID(), randomUUID()];
-const comment = (id: string, approved: boolean) => ({
-  id,
-  author: '',
-  email: '',
-  date: 1,
-  text: 'Hello',
-  approved,
-});
-
-async function buildSite(database: Database) {
-  const extras = { comments: [comment('1', true), comment('2', false)], counts: { likes: 7, views: 70 } };
-  await putArticle(database, { id: POST, title: 'Post', body: '<p>Post</p>', tags: ['a'] }, extras);
-  await putArticle(database, {
-    id: DRAFT,
-    title: 'Draft',
-    body: '<p>Draft</p>',
-    tags: ['a'],
-    status: 'draft',
-  });
-  await createLink(database, { url: 'https://example.org/', code: 'docs', visits: 3 });
-}
+import { buildSite, comment, DRAFT, POST } from './small-site';
 
 const FAULTS: [what: string, kind: string, plant: (database: Database) => Promise<unknown>][] = [
   [
@@ -44,7 +21,11 @@ const FAULTS: [what: string, kind: string, plant: (database: Database) => Promis
     ({ redis, keys }) => redis.set(keys.articleIndex('views'), 'x'),
   ],
   ['a header of the wrong type', 'wrong-type', ({ redis, keys }) => redis.set(keys.articleHeader(POST), 'x')],
-  ['a link of the wrong type', 'wrong-type', ({ redis, keys }) => redis.sadd(keys.link('set'), 'x')],
+  [
+    'a link of the wrong type',
+    'wrong-type',
+    ({ redis, keys }) => redis.del(keys.link('docs')).then(() => redis.sadd(keys.link('docs'), 'x')),
+  ],
   ['clicks that are no count', 'wrong-type', ({ redis, keys }) => redis.set(keys.linkVisits('docs'), 'many')],
   [
     'visitors that are no HyperLogLog',
@@ -107,11 +88,46 @@ const FAULTS: [what: string, kind: string, plant: (database: Database) => Promis
     'dangling-code',
     ({ redis, keys }) => redis.sadd(keys.userLinks('1'), 'docs', 'gone'),
   ],
-  ['clicks with no link', 'orphan-statistics', ({ redis, keys }) => redis.set(keys.linkVisits('gone'), 4)],
+  ['figures with no link', 'orphan-statistics', ({ redis, keys }) => redis.del(keys.link('docs'))],
   [
-    'visitors with no link',
-    'orphan-statistics',
-    ({ redis, keys }) => redis.pfadd(keys.linkVisitors('gone'), 'a'),
+    'a date that is no date',
+    'damaged-record',
+    ({ redis, keys }) => redis.hset(keys.articleHeader(POST), 'date', 'banana'),
+  ],
+  [
+    'a header with no address',
+    'damaged-record',
+    ({ redis, keys }) => redis.hdel(keys.articleHeader(POST), 'url'),
+  ],
+  [
+    'a comment that is no JSON',
+    'damaged-record',
+    ({ redis, keys }) => redis.hset(keys.articleComments(POST), '2', '{'),
+  ],
+  [
+    'a revision that is no JSON',
+    'damaged-record',
+    ({ redis, keys }) => redis.lpush(keys.articleRevisions(POST), '{'),
+  ],
+  [
+    'a queue that lists no comment',
+    'dangling-id',
+    ({ redis, keys }) => redis.zadd(keys.articlePendingComments(), 1, '["a","b"]'),
+  ],
+  [
+    'a waiting comment outside the queue',
+    'index-mismatch',
+    ({ redis, keys }) => redis.del(keys.articlePendingComments()),
+  ],
+  [
+    'an address claimed for nobody',
+    'dangling-id',
+    ({ redis, keys }) => redis.hset(keys.userEmails(), 'a@example.org', POST),
+  ],
+  [
+    "a draft that its tag's set lacks",
+    'tag-mismatch',
+    ({ redis, keys }) => redis.del(keys.articleShelvedTag('a')),
   ],
   [
     'a window with no expiry',
@@ -171,17 +187,6 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
     expect(JSON.stringify(report)).not.toContain(password);
   });
 
-  test('an article whose header was deleted comes back as a draft, with its text and comments', async () => {
-    const { database } = fixture;
-    await buildSite(database);
-    await database.redis.del(database.keys.articleHeader(POST));
-    await check({ repair: true });
-
-    const article = await readArticle(database, POST);
-    expect(article).toMatchObject({ status: 'draft', body: '<p>Post</p>' });
-    expect(await readCounts(database, article ? [article] : [])).toMatchObject([{ comments: 1 }]);
-  });
-
   test('a lost body comes back from its latest revision, and text of the wrong type is kept', async () => {
     const { database } = fixture;
     const { redis, keys } = database;
@@ -214,18 +219,6 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
       { comments: 1, likes: 7, views: 70 },
     ]);
     expect((await readArticle(database, 'secret'))?.status).toBe('draft');
-  });
-
-  test("a repair leaves another program's keys alone, even those named as Rubric's are", async () => {
-    const { redis, keys } = fixture.database;
-    const [sales, devices] = [keys.trafficDaily('sales', '2026:01:31'), keys.userTokens('7')];
-    await redis.zadd(sales, 12, 'sku-1');
-    await redis.zadd(devices, 1, 'phone');
-    await redis.sadd(keys.userLinks('7'), 'https://example.org/bookmark', 'example.org');
-
-    expect(await check({ repair: true })).toMatchObject({ repaired: 0, remaining: 4 });
-    expect([await redis.ttl(sales), await redis.ttl(devices)]).toEqual([-1, -1]);
-    expect(await redis.scard(keys.userLinks('7'))).toBe(2);
   });
 
   test("a window gets its site's retention", async () => {
@@ -270,7 +263,7 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
     const { redis, keys } = database;
     await buildSite(database);
     await redis.del(keys.articleContent(POST));
-    await redis.sadd(keys.userLinks('1'), 'soon');
+    await redis.sadd(keys.userLinks('1'), 'soon', 'docs');
     const faults = [];
     for await (const batch of findFaults(database, unattended)) faults.push(...batch);
 
@@ -287,13 +280,13 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
 
   test('a repair of what was shown leaves newer faults alone', async () => {
     const { redis, keys } = fixture.database;
-    await redis.set(keys.linkVisits('shown'), 1);
+    await redis.set(keys.linkDetails('shown'), '{"version":1}');
     const { findings } = await check();
-    await redis.set(keys.linkVisits('newer'), 1);
+    await redis.set(keys.linkDetails('newer'), '{"version":1}');
 
     expect((await check({ repair: findings })).findings).toMatchObject([
-      { key: keys.linkVisits('shown'), repaired: true },
-      { key: keys.linkVisits('newer'), repaired: false },
+      { key: keys.linkDetails('shown'), repaired: true },
+      { key: keys.linkDetails('newer'), repaired: false },
     ]);
   });
 

@@ -1,15 +1,11 @@
 import { batches } from '../../../common/batches';
 import { RubricError } from '../../../common/errors';
-import { unlessWrongType } from '../../articles/read-articles';
-import versionSource from '../../articles/version.lua?raw';
-import { unlessRefused } from '../../failures';
+import { unlessWrongType } from '../../articles/header';
 import type { Database } from '../../redis/database';
-import { defineScript } from '../../redis/script';
 import type { Task } from '../../task';
 import { allHold, writeGuarded } from '../guarded-write';
 import { nameOf } from '../key-names';
 import { readHealth, type ServerWarning } from '../server';
-import announceSource from './announce.lua?raw';
 import { FINDING_KINDS, type Fault, type FindingKind } from './fault';
 import { findFaults } from './find-faults';
 
@@ -42,19 +38,14 @@ const MOST_PASSES = 6;
 /** Where scripts are refused, each repair takes a connection. */
 const REPAIRS_AT_ONCE = 50;
 
-const announce = defineScript([versionSource, announceSource]);
-
 const identityOf = ({ kind, key, message, repair }: Omit<Finding, 'repaired'>) =>
   JSON.stringify([kind, key, message, repair]);
 
 async function applyRepair(database: Database, { evidence, repair }: Fault): Promise<boolean> {
-  const { redis, keys } = database;
   if (!repair) return false;
   if (!(await writeGuarded(database, { guards: evidence, writes: repair.writes }).catch(unlessWrongType)))
     return false;
-  if (repair.afterwards) await writeGuarded(database, { guards: [], writes: repair.afterwards });
-  if (repair.article !== undefined)
-    await announce(redis, { keys: [keys.articleChanges()], args: [repair.article] }).catch(unlessRefused);
+  await repair.afterwards?.();
   return true;
 }
 
@@ -95,7 +86,8 @@ export async function checkIntegrity(
 
   // The last pass repairs nothing, so what it finds is what remains.
   for (let pass = 1, before = -1; repaired.count > before; pass++) {
-    [before, remaining] = [repaired.count, newList()];
+    before = repaired.count;
+    remaining = newList();
     for await (const faults of findFaults(database, task)) {
       task.signal.throwIfAborted();
       for (const some of batches(faults, REPAIRS_AT_ONCE))

@@ -1,45 +1,22 @@
 import { isUtf8 } from 'node:buffer';
-import { batches } from '../../../common/batches';
 import { counted } from '../../../common/counted';
-import { canonicalPath } from '../../../common/slug';
-import { unlessWrongType } from '../../articles/read-articles';
-import type { Shelf } from '../../articles/shelves';
+import { timeLeft } from '../../../common/time-left';
+import { unlessWrongType } from '../../articles/header';
+import { integrityRules } from '../../integrity-rules';
 import type { Database } from '../../redis/database';
-import type { Keys } from '../../redis/keys';
-import { countKeys, scanKeys } from '../../redis/scan';
+import { countKeys } from '../../redis/scan';
 import type { Task } from '../../task';
 import { layoutOf, storedType } from '../key-names';
+import { isHyperLogLog } from '../slices';
 import { walkMeasured, type Measured } from '../walk';
-import { missingContent, orphanContent } from './content-faults';
-import type { Fault } from './fault';
-import { FIRST_LAYOUT_KEYS, firstLayoutFaults, type Claims } from './first-layout';
-import { indexFaults } from './index-faults';
-import { danglingCodes, faultOfKey, type OwnKey } from './key-faults';
-import { memberFaults, pathFaults } from './member-faults';
-import { readStoredHeaders } from './stored-headers';
+import { hasType, leftAlone, setAside, type Fault, type FoundKey, type KeyRule } from './fault';
 
-/** What the walk over all keys leaves for the checks that compare keys with each other. */
-interface Inventory {
-  ids: Set<string>;
-  bodies: Set<string>;
-  /** Collections of article ids or short codes, by key. */
-  collections: Map<string, OwnKey>;
-  firstLayout: Set<string>;
-}
+const TYPE_NAMES: Partial<Record<string, string>> = { zset: 'sorted set', hyperloglog: 'HyperLogLog' };
+const typeName = (type: string) => TYPE_NAMES[type] ?? type;
 
-const COLLECTIONS: (keyof Keys)[] = [
-  'articleIndex',
-  'articleShelf',
-  'articleTag',
-  'articleShelvedTag',
-  'articlePaths',
-  'userLinks',
-];
-const ARTICLES_AT_ONCE = 500;
+const LONGEST_LIFE_SECONDS = 400 * 86_400;
 
-const found = (faults: (Fault | undefined)[]) => faults.filter((fault) => fault !== undefined);
-
-function ownKeyOf(database: Database, { key: bytes, type, expires }: Measured): OwnKey[] {
+function identify(database: Database, { key: bytes, type, expires }: Measured): FoundKey[] {
   const layout = layoutOf(database);
   if (!layout.identify(bytes)) return [];
   const buffer = Buffer.from(bytes, 'latin1');
@@ -48,81 +25,55 @@ function ownKeyOf(database: Database, { key: bytes, type, expires }: Measured): 
   return identity ? [{ ...identity, key, type, expires }] : [];
 }
 
-async function* takeInventory(database: Database, inventory: Inventory, task: Task): AsyncGenerator<Fault[]> {
+async function wrongType(database: Database, { key, shape, type }: FoundKey, { isCount }: KeyRule) {
+  const fault = (message: string, ...evidence: Fault['evidence']): Fault => ({
+    kind: 'wrong-type',
+    key,
+    message,
+    evidence: [hasType(key, type), ...evidence],
+    repair: setAside(key),
+  });
+  if (type !== storedType(shape)) return fault(`It is a ${typeName(type)}, not a ${typeName(shape.type)}.`);
+  if (!isCount && (shape.type !== 'hyperloglog' || (await isHyperLogLog(database, key)))) return undefined;
+  const start = await database.redis.getrangeBuffer(key, 0, 20);
+  if (isCount && /^(0|[1-9]\d{0,17})$/.test(String(start))) return undefined;
+  return fault(`It is text, not a ${isCount ? 'count' : 'HyperLogLog'}.`, [['GETRANGE', key, 0, 20], start]);
+}
+
+async function missingExpiry(found: FoundKey, rule: KeyRule): Promise<Fault> {
+  const { key } = found;
+  const seconds = (await rule.life?.(found)) ?? LONGEST_LIFE_SECONDS;
+  return {
+    kind: 'missing-expiry',
+    key,
+    message: 'It has no expiry, so it would stay for ever.',
+    evidence: [[['PTTL', key], -1]],
+    repair: { plan: `Let it expire in ${timeLeft(seconds * 1000)}.`, writes: [['EXPIRE', key, seconds]] },
+  };
+}
+
+async function faultsOf(database: Database, found: FoundKey, rule: KeyRule): Promise<Fault[]> {
+  const mistyped = await wrongType(database, found, rule);
+  if (!mistyped) rule.collect?.(found);
+  const faults = mistyped ? [mistyped] : ((await rule.inspect?.(found)) ?? []);
+  if (!mistyped && found.shape.expires && !found.expires) faults.push(await missingExpiry(found, rule));
+  if (!faults.some(({ repair }) => repair)) return faults;
+  const isOwn = await Promise.resolve(rule.isOwn?.(found)).catch(unlessWrongType);
+  return isOwn ? faults : faults.map(leftAlone);
+}
+
+/** Every suspected fault, a batch at a time: first those of single keys, then each feature's comparisons. */
+export async function* findFaults(database: Database, task: Task): AsyncGenerator<Fault[]> {
+  const { keyRules, features } = integrityRules(database);
   const total = await countKeys(database);
   let seen = 0;
   for await (const batch of walkMeasured(database, false)) {
-    for (const { key, type } of batch)
-      if (type === 'zset' && FIRST_LAYOUT_KEYS.includes(key)) inventory.firstLayout.add(key);
-    const ownKeys = batch.flatMap((measured) => ownKeyOf(database, measured));
-    for (const own of ownKeys) {
-      const {
-        shape,
-        parts: [part = ''],
-      } = own;
-      if (own.type !== storedType(shape)) continue;
-      if (shape.name === 'articleHeader') inventory.ids.add(part);
-      if (shape.name === 'articleContent') inventory.bodies.add(part);
-      if (COLLECTIONS.includes(shape.name)) inventory.collections.set(own.key, own);
-    }
-    yield found(await Promise.all(ownKeys.map((own) => faultOfKey(database, own).catch(unlessWrongType))));
+    const inspections = batch
+      .flatMap((measured) => identify(database, measured))
+      .map((found) => faultsOf(database, found, keyRules[found.shape.name]).catch(unlessWrongType));
+    yield (await Promise.all(inspections)).flatMap((faults) => faults ?? []);
     seen += batch.length;
     task.report({ message: `${counted(seen, 'key')} checked`, fraction: Math.min(seen / total, 1) / 2 });
   }
-}
-
-async function* orphanFaults(
-  database: Database,
-  { ids, bodies }: Inventory,
-  claims: Claims,
-): AsyncGenerator<Fault[]> {
-  const { articleHeader, articleContent } = database.keys;
-  const unclaimed = () => [...bodies].filter((name) => !claims.bodies.has(articleContent(name)));
-  if (unclaimed().length === 0) return;
-  // The walk may have met a new article's body after it had passed the place of its header.
-  for await (const headerKeys of scanKeys(database, articleHeader.glob, 'hash')) {
-    const newIds = headerKeys.flatMap((key) => articleHeader.parse(key) ?? []).filter((id) => !ids.has(id));
-    for (const { contentKey } of await readStoredHeaders(database, newIds)) claims.bodies.add(contentKey);
-  }
-  for (const names of batches(unclaimed(), ARTICLES_AT_ONCE)) {
-    yield await Promise.all(names.map((name) => orphanContent(database, name, ids)));
-  }
-}
-
-/** Every suspected fault, a batch at a time, in an order in which their repairs do not undo each other. */
-export async function* findFaults(database: Database, task: Task): AsyncGenerator<Fault[]> {
-  const inventory: Inventory = {
-    ids: new Set(),
-    bodies: new Set(),
-    collections: new Map(),
-    firstLayout: new Set(),
-  };
-  yield* takeInventory(database, inventory, task);
-
-  const shelves = new Map<string, Shelf>();
-  const claims: Claims = { bodies: new Set(), urls: new Set() };
-  for (const ids of batches([...inventory.ids], ARTICLES_AT_ONCE)) {
-    const headers = await readStoredHeaders(database, ids);
-    for (const { id, kind, status, contentKey, url } of headers) {
-      shelves.set(id, { kind, status });
-      claims.bodies.add(contentKey);
-      if (inventory.firstLayout.size > 0) claims.urls.add(canonicalPath(url));
-    }
-    yield found(await Promise.all(headers.map((header) => missingContent(database, header))));
-    yield await indexFaults(database, headers);
-    task.report({
-      message: `${counted(shelves.size, 'article')} checked`,
-      fraction: 0.5 + (0.4 * shelves.size) / inventory.ids.size,
-    });
-  }
-
-  for (const collection of inventory.collections.values()) {
-    const { key, shape } = collection;
-    task.report({ message: `Checking ${key}`, fraction: 0.9 });
-    if (shape.name === 'userLinks') yield* danglingCodes(database, key);
-    else if (shape.name === 'articlePaths') yield* pathFaults(database, shelves);
-    else yield* memberFaults(database, collection, shelves);
-  }
-  for (const key of inventory.firstLayout) yield* firstLayoutFaults(database, key, claims);
-  yield* orphanFaults(database, inventory, claims);
+  for (const { compare } of features) if (compare) yield* compare(task);
 }

@@ -2,15 +2,17 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { articlePath, slugify } from '../../../common/slug';
-import { contentKeyOf } from '../../articles/header';
-import { PUBLISHED_POSTS } from '../../articles/shelves';
+import { unlessRefused } from '../../failures';
+import { contentKeyOf } from '../header';
+import { PUBLISHED_POSTS } from '../shelves';
 import type { Database } from '../../redis/database';
 import { readMembers } from '../../redis/scores';
-import type { Guard, Step } from '../guarded-write';
-import { isAbsent, type Fault } from './fault';
-import { shelve } from './index-faults';
+import { writeGuarded, type Step } from '../../keyspace/guarded-write';
+import { hasScore, isAbsent, type Fault } from '../../keyspace/integrity/fault';
+import { articleRepair } from './headers';
+import { shelve } from './indexes';
 
-export const FIRST_LAYOUT_KEYS = ['article:headers', '{article}:headers'];
+const FIRST_LAYOUT_KEYS = ['article:headers', '{article}:headers'];
 
 const oldHeader = z.looseObject({
   title: z.string().default(''),
@@ -42,7 +44,7 @@ export interface Claims {
 async function conversion(database: Database, key: string, member: string, claims: Claims): Promise<Fault> {
   const { redis, keys } = database;
   const score = await redis.zscore(key, member);
-  const listed: Guard = [['ZSCORE', key, member], score ?? ''];
+  const listed = hasScore(key, member, score ?? '');
   const old = parse(member);
   if (!old) {
     const message = `A member is not a JSON header with a content pointer: ${member.slice(0, 80)}`;
@@ -79,24 +81,17 @@ async function conversion(database: Database, key: string, member: string, claim
     typeof value === 'string' ? value : JSON.stringify(value),
   ]);
   const { guards, writes } = shelve(keys, id, PUBLISHED_POSTS, { date });
-  return {
-    ...fault,
-    evidence: [listed, isAbsent(headerKey), ...guards],
-    repair: {
-      plan: `Convert it to ${headerKey} and the four indexes.`,
-      writes: [['HSET', headerKey, ...fields], ...writes],
-      afterwards: removal,
-      article: id,
-    },
-  };
+  const plan = `Convert it to ${headerKey} and the four indexes.`;
+  const repair = articleRepair(database, id, plan, [['HSET', headerKey, ...fields], ...writes]);
+  // On a cluster the old set may lie in another slot.
+  const afterwards = () =>
+    Promise.all([repair.afterwards?.(), writeGuarded(database, { guards: [], writes: removal })]);
+  return { ...fault, evidence: [listed, isAbsent(headerKey), ...guards], repair: { ...repair, afterwards } };
 }
 
-export async function* firstLayoutFaults(
-  database: Database,
-  key: string,
-  claims: Claims,
-): AsyncGenerator<Fault[]> {
-  for (const member of (await readMembers(database.redis, key)).sort()) {
-    yield [await conversion(database, key, member, claims)];
+export async function* firstLayoutFaults(database: Database, claims: Claims): AsyncGenerator<Fault[]> {
+  for (const key of FIRST_LAYOUT_KEYS) {
+    const members = (await readMembers(database.redis, key).catch(unlessRefused)) ?? [];
+    for (const member of members.sort()) yield [await conversion(database, key, member, claims)];
   }
 }

@@ -1,0 +1,27 @@
+import { accountRules } from './accounts/integrity';
+import { articleRules } from './articles/integrity/rules';
+import type { KeyRule, Rules } from './keyspace/integrity/fault';
+import { linkRules } from './links/integrity';
+import type { Database } from './redis/database';
+import type { Keys } from './redis/keys';
+import { siteRules } from './site-integrity';
+import { trafficRules } from './traffic/integrity';
+
+/** Every feature's rules for one pass of the integrity check. */
+export function integrityRules(database: Database) {
+  const articles = articleRules(database);
+  const links = linkRules(database);
+  const accounts = accountRules(database);
+  const site = siteRules(database);
+  const traffic = trafficRules(database);
+  // If this does not compile, a declared key has no rule. Add one to its feature's table; `{}` is the least.
+  const keyRules: Record<keyof Keys, KeyRule> = {
+    ...articles.keys,
+    ...links.keys,
+    ...accounts.keys,
+    ...site.keys,
+    ...traffic.keys,
+  };
+  const features: Rules[] = [articles, links, accounts, site, traffic];
+  return { keyRules, features };
+}

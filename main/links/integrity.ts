@@ -1,0 +1,80 @@
+import { batches } from '../../common/batches';
+import {
+  isAbsent,
+  leftAlone,
+  setAside,
+  unreadableRecord,
+  type Fault,
+  type FoundKey,
+  type KeyRule,
+  type Rules,
+} from '../keyspace/integrity/fault';
+import type { Database } from '../redis/database';
+import { faultOf } from './destination';
+import { detailsFormat, storedFields } from './details';
+
+export function linkRules({ redis, keys }: Database) {
+  /** Code → the keys of a link that is gone. */
+  const orphans = new Map<string, FoundKey[]>();
+
+  /** Unlike GET, MGET takes a key of another type for a missing one. */
+  const readString = async (key: string) => (await redis.mget(key))[0] ?? undefined;
+  /** Only Rubric writes details, and it gives them a version. */
+  const hasDetails = async (code: string) =>
+    'version' in storedFields(await readString(keys.linkDetails(code)));
+  const isLink = async (code: string) => !faultOf((await readString(keys.link(code))) ?? '');
+
+  async function noteIfOrphan(found: FoundKey): Promise<Fault[]> {
+    const [code = ''] = found.parts;
+    if (!(await redis.exists(keys.link(code)))) orphans.set(code, [...(orphans.get(code) ?? []), found]);
+    return [];
+  }
+
+  async function inspectDetails(found: FoundKey): Promise<Fault[]> {
+    const { key } = found;
+    const [json] = await Promise.all([redis.get(key), noteIfOrphan(found)]);
+    const reading = detailsFormat.readJson(json ?? '{}');
+    // Setting the record aside would switch a disabled link on again.
+    const message = 'Edit the link to replace it.';
+    return reading.problem
+      ? [unreadableRecord(reading, { key, message, evidence: [[['GET', key], json]] })]
+      : [];
+  }
+
+  async function orphanFaults([code, found]: [string, FoundKey[]]): Promise<Fault[]> {
+    const faults = found.map(({ key, shape }): Fault => ({
+      kind: 'orphan-statistics',
+      key,
+      message: `There is no link /${code}.`,
+      evidence: [isAbsent(keys.link(code)), [['EXISTS', key], 1]],
+      // Details hold a title that someone wrote.
+      repair:
+        shape.name === 'linkDetails'
+          ? setAside(key)
+          : { plan: 'Delete these figures.', writes: [['UNLINK', key]] },
+    }));
+    return (await hasDetails(code)) ? faults : faults.map(leftAlone);
+  }
+
+  const figures: KeyRule = { isOwn: ({ parts: [code = ''] }) => isLink(code), inspect: noteIfOrphan };
+  return {
+    keys: {
+      link: { isOwn: ({ parts: [code = ''] }) => hasDetails(code) },
+      linkDetails: { ...figures, inspect: inspectDetails },
+      linkVisits: { ...figures, isCount: true },
+      linkVisitors: figures,
+      linkDays: figures,
+      linkDayShares: figures,
+      linkDayReferrers: figures,
+      linkDayVisitors: figures,
+      clickDays: {},
+      clickDayShares: {},
+      clickDayReferrers: {},
+      clickDayVisitors: {},
+      clickDayLinks: {},
+    },
+    async *compare() {
+      for (const some of batches([...orphans], 500)) yield (await Promise.all(some.map(orphanFaults))).flat();
+    },
+  } satisfies Rules;
+}
