@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { counted } from '../../common/counted';
 import { nowInSeconds } from '../../common/days';
+import { orderShownBy, type DateOrder } from '../../common/dates';
 import { RubricError } from '../../common/errors';
 import { decodeOrKeep, UTM_FIELDS, withScheme, withUtm, type Utm } from '../../common/link-address';
 import { findUser, foldEmail, listUsers, noSuchUser, type User } from '../accounts/directory';
@@ -8,7 +9,7 @@ import type { Database } from '../redis/database';
 import type { Task } from '../task';
 import { createLinks, type NewLink } from './create';
 import { readLinkTable, type Row } from './csv-table';
-import { orderShownBy, parseCount, parseDate, parseYesOrNo, type DateOrder } from './csv-values';
+import { parseCount, parseDate, parseYesOrNo } from './csv-values';
 import { checkDetails } from './details';
 
 export interface LinkImport {

@@ -1,7 +1,6 @@
 import { renameSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { readDate } from '../../main/articles/import/dates';
 import { imagesIn } from '../../main/articles/media';
 import { titlesOf } from '../support/articles';
 import { useDatabase } from '../support/database';
@@ -169,7 +168,7 @@ it.each([
   ['---\ntitle: a\ndraft:true\n---\n', 'YAML is broken'],
   ['---js\n{title: process.exit()}\n---\n', 'code is never run'],
   ['---\ndate: 01/02/2024\n---\n', 'either number could be the month'],
-  ['---\ndate: 2024-02-30\n---\n', 'cannot be read'],
+  ['---\ndate: 2024-02-30\n---\n', 'is not a date'],
   [Buffer.from('---\ntitle: Café\n---\n', 'latin1'), 'not UTF-8'],
 ])('skips %j with the reason, and goes on', async (content, reason) => {
   expect(await load(scratchSite({ 'a.md': content, 'b.md': post('') }))).toMatchObject({
@@ -184,17 +183,4 @@ it('reads a file saved on Windows as the same', async () => {
   expect(await load(scratchSite({ 'a.md': `\ufeff${text.replaceAll('\n', '\r\n')}` }))).toMatchObject({
     unchanged: 1,
   });
-});
-
-it.each([
-  '2024-03-14T15:30:00Z',
-  '2024-03-14 17:30:00.000 +0200',
-  '2024/3/14 3:30 PM',
-  '14.03.2024 15:30',
-  '03/14/2024 15:30',
-  'March 14th, 2024 15:30 UTC',
-  'Thu, 14 Mar 2024 12:00:00 -03:30',
-  '1710430200',
-])('reads the date %s', (text) => {
-  expect(readDate(text).time).toBe(seconds('2024-03-14T15:30:00Z'));
 });

@@ -10,9 +10,9 @@ import {
   type FieldName,
 } from '../../../common/article';
 import type { Counts } from '../../../common/article-query';
+import { readDate } from '../../../common/dates';
 import { defineFormat } from '../../../common/stored-format';
 import { EDITABLE_FIELDS, headerValue, OPTIONAL_FIELDS } from '../header';
-import { readDate } from '../import/dates';
 import { fieldsDigest } from '../import/digests';
 import { decodeText } from '../import/files';
 import { parseData } from '../import/front-matter';
@@ -111,36 +111,12 @@ const matterFormat = defineFormat({
   }),
 });
 
-/** The lines as they were written are JSON, which is read many times faster than YAML. An edited file may be any YAML. */
-function parseMatter(matter: string): unknown {
-  if (matter.length > 200_000) return parseData(matter, 'yaml');
-  const data: Record<string, unknown> = {};
-  try {
-    let header: unknown[] | undefined;
-    for (const line of matter.split('\n')) {
-      const [, name = '', value = ''] = /^([a-zA-Z]+): (["[{].*|[\w:.+-]+)$/s.exec(line) ?? [];
-      if (name) data[name] = /^["[{]/.test(value) ? JSON.parse(value, asText) : value;
-      else if (line === 'header:') data.header = header = [];
-      else if (header && line.startsWith('  - [')) header.push(JSON.parse(line.slice(4), asText));
-      else throw new SyntaxError();
-    }
-    return data;
-  } catch {
-    return parseData(matter, 'yaml');
-  }
-}
-
-function asText(_name: string, value: unknown): unknown {
-  if (typeof value !== 'string' && !(value instanceof Object)) throw new SyntaxError();
-  return value;
-}
-
 export function readArticleFile(file: Buffer): WholeArticle {
   // In Latin-1 a character is a byte, so the match's length is where the body starts.
   const [whole = '', inside = ''] =
     /^(?:\xef\xbb\xbf)?---\r?\n([^]*?)\r?\n---(?:\r?\n|$)/.exec(file.toString('latin1')) ??
     refuse('It does not start with front matter between two lines of ---.');
-  const reading = matterFormat.read(parseMatter(decodeText(Buffer.from(inside, 'latin1'))));
+  const reading = matterFormat.read(parseData(decodeText(Buffer.from(inside, 'latin1')), 'yaml'));
   if (reading.problem) refuse(reading.message);
   const { id, aliases, exported, url, updated, editor, listed, content, header, views, likes, comments } =
     reading.value;

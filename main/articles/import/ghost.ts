@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { escapeText } from 'entities';
 import { ARTICLE_LIMITS, type Status } from '../../../common/article';
-import { readDate } from './dates';
+import { readDate } from '../../../common/dates';
 import { cutIntoRows, isTooLarge, parseRow, titleOf, type Row } from './ghost-rows';
 import { importedId } from './imported-id';
 import { orSkipped, refuse } from './item-faults';

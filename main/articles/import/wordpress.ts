@@ -1,4 +1,5 @@
 import type { Status } from '../../../common/article';
+import { findDate } from '../../../common/dates';
 import { RubricError } from '../../../common/errors';
 import { htmlToText } from '../../../common/html-text';
 import { canonicalPath } from '../../../common/slug';
@@ -49,13 +50,10 @@ function dateOf(element: Element, name: string): number | undefined {
     (text) => text && !text.startsWith('0000'),
   );
   if (spelled.length === 0) return 0;
-  const times = spelled.map((text) =>
-    /^\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?Z?$/.test(text) ? Date.parse(text.replace(/Z?$/, 'Z')) : NaN,
+  return [spelled[0], field(element, 'pubdate'), spelled[1]].reduce<number | undefined>(
+    (found, text = '') => found ?? findDate(text)?.time,
+    undefined,
   );
-  const time = [times[0], Date.parse(field(element, 'pubdate')), times[1]].find(
-    (found) => found !== undefined && !Number.isNaN(found),
-  );
-  return time === undefined ? undefined : time / 1000;
 }
 
 function* readComments(item: Element, name: string, comments: Comment[]): Generator<SourceEntry> {

@@ -1,5 +1,5 @@
 import path from 'node:path/posix';
-import { readDate } from '../dates';
+import { readDate } from '../../../../common/dates';
 import { firstText, listOf, tablesOf, textOf, toSettings, type Settings } from '../front-matter';
 import { refuse } from '../item-faults';
 import { hugoAddresses, isTarget, logicalPath } from './hugo-address';

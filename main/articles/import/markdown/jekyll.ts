@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { clockIn, readDate } from '../dates';
+import { clockIn, readDate } from '../../../../common/dates';
 import { firstText, listOf, mergeSettings, tablesOf, toSettings, type Settings } from '../front-matter';
 import { refuse } from '../item-faults';
 import { globPattern } from './glob';

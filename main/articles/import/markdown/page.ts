@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { ARTICLE_LIMITS, type Kind } from '../../../../common/article';
-import type { SpelledDate } from '../dates';
+import type { WrittenDate } from '../../../../common/dates';
 import { decodeText, readInside } from '../files';
 import { firstText, listOf, splitFrontMatter, type Settings } from '../front-matter';
 import type { Visibility } from './visibility';
@@ -18,7 +18,7 @@ export interface Page {
   /** The same with the date. Articles are known again by it. */
   stem: string;
   slug: string;
-  date?: SpelledDate;
+  date?: WrittenDate;
   tags: string[];
   /** Where the generator put it, unless its pattern has a part that is not known here. */
   address?: string;

@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { readDate } from '../../../../common/dates';
 import { articlePath, slugStem } from '../../../../common/slug';
-import { readDate } from '../dates';
 import { listFiles } from '../files';
 import { firstText, toSettings } from '../front-matter';
 import { refuse } from '../item-faults';

@@ -1,6 +1,6 @@
 import type { Status } from '../../../../common/article';
+import { readDate, type WrittenDate } from '../../../../common/dates';
 import { nowInSeconds } from '../../../../common/days';
-import { readDate, type SpelledDate } from '../dates';
 import { firstText, toSettings, type Settings } from '../front-matter';
 
 export interface Visibility {
@@ -18,7 +18,7 @@ export const isOn = (settings: Settings, name: string) => YES.test(firstText(set
 interface Building {
   /** Why it does not build this page. */
   unbuilt?: string;
-  date?: SpelledDate;
+  date?: WrittenDate;
   expiry?: string;
   timeZone?: string;
   buildsDrafts?: boolean;
