@@ -132,8 +132,9 @@ it.each([
     0,
   ],
   ['{{< vimeo 7 >}}', '<p><a href="https://vimeo.com/7">https://vimeo.com/7</a></p>', 1],
-  ['{{<note kind>}}Mind{{</note>}}', '<p>{{&lt;note kind&gt;}}Mind{{&lt;/note&gt;}}</p>', 1],
-  ['{% include a.html %} {{ page.title }}', '<p>{% include a.html %} {{ page.title }}</p>', 2],
+  ['{{<note kind>}}Mind{{</note>}}', '<p>Mind</p>', 1],
+  ['{% include a.html %}{{ page.title }}', '<p>a</p>', 1],
+  ['Write {{ name }} in Vue', '<p>Write {{ name }} in Vue</p>', 0],
 ])('renders or reports the template code %j', async (text, html, notices) => {
   const report = await load(scratchSite({ 'a.md': post('', text) }));
   expect([(await at('/posts/a')).body.trim(), report.notices.length]).toEqual([html, notices]);

@@ -29,7 +29,7 @@ it('moves a blog in from Ghost and Markdown, out to a folder, and back', async (
   await chooseFiles(scratchSite({ '2021-01-02-sea.md': '![](a.png) {% include x %}', 'a.png': png('a') }));
   await button(page, 'Choose a folder…').press('Enter');
   await page.getByText('Imported 1 post, 0 pages, 0 comments and 1 image.').waitFor();
-  await page.getByText('The template code "include" cannot be rendered').waitFor();
+  await page.getByText('The include "x" is the site').waitFor();
 
   const documents = scratchSite({ 'letter.txt': 'Mine' });
   await chooseFiles(documents);

@@ -52,31 +52,43 @@ interface Reading {
   ids: Set<string>;
 }
 
-function placesOfImage({ address, staticFolders }: Site, { file }: Page, image: string): string[] {
-  const base = address?.pathname.replace(/\/?$/, '/') ?? '/';
+function placesOfImage({ address, config, staticFolders }: Site, { file }: Page, image: string): string[] {
+  const base = join('/', address?.pathname ?? firstText(config, 'baseurl'), '/');
   const fromTop = image.startsWith(base) ? image.slice(base.length) : image;
   const tops = staticFolders.map((folder) => join(folder, fromTop));
   return image.startsWith('/') ? tops : [join(dirname(file), image), ...tops];
+}
+
+/** Jekyll's writers put `site.url` before their own addresses, which now lead to this site. */
+function withinSite({ generator, address }: Site, html: string): string {
+  if (generator !== 'jekyll' || !address) return html;
+  return ['src="', 'href="'].reduce(
+    (done, start) => done.replaceAll(`${start}${address.origin}/`, `${start}/`),
+    html,
+  );
 }
 
 function* renderBody(
   { site, linkTo, bringImages }: Reading,
   page: Page,
   text: string,
+  holdBack: (reason: string) => void,
 ): Generator<SourceEntry, string> {
   const { file, matter } = page;
   const reasons = new Set<string>();
+  const note = (reason: string) => reasons.add(reason);
   const expanded = expandTemplates(text, {
-    generator: site.generator,
+    site,
+    page,
+    note,
+    holdBack,
     linkTo: (reference) => linkTo(file, reference),
-    unrendered: (reason) => reasons.add(reason),
   });
-  for (const reason of reasons) yield { notice: { item: file, reason } };
-
-  const html = (isHtml(file) ? expanded : renderMarkdown(expanded)).replace(
+  const html = withinSite(site, isHtml(file) ? expanded : renderMarkdown(expanded, note)).replace(
     /(?<=<a href=")[^"<>:#]+\.(?:md|markdown)(?:#[^"<>]*)?(?=")/g,
     (reference) => escapeAttribute(linkTo(file, decodeOrKeep(reference)) ?? reference),
   );
+  for (const reason of reasons) yield { notice: { item: file, reason } };
   const places = (image: string) => placesOfImage(site, page, image);
   const body = yield* bringImages(html, file, places);
 
@@ -111,7 +123,14 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
   if (matter.has('rubric'))
     refuse(`It is part of a Rubric export. Import the folder that holds ${MANIFEST}.`);
 
-  const { status, reason } = page.visibility;
+  const heading = firstText(matter, 'title') ? null : /^\s*# +(.+)\n?/.exec(page.text);
+  let { visibility } = page;
+  const body = yield* renderBody(reading, page, page.text.slice(heading?.[0].length), (cause) => {
+    if (visibility.status !== 'draft')
+      visibility = { status: 'draft', reason: `${cause}, so it is a draft.` };
+  });
+
+  const { status, reason } = visibility;
   if (reason) yield { notice: { item: file, reason } };
   if (!date && kind === 'post' && status === 'published')
     yield { notice: { item: file, reason: 'It has no date, so it is dated by its import.' } };
@@ -123,7 +142,6 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
       notice: { item: file, reason: 'It was public with a date to come, so it is dated by its import.' },
     };
 
-  const heading = firstText(matter, 'title') ? null : /^\s*# +(.+)\n?/.exec(page.text);
   const title = firstText(matter, 'title') || heading?.[1]?.trim() || name.replace(/[-_]+/g, ' ');
   const author = matter.get('author') ?? matter.get('authors');
   const fields = {
@@ -135,7 +153,7 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
     author: listOf(author).join(', ') || firstText(toSettings(author), 'name'),
     excerpt: firstText(matter, 'summary', 'excerpt', 'description'),
     tags: page.tags,
-    body: yield* renderBody(reading, page, page.text.slice(heading?.[0].length)),
+    body,
   };
   yield {
     item: file,

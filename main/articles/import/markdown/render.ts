@@ -2,8 +2,9 @@ import MarkdownIt from 'markdown-it';
 import footnotes from 'markdown-it-footnote';
 import { slugify } from '../../../../common/slug';
 import { refuse } from '../item-faults';
+import { attributeLists } from './kramdown';
 
-const markdown = new MarkdownIt({ html: true, linkify: true }).use(footnotes);
+const markdown = new MarkdownIt({ html: true, linkify: true }).use(footnotes).use(attributeLists);
 // Else a file name such as notes.md would be taken for a site in Moldova.
 markdown.linkify.set({ fuzzyLink: false });
 
@@ -45,9 +46,12 @@ markdown.core.ruler.after('block', 'heading-ids', ({ tokens }) => {
   }
 });
 
-/** CommonMark with tables, strikethrough, footnotes and HTML. */
-export function renderMarkdown(text: string): string {
+/** CommonMark with tables, strikethrough, footnotes, attribute lists and HTML. */
+export function renderMarkdown(text: string, note: (reason: string) => void): string {
   if (text.split('\n', MOST_LINES + 1).length > MOST_LINES)
     refuse(`It has more than ${MOST_LINES.toLocaleString()} lines.`);
-  return markdown.render(text, { tokens: 0 });
+  return markdown.render(text, { tokens: 0, note });
 }
+
+export const renderInline = (text: string) =>
+  markdown.renderInline(text, { tokens: 0, note: () => undefined });

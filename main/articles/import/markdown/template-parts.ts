@@ -1,0 +1,92 @@
+// What Hugo's shortcodes and Jekyll's tags have in common.
+import { escapeText, escapeUTF8 } from 'entities';
+import { figure } from '../local-images';
+import type { Page } from './page';
+import { isHtml, type Site } from './site';
+
+export interface TemplateContext {
+  site: Site;
+  page: Page;
+  /** The address of another page of the site, by its file's name. */
+  linkTo: (reference: string) => string | undefined;
+  /** Tells the report of a change. */
+  note: (reason: string) => void;
+  /** Makes the article a draft, for this reason. */
+  holdBack: (reason: string) => void;
+}
+
+export interface Arguments {
+  positional: string[];
+  named: Map<string, string>;
+}
+
+/** `valueOf` gives the value of a named argument that has no quotes. */
+export function parseArguments(text: string, valueOf = (bare: string) => bare): Arguments {
+  const parsed: Arguments = { positional: [], named: new Map() };
+  const pattern = /(?:([\w-]{1,80})\s*=\s*)?(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`|(\S+))/gs;
+  for (const [, name, double, single, raw, bare = ''] of text.slice(0, 20_000).matchAll(pattern)) {
+    const quoted = double?.replaceAll('\\"', '"') ?? single ?? raw;
+    if (name) parsed.named.set(name.toLowerCase(), quoted ?? valueOf(bare));
+    else parsed.positional.push(quoted ?? bare);
+  }
+  return parsed;
+}
+
+export const link = (address: string, html = escapeText(address)) =>
+  `<a href="${escapeUTF8(address)}">${html}</a>`;
+
+/** The name of the service → the address of what is embedded, from the values of its arguments. */
+const EMBEDS = new Map<string, (id: string, other: string) => string>([
+  ['youtube', (id) => `https://www.youtube.com/watch?v=${id}`],
+  ['vimeo', (id) => `https://vimeo.com/${id}`],
+  ['instagram', (id) => `https://www.instagram.com/p/${id}/`],
+  ['gist', (id, other) => `https://gist.github.com/${/^[\da-f]{6,}$/.test(other) ? `${id}/${other}` : id}`],
+  ['x', (id, other) => `https://x.com/i/status/${/^\d+$/.test(other) ? other : id}`],
+]);
+
+export function embedLink(name: string, { positional, named }: Arguments, { note }: TemplateContext) {
+  const service = name.replace(/_simple$/, '').replace(/^(tweet|twitter)$/, 'x');
+  const id = named.get('id') ?? positional[0];
+  const addressOf = EMBEDS.get(service);
+  if (!id || !addressOf) return undefined;
+  note(`The ${name} embed needs a script or a frame, so it is a link.`);
+  return link(/^https?:/.test(id) ? id : addressOf(id, positional[1] ?? ''));
+}
+
+export function codeBlock(code: string, language: string, { page }: TemplateContext): string {
+  const lines = code.replace(/^[ \t]*\n/, '').trimEnd();
+  if (isHtml(page.file))
+    return `<pre><code class="language-${escapeUTF8(language)}">${escapeText(lines)}</code></pre>`;
+  const longest = (lines.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `\n${fence}${language}\n${lines}\n${fence}\n`;
+}
+
+/** The enclosing tags of common themes and plugins that show what they enclose to everyone. */
+export const SHOWS_ITS_TEXT = new RegExp(
+  `^(${`note notice alert admonition callout hint tip info warning important box card panel aside lead center
+  quote blockquote pullquote epigraph sidenote marginnote tabs? tabpane columns? row col collapse expand spoiler
+  accordion button gallery caption code codeblock highlight rawhtml raw html markdown mermaid katex math mark kbd`
+    .split(/\s+/)
+    .join('|')})$`,
+  'i',
+);
+
+const IMAGE = /\.(png|jpe?g|gif|webp|avif|svg)([?#].*)?$/i;
+const TEXT_ARGUMENTS = ['title', 'caption', 'text', 'content', 'description', 'quote', 'author'];
+
+/** What stands for a site's own shortcode or include: its pictures, its link and its text. */
+export function standIn({ positional, named }: Arguments, inner = ''): string {
+  const values = [...positional, ...named.values()];
+  const texts = TEXT_ARGUMENTS.flatMap((name) => named.get(name) || []);
+  const images = values.filter((value) => IMAGE.test(value));
+  const address = values.find((value) => /^(https?:\/\/|\/)\S+$/.test(value) && !IMAGE.test(value));
+  if (images.length > 0) {
+    const caption = escapeText(texts.join(' '));
+    const figures = images.map((image, index) => figure(image, named.get('alt'), index === 0 ? caption : ''));
+    return `${figures.join('')}\n\n${address ? `${link(address)}\n\n` : ''}${inner}`;
+  }
+  const text = [...texts, inner].filter(Boolean).join(inner.includes('\n') ? '\n\n' : ' ');
+  if (!address) return text;
+  return text.includes('\n') ? `${text}\n\n${link(address)}` : link(address, text || undefined);
+}
