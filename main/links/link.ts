@@ -51,13 +51,10 @@ export function statusOf(link: Link): 'active' | 'disabled' | 'expired' | 'broke
   return faultOf(link.url) ? 'broken' : 'active';
 }
 
-/** The links with their status. A `shadowed` one has an address that something else answers. */
+/** Gives the links their status. A `shadowed` one has an address that something else answers. */
 export async function withStatuses<Given extends Link>(database: Database, links: Given[]) {
   const shadowed = await shadowedCodes(database, links);
-  return links.map((link) => ({
-    ...link,
-    status: shadowed.has(link.code) ? ('shadowed' as const) : statusOf(link),
-  }));
+  return links.map((link) => Object.assign(link, { status: shadowed.has(link.code) ? ('shadowed' as const) : statusOf(link) }));
 }
 
 export async function withStatus<Given extends Link>(database: Database, link: Given) {

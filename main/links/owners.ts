@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { batches } from '../../common/batches';
 import { listUsers, type User } from '../accounts/directory';
 import { perDatabase, type Database } from '../redis/database';
@@ -14,10 +15,11 @@ const ownedLinksScript = defineScript<[cursor: string, count: number, ...lists: 
 );
 const scripting = perDatabase(({ cluster }) => ({ works: !cluster }));
 
-/** About ten milliseconds of the script. */
-const PAGE_SIZE = 2500;
+/** A few milliseconds of the script. */
+const PAGE_SIZE = 1000;
 
-type Page = [cursor: string, links: (Link | undefined)[]];
+/** The links come later than the cursor, so that Redis reads the next page while this one is taken apart. */
+type Page = [cursor: string, page: { links: Promise<(Link | undefined)[]> }];
 
 async function readPageByScript(
   { redis, keys }: Database,
@@ -34,7 +36,8 @@ async function readPageByScript(
   // A NUL that another program put in a code or a destination would shift the rest.
   if (lists.some((list) => list.length !== count)) return undefined;
   const [codes = [], urls = [], details = [], visits = []] = lists;
-  return [next, codes.map((code, at) => toLink(code, [urls[at] || null, details[at], visits[at]]))];
+  const toLinks = () => codes.map((code, at) => toLink(code, [urls[at] || null, details[at], visits[at]]));
+  return [next, { links: setImmediate().then(toLinks) }];
 }
 
 async function readPage(database: Database, userId: string, cursor: string): Promise<Page> {
@@ -52,14 +55,15 @@ async function readPage(database: Database, userId: string, cursor: string): Pro
     'COUNT',
     PAGE_SIZE,
   );
-  return [next, await readLinks(database, codes)];
+  return [next, { links: Promise.resolve(await readLinks(database, codes)) }];
 }
 
 /** All of a user's links, in no order. */
 export async function readOwnedLinks(database: Database, userId: string): Promise<Link[]> {
+  const pages: Page[1][] = [];
+  for await (const page of scanPages((cursor) => readPage(database, userId, cursor))) pages.push(page);
   const links = new Map<string, Link>();
-  for await (const page of scanPages((cursor) => readPage(database, userId, cursor)))
-    for (const link of page) if (link) links.set(link.code, link);
+  for (const page of pages) for (const link of await page.links) if (link) links.set(link.code, link);
   return [...links.values()];
 }
 
