@@ -6,10 +6,13 @@ import { canonicalPath } from '../common/slug';
 import { headerAddressesOf } from './articles/header-addresses';
 import { readPublicHeaders } from './articles/public-articles';
 import { readHeaders } from './articles/read-articles';
+import { unlessRefused } from './failures';
 import { codeInPath } from './links/code';
 import type { Link } from './links/link';
 import type { Database } from './redis/database';
 import { STEP } from './redis/scores';
+
+const SCAN_AGE_MS = 3000;
 
 /** For each canonical path, the id of the article that has claimed it, as its address or as an old one. */
 export async function readClaims({ redis, keys }: Database, paths: string[]): Promise<(string | null)[]> {
@@ -21,7 +24,7 @@ export async function readClaims({ redis, keys }: Database, paths: string[]): Pr
 
 /** The published post that has a path only in its header, as another program writes it. */
 async function unclaimedPostAt(database: Database, path: string): Promise<string | undefined> {
-  const id = await headerAddressesOf(database).search(path);
+  const id = await headerAddressesOf(database).search(path, SCAN_AGE_MS);
   const [post] = id === undefined ? [] : await readPublicHeaders(database, [id]);
   return post && canonicalPath(post.href) === path ? post.id : undefined;
 }
@@ -41,10 +44,13 @@ export async function mayClaim(database: Database, id: string, address: string):
   return ((await unclaimedPostAt(database, path)) ?? id) === id;
 }
 
-/** Those of the addresses that an article may claim. */
+/** Those of the old addresses that an article may claim. */
 export async function freeAddresses(database: Database, id: string, addresses: string[] = []) {
-  const free = await Promise.all(addresses.map((address) => mayClaim(database, id, address)));
-  return addresses.filter((_, at) => free[at]);
+  // A Redis user may be barred from reading links. Then the claim is made, and `shadowedCodes` sides with the link.
+  const free = await Promise.all(
+    addresses.map((address) => mayClaim(database, id, address).catch(unlessRefused)),
+  );
+  return addresses.filter((_, at) => free[at] !== false);
 }
 
 /** Says that a path is the site's own or an article's, unless that article is the one with the id `except`. */
@@ -62,7 +68,7 @@ export async function describePageAt(database: Database, path: string, except?: 
 /** Why an article cannot have an address, as a sentence, if it cannot. */
 export async function describeHolder(database: Database, address: string, articleId: string) {
   const path = canonicalPath(address);
-  return (await isLink(database, path))
+  return (await isLink(database, path).catch(unlessRefused))
     ? `${path} is a short link.`
     : describePageAt(database, path, articleId);
 }

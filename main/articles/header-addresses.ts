@@ -13,6 +13,7 @@ import { indexKey, PUBLISHED_POSTS } from './shelves';
  */
 export const headerAddressesOf = perDatabase(({ redis, keys }) => {
   let ids = new Map<string, string>();
+  let scannedAt = -Infinity;
 
   const scan = createSnapshot(async () => {
     const found = new Map<string, string>();
@@ -25,6 +26,7 @@ export const headerAddressesOf = perDatabase(({ redis, keys }) => {
       batch.forEach((id, row) => claims[row] !== id && found.set(paths[row] ?? '', id));
     }
     ids = found;
+    scannedAt = performance.now();
   });
 
   return {
@@ -32,8 +34,9 @@ export const headerAddressesOf = perDatabase(({ redis, keys }) => {
     known: (path: string) => ids.get(path),
     /** A link that the site has just shown must work without waiting for a scan. */
     learn: (href: string, id: string) => void ids.set(canonicalPath(href), id),
-    async search(path: string): Promise<string | undefined> {
-      await scan.rested();
+    /** A caller that asks for thousands of paths, as an import does, can accept an older scan. */
+    async search(path: string, mostAgeMs = 0): Promise<string | undefined> {
+      if (performance.now() - scannedAt >= mostAgeMs) await scan.rested();
       return ids.get(path);
     },
   };

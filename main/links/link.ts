@@ -54,7 +54,9 @@ export function statusOf(link: Link): 'active' | 'disabled' | 'expired' | 'broke
 /** Gives the links their status. A `shadowed` one has an address that something else answers. */
 export async function withStatuses<Given extends Link>(database: Database, links: Given[]) {
   const shadowed = await shadowedCodes(database, links);
-  return links.map((link) => Object.assign(link, { status: shadowed.has(link.code) ? ('shadowed' as const) : statusOf(link) }));
+  return links.map((link) =>
+    Object.assign(link, { status: shadowed.has(link.code) ? ('shadowed' as const) : statusOf(link) }),
+  );
 }
 
 export async function withStatus<Given extends Link>(database: Database, link: Given) {

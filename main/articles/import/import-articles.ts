@@ -9,6 +9,7 @@ import { checkFields } from '../check-fields';
 import { ensureImage } from '../media';
 import { readArticle, readArticles, type StoredArticle } from '../read-articles';
 import { writeArticle } from '../write-article';
+import { addressNotices } from './address-notices';
 import { evictionGuard } from './eviction-guard';
 import { refuse } from './item-faults';
 import { openSource } from './open-source';
@@ -45,19 +46,6 @@ const BATCHES_UNDER_WAY = 2;
 
 type Waiting = { article: SourceArticle; item: string }[];
 
-/** An exported article gets another address only if its own is taken here. */
-async function noteMoves(database: Database, restored: Waiting, report: ImportReport): Promise<void> {
-  const { redis, keys } = database;
-  const urls = await Promise.all(
-    restored.map(({ article }) => redis.hget(keys.articleHeader(article.id), 'url')),
-  );
-  for (const [index, { article, item }] of restored.entries()) {
-    if (urls[index] === article.original?.url) continue;
-    const reason = 'Another article has its address here, so it has a new one.';
-    report.notices.push({ item: `${item}: ${String(urls[index])}`, reason });
-  }
-}
-
 /** A server that evicts keys can lose a body and keep its header. The source gives it back. */
 async function withItsBody(database: Database, source: SourceArticle, stored: StoredArticle | undefined) {
   const isLost =
@@ -87,7 +75,7 @@ async function storeBatch(
     redis.zmscore(keys.articleChanges(), ids),
   ]);
   const stored = present > 0 ? await readArticles(database, ids) : [];
-  const restored: Waiting = [];
+  const written: Waiting = [];
   await Promise.all(
     batch.map(async ({ article, item }, index) => {
       // The feed of changes keeps the id of every article that was ever here.
@@ -101,7 +89,7 @@ async function storeBatch(
         const outcome = await (article.original ? storeExported : storeImported)(database, article, before);
         report[article.fields.kind === 'post' ? 'posts' : 'pages']++;
         report.comments += article.comments?.length ?? 0;
-        if (outcome === 'created' && article.original) restored.push({ article, item });
+        if (outcome === 'created' || outcome === 'updated') written.push({ article, item });
         if (outcome !== 'kept') report[outcome]++;
         else report.skipped.push({ item, reason: 'It has been edited here since, so that text stays.' });
       } catch (error) {
@@ -110,7 +98,7 @@ async function storeBatch(
       }
     }),
   );
-  await noteMoves(database, restored, report);
+  for (const notice of await addressNotices(database, written)) report.notices.push(structuredClone(notice));
 }
 
 /** What an article takes in Redis, roughly. */

@@ -1,4 +1,5 @@
 import { batches } from '../../../common/batches';
+import { freeAddresses } from '../../addresses';
 import type { Database } from '../../redis/database';
 import { readArticle } from '../read-articles';
 import { lastOperation, writeArticle, type ArticleWrite } from '../write-article';
@@ -16,9 +17,10 @@ const COMMENTS_BROUGHT = 'import-comments';
  */
 export async function writeInSteps(
   database: Database,
-  write: ArticleWrite,
+  given: ArticleWrite,
   unfinished: () => Pick<ArticleWrite, 'imported' | 'operation'>,
 ): Promise<boolean> {
+  const write = { ...given, aliases: await freeAddresses(database, given.id, given.aliases) };
   if (!write.comments?.length) return writeArticle(database, write);
   const noted = write.before && (await lastOperation(database, write.id, COMMENTS_BROUGHT));
   const brought = new Set(noted ? noted.split('\n') : []);
