@@ -1,18 +1,19 @@
-import type { ArticleFields } from './article';
-import { nowInSeconds } from './days';
+import { isLive, type ArticleFields } from './article';
 import { distinctTags, withoutTags } from './tags';
 
 /** A step that can be taken on one article or on many. */
 export type ArticleChange =
-  | { action: 'publish' | 'unpublish' | 'trash' | 'restore' }
+  | { action: 'publish' | 'publishNow' | 'unpublish' | 'trash' | 'restore' }
   | { action: 'schedule'; date: number }
   | { action: 'tag'; add: string[]; remove: string[] };
 
 export function applyChange(fields: ArticleFields, change: ArticleChange): ArticleFields {
   switch (change.action) {
     case 'publish':
-      if (fields.status === 'published') return fields;
-      return { ...fields, status: 'published', date: Math.min(fields.date || Infinity, nowInSeconds()) };
+      // The store schedules it instead if its date has not come by Redis's clock.
+      return isLive(fields) ? fields : { ...fields, status: 'published' };
+    case 'publishNow':
+      return fields.status === 'published' ? fields : { ...fields, status: 'published', date: 0 };
     case 'schedule':
       return { ...fields, status: 'scheduled', date: change.date };
     case 'unpublish':

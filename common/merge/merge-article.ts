@@ -1,5 +1,7 @@
 import {
+  FIELD_NAMES,
   FIELDS,
+  isLive,
   mapFields,
   sameField,
   sameFields,
@@ -42,12 +44,22 @@ function mergeWhole(merging: Merging, field: FieldName, automatic = false): Fiel
   return ask(merging, field);
 }
 
+/** Whether my side makes the article live, and with it changes of theirs that I have not been shown. */
+function publishesUnseen({ base, mine, theirs }: Merging): boolean {
+  if (!isLive(mine) || isLive(base) || isLive(theirs)) return false;
+  const isAutomatic = (name: FieldName) => name === 'slug' && isAssignedSlug(theirs.slug, base);
+  return FIELD_NAMES.some(
+    (name) => !sameField(theirs, base, name) && !sameField(theirs, mine, name) && !isAutomatic(name),
+  );
+}
+
 function mergeStatus(merging: Merging): FieldValue {
   const { base, mine, theirs } = merging;
   const edited = (side: ArticleFields) => !sameFields({ ...side, status: base.status }, base);
   const trashedAgainst = (side: ArticleFields, other: ArticleFields) =>
     side.status === 'trash' && base.status !== 'trash' && other.status !== 'trash' && edited(other);
-  if (trashedAgainst(mine, theirs) || trashedAgainst(theirs, mine)) return ask(merging, 'status');
+  if (trashedAgainst(mine, theirs) || trashedAgainst(theirs, mine) || publishesUnseen(merging))
+    return ask(merging, 'status');
 
   const wentLive = base.status === 'scheduled' && theirs.status === 'published';
   // Moving the date of a post that has just gone live means that it should wait for the new one.

@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { applyToArticles, WRITE_BATCH } from '../articles/change-articles';
 import { deleteArticles } from '../articles/delete-articles';
 import { explainQuery } from '../articles/query/explain';
 import { hasUnattendedScheduler } from '../articles/scheduler';
 import { changeSchema, querySchema } from '../articles/schemas';
 import { browseIds, browsePage, browseTags, browseTotal } from '../offline/browse';
+import { changeListed } from '../offline/change-listed';
 import { isEmpty } from '../sample/is-empty';
-import { unattended } from '../task';
 import { runJob } from './jobs';
 import { atDesk, online } from './procedure';
 
@@ -37,32 +36,17 @@ export const articles = {
     )
     .handler(({ context, input }) => context.desk.queries.set(input.name, input.query)),
 
-  /** Articles with drafts change by way of their drafts, as all do while there is no server. */
-  change: atDesk.input(z.object({ ids, change: changeSchema })).handler(async function* ({
-    context,
-    input,
-    signal,
-  }) {
-    const { desk } = context;
-    const session = context.session();
-    const connected = session.state().status === 'online';
-    const direct = new Set(connected ? input.ids.filter((id) => !desk.drafts.get(id)) : []);
-    for (const id of input.ids) {
-      signal?.throwIfAborted();
-      if (!direct.has(id)) await desk.change(id, input.change);
-    }
-    await desk.sync.send();
-
-    const work = { ids: [...direct], change: input.change };
-    if (direct.size > WRITE_BATCH)
-      yield* runJob(session.database(), ['articles', 'applyToArticles'], work, signal);
-    else if (direct.size > 0) await applyToArticles(session.database(), work, unattended);
-    const isWaiting = (id: string) => {
-      const { released, sending, conflict } = desk.drafts.get(id) ?? {};
-      return !connected || (released ?? sending ?? conflict) !== undefined;
-    };
-    return { waiting: input.ids.filter(isWaiting).length };
-  }),
+  beforePublishing: atDesk.input(ids).handler(({ context, input }) => context.desk.beforePublishing(input)),
+  change: atDesk
+    .input(z.object({ ids, change: changeSchema, shownAt: z.number().optional() }))
+    .handler(({ context, input, signal }) =>
+      changeListed(
+        context.desk,
+        input,
+        (database, request) => runJob(database, ['articles', 'applyToArticles'], request, signal),
+        signal,
+      ),
+    ),
 
   deleteForGood: online.input(ids).handler(({ context, input }) => deleteArticles(context.database, input)),
 

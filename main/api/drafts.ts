@@ -1,6 +1,4 @@
 import { z } from 'zod';
-import { BLANK_ARTICLE } from '../../common/article';
-import { RubricError } from '../../common/errors';
 import { readRevisions } from '../articles/revisions';
 import { fieldsSchema } from '../articles/schemas';
 import { atDesk, blob, online } from './procedure';
@@ -26,11 +24,7 @@ export const drafts = {
   revert: atDesk.input(byId).handler(({ context, input }) => context.desk.revert(input.id)),
   discard: atDesk.input(byId).handler(({ context, input }) => context.desk.discard(input.id)),
 
-  conflict: atDesk.input(byId).handler(({ context, input }) => {
-    const { base, fields, conflict } = context.desk.drafts.get(input.id) ?? {};
-    if (!fields || !conflict) throw new RubricError('not-found', 'This conflict has been resolved.');
-    return { base: base ?? BLANK_ARTICLE, mine: fields, ...conflict };
-  }),
+  conflict: atDesk.input(byId).handler(({ context, input }) => context.desk.conflict(input.id)),
   resolve: atDesk
     .input(byId.extend({ choices: z.array(z.enum(['mine', 'theirs', 'both'])) }))
     .handler(({ context, input }) => context.desk.resolve(input.id, input.choices)),

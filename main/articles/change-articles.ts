@@ -1,7 +1,9 @@
-import { fieldsOf, sameFields, type ArticleFields } from '../../common/article';
+import { fieldsOf, isLive, sameFields, type ArticleFields } from '../../common/article';
 import { applyChange, type ArticleChange } from '../../common/article-change';
 import { batches } from '../../common/batches';
+import { hasPassed } from '../redis/clock';
 import type { Database } from '../redis/database';
+import { readTop } from '../redis/scores';
 import { unattended, type Task } from '../task';
 import { readArticle, readArticles, type StoredArticle } from './read-articles';
 import { writeArticle } from './write-article';
@@ -9,7 +11,7 @@ import { writeArticle } from './write-article';
 /** Few enough that their scripts, which arrive together, do not keep readers waiting. */
 export const WRITE_BATCH = 50;
 
-type Change = (fields: ArticleFields) => ArticleFields;
+type Change = (fields: ArticleFields, id: string) => ArticleFields | Promise<ArticleFields>;
 
 async function changeOne(
   database: Database,
@@ -17,7 +19,7 @@ async function changeOne(
   change: Change,
 ): Promise<boolean> {
   for (let before = read; before; before = await readArticle(database, before.id)) {
-    const fields = change(fieldsOf(before));
+    const fields = await change(fieldsOf(before), before.id);
     if (sameFields(fields, before)) return false;
     if (await writeArticle(database, { id: before.id, before, fields })) return true;
   }
@@ -31,7 +33,8 @@ export async function changeArticles(
   change: Change,
   task: Task = unattended,
 ) {
-  let [done, changed] = [0, 0];
+  let done = 0;
+  let changed = 0;
   for (const batch of batches(ids, WRITE_BATCH)) {
     task.signal.throwIfAborted();
     const articles = await readArticles(database, batch);
@@ -46,9 +49,43 @@ export async function changeArticles(
   return changed;
 }
 
-/** The same for a change given as data, which a worker thread can be handed. */
-export const applyToArticles = (
+/** The number of the last change that Rubric has made to any article. */
+export const latestChange = async ({ redis, keys }: Database) =>
+  (await readTop(redis, keys.articleChanges(), 0, 1))[0]?.score ?? 0;
+
+export interface ChangeRequest {
+  ids: string[];
+  change: ArticleChange;
+  /** The `latestChange` when the user was shown the articles. None that has changed since is made live. */
+  shownAt?: number;
+}
+
+export interface ChangeOutcome {
+  /** Left as they were, because someone changed them after they were shown. */
+  overtaken: number;
+  /** Scheduled and not published, because their dates have not come. */
+  scheduled: number;
+}
+
+/** `changeArticles` for a change given as data, which a worker thread can be handed. */
+export async function applyToArticles(
   database: Database,
-  { ids, change }: { ids: string[]; change: ArticleChange },
+  { ids, change, shownAt = 0 }: ChangeRequest,
   task: Task,
-) => changeArticles(database, ids, (fields) => applyChange(fields, change), task);
+): Promise<ChangeOutcome> {
+  const overtaken = new Set<string>();
+  const scheduled = new Set<string>();
+  async function apply(fields: ArticleFields, id: string) {
+    const changed = applyChange(fields, change);
+    if (isLive(fields) || !isLive(changed)) return changed;
+    if (Number(await database.redis.zscore(database.keys.articleChanges(), id)) > shownAt) {
+      overtaken.add(id);
+      scheduled.delete(id);
+      return fields;
+    }
+    if (!(await hasPassed(database, changed.date))) scheduled.add(id);
+    return changed;
+  }
+  await changeArticles(database, ids, apply, task);
+  return { overtaken: overtaken.size, scheduled: scheduled.size };
+}

@@ -1,12 +1,12 @@
 import type { Article, ArticleHeader } from '../../common/article';
 import { FACTORS, type Counts } from '../../common/article-query';
 import { parseList } from '../../common/field-types';
-import { distinctTags, foldTag } from '../../common/tags';
+import { distinctTags, foldTag, withoutTags } from '../../common/tags';
 import type { Database } from '../redis/database';
 import { parseScore } from '../redis/scores';
 import { contentKeyOf, HEADER_FIELDS, readHeader, toHeader, toRawHeader, type RawHeader } from './header';
 import { indexKey, tagKey, type Shelf } from './shelves';
-import { quickTagCatalogue, spellingsOf, tagCatalogue, type TagCatalogue } from './tag-catalogue';
+import { spellingsOf, tagCatalogue } from './tag-catalogue';
 import { versionOf } from './version';
 
 /** An article with what a write needs to know about how it is stored. */
@@ -50,12 +50,9 @@ async function scoresIn<Item extends Shelf & { id: string }>(
   return items.map((item) => scores.get(item));
 }
 
-async function probeTags(
-  database: Database,
-  headers: ArticleHeader[],
-  tags: Set<string>,
-): Promise<Membership> {
+async function probeTags(database: Database, headers: ArticleHeader[]): Promise<Membership> {
   const catalogue = await tagCatalogue(database);
+  const tags = new Set([...catalogue.names.keys(), ...headers.flatMap((header) => header.tags.map(foldTag))]);
   const membership: Membership = new Map(headers.map(({ id }) => [id, new Set()]));
   const probes = [...tags].flatMap((tag) =>
     spellingsOf(catalogue, tag).map(async (spelling) => {
@@ -67,29 +64,27 @@ async function probeTags(
   return membership;
 }
 
-/**
- * The tag sets are the truth about tags, and a header's list gives their order and spelling. Only for many
- * articles under many tags, or before the sets have been found, is the list taken on trust.
- */
-async function settleTags(
-  database: Database,
-  catalogue: TagCatalogue,
-  read: { header: ArticleHeader; raw?: RawHeader }[],
-  known?: Membership,
-) {
-  const affordable = read.length === 1 || catalogue.names.size * read.length <= AFFORDABLE_LOOKUPS;
-  const askAll = known !== undefined || (catalogue.scanned && affordable);
-  const headers = read.filter(({ raw }) => askAll || !parseList(raw?.tags)).map(({ header }) => header);
-  if (headers.length === 0) return;
-
-  const { names } = known ? catalogue : await tagCatalogue(database);
-  const listed = headers.flatMap(({ tags }) => tags.map(foldTag));
-  const membership = known ?? (await probeTags(database, headers, new Set([...names.keys(), ...listed])));
+/** The tag sets are the truth about tags, and a header's list gives their order and spelling. */
+async function applyMembership(database: Database, headers: ArticleHeader[], membership: Membership) {
   for (const header of headers) {
     const held = membership.get(header.id) ?? new Set();
     const own = header.tags.filter((tag) => held.has(foldTag(tag)));
-    header.tags = distinctTags([...own, ...[...held].sort().map((tag) => names.get(tag) ?? tag)]);
+    const unlisted = withoutTags([...held], own).sort();
+    const catalogue = unlisted.length > 0 ? await tagCatalogue(database) : undefined;
+    header.tags = distinctTags([...own, ...unlisted.map((tag) => catalogue?.names.get(tag) ?? tag)]);
   }
+}
+
+/** Asks the sets for the articles' tags. Only for many articles under many tags are headers' lists taken on trust. */
+async function settleTags(database: Database, read: { header: ArticleHeader; raw?: RawHeader }[]) {
+  const isAffordable = (tags: number) => tags * read.length <= AFFORDABLE_LOOKUPS;
+  // Rubric's own count of tags comes first, because it needs no scan.
+  const askAll =
+    read.length <= 1 ||
+    (isAffordable(await database.redis.hlen(database.keys.articleTagNames())) &&
+      isAffordable((await tagCatalogue(database)).names.size));
+  const headers = read.filter(({ raw }) => askAll || !parseList(raw?.tags)).map(({ header }) => header);
+  if (headers.length > 0) await applyMembership(database, headers, await probeTags(database, headers));
 }
 
 export { unlessWrongType } from './header';
@@ -99,7 +94,7 @@ export async function readHeaders(database: Database, ids: string[]): Promise<Ar
   const read = await Promise.all(
     ids.map(async (id) => (await readHeader(database, id)) ?? { header: toHeader(id) }),
   );
-  await settleTags(database, await quickTagCatalogue(database), read);
+  await settleTags(database, read);
   return read.map(({ header }) => header);
 }
 
@@ -124,12 +119,13 @@ async function readStored({ redis, keys }: Database, id: string): Promise<Stored
 
 export async function readArticles(database: Database, ids: string[], membership?: Membership) {
   const articles = await Promise.all(ids.map((id) => readStored(database, id)));
-  await settleTags(
-    database,
-    await (membership ? quickTagCatalogue : tagCatalogue)(database),
-    articles.flatMap((header) => (header ? [{ header, raw: header.raw }] : [])),
-    membership,
-  );
+  const found = articles.filter((article) => article !== undefined);
+  if (membership) await applyMembership(database, found, membership);
+  else
+    await settleTags(
+      database,
+      found.map((header) => ({ header, raw: header.raw })),
+    );
   return articles;
 }
 

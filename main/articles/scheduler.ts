@@ -1,5 +1,5 @@
 import { KINDS, type ArticleFields } from '../../common/article';
-import { nowInSeconds } from '../../common/days';
+import { redisNow } from '../redis/clock';
 import type { Database } from '../redis/database';
 import { repeat } from '../repeat';
 import { changeArticles } from './change-articles';
@@ -11,7 +11,8 @@ const MOST_PER_TICK = 500;
 const PRESENCE_SECONDS = 10;
 
 /** Publishes what is due. Any number of processes may: each write compares first, so one of them wins. */
-export async function publishDue(database: Database, now = nowInSeconds()): Promise<number> {
+export async function publishDue(database: Database): Promise<number> {
+  const now = await redisNow(database);
   const due = await Promise.all(
     KINDS.map((kind) =>
       database.redis.zrangebyscore(

@@ -12,6 +12,7 @@ import type { Counts } from '../../common/article-query';
 import { RubricError } from '../../common/errors';
 import { canonicalPath } from '../../common/slug';
 import { foldTag } from '../../common/tags';
+import { hasPassed, redisNow } from '../redis/clock';
 import type { Database } from '../redis/database';
 import expectTypesSource from '../redis/expect-types.lua?raw';
 import { defineScript } from '../redis/script';
@@ -119,14 +120,13 @@ function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrit
   const { id, before, fields, operation, original, counts = {}, comments = [] } = write;
   const now = nowInSeconds();
   const contentKey = before?.contentKey ?? keys.articleContent(original?.content ?? id);
-  const date = fields.date || (fields.status === 'published' && !original ? now : 0);
+  const { body, date } = fields;
   const updated = original?.updated ?? now;
   const { aliases, path, claim, release } = planPaths(write, address);
   const { leaving, joining } = planTagSets(database, catalogue, write);
   const writeBody = before?.body !== fields.body || before.raw.content === undefined;
 
-  const { body } = fields;
-  const { header, cleared } = planFields(before, { ...fields, date, slug: address.slug });
+  const { header, cleared } = planFields(before, { ...fields, slug: address.slug });
   header.url = address.url;
   header.content = contentKey;
   header.updated = String(updated);
@@ -186,10 +186,21 @@ function attempt(database: Database, catalogue: TagCatalogue, write: ArticleWrit
   });
 }
 
+/** Nothing is made public before its date, and what has no date gets the present one. Both go by Redis's clock. */
+async function settleDate(database: Database, { before, original }: ArticleWrite, fields: ArticleFields) {
+  if (fields.status !== 'published' || original) return fields;
+  if (fields.date === 0) return { ...fields, date: await redisNow(database) };
+  if (before?.status === 'published' || (await hasPassed(database, fields.date))) return fields;
+  return { ...fields, status: 'scheduled' as const };
+}
+
 /** Writes an article in one atomic script. Returns `false`, having written nothing, if `before` is out of date. */
 export async function writeArticle(database: Database, unchecked: ArticleWrite): Promise<boolean> {
   if (unchecked.before) refuseIfNewer(unchecked.before);
-  const write = { ...unchecked, fields: checkFields(unchecked.fields) };
+  const write = {
+    ...unchecked,
+    fields: await settleDate(database, unchecked, checkFields(unchecked.fields)),
+  };
   const catalogue = await tagCatalogue(database);
   for await (const address of addressesFor(
     database,

@@ -46,9 +46,9 @@ function checkExpression(source: string): string[] {
 }
 
 async function warnOfUnknownTags(database: Database, tags: string[]) {
-  const { quickTagCatalogue } = await import('../articles/tag-catalogue');
+  const { tagCatalogue } = await import('../articles/tag-catalogue');
   const { unknownTags } = await import('../../common/unknown-tags');
-  const { names } = await quickTagCatalogue(database, tags);
+  const { names } = await tagCatalogue(database);
   for (const { name, nearest } of unknownTags(tags, [...names.values()])) {
     console.error(
       printable(`No article has the tag "${name}".${nearest ? ` Did you mean ${quoteTag(nearest)}?` : ''}`),

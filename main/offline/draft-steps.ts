@@ -1,7 +1,7 @@
 // How a draft changes, as pure functions. `undefined` is the absence of a draft.
 import { BLANK_ARTICLE, isLive, sameFields, type ArticleFields } from '../../common/article';
-import { nowInSeconds } from '../../common/days';
 import { applyChange, type ArticleChange } from '../../common/article-change';
+import { nowInSeconds } from '../../common/days';
 import { mergeArticle, type Choice } from '../../common/merge/merge-article';
 import type { Draft } from './drafts';
 
@@ -16,13 +16,19 @@ export interface Edit {
   caughtUp?: boolean;
 }
 
+/** Edits that were typed into a live article wait for Update, whatever becomes of the article meanwhile. */
+export const isHeld = ({ held, fields }: Draft) => held === true || isLive(fields);
+
 /** What the server is about to get, or else what it had. */
 const outgoingOf = ({ released, sending, base }: Draft) => released ?? sending?.fields ?? base;
 
-/** Whether there are edits that came after a step which makes the article live, and wait for the next Update. */
+/** The text that a step taken from the list acts on: never edits that wait for Update. */
+export const listedStepActsOn = (draft: Draft) => (isHeld(draft) ? outgoingOf(draft) : null) ?? draft.fields;
+
+/** Whether there are edits that wait for the next Update, after whatever is on its way. */
 export function hasLaterEdits(draft: Draft): boolean {
   const outgoing = draft.released ?? draft.sending?.fields;
-  return outgoing !== undefined && isLive(outgoing) && !sameFields(outgoing, draft.fields);
+  return outgoing !== undefined && isHeld(draft) && !sameFields(outgoing, draft.fields);
 }
 
 /** A draft that holds nothing for the server is none. */
@@ -33,39 +39,37 @@ function unlessEmpty(draft: Draft): Draft | undefined {
     : undefined;
 }
 
-export function afterEdit(
-  draft: Draft | undefined,
-  { id, previous, fields, release, caughtUp }: Edit,
-): Draft | undefined {
+export function afterEdit(draft: Draft | undefined, edit: Edit): Draft | undefined {
+  const { id, previous, fields, release, caughtUp } = edit;
   // A text that is on its way lacks the server's changes, and against a newer base it would undo them.
   const movesBase = caughtUp && !(draft?.released ?? draft?.sending ?? draft?.conflict);
   return unlessEmpty({
-    id,
-    base: previous,
     ...draft,
-    ...(movesBase && { base: previous }),
+    id,
+    base: !draft || movesBase ? previous : draft.base,
     fields,
+    released: release ? fields : draft?.released,
+    held: !release && draft !== undefined && isHeld(draft),
     edited: nowInSeconds(),
-    ...(release && { released: fields }),
   });
 }
 
-/** A step taken from the list. On a live article it goes out by itself, without the edits that wait for Update. */
+/** A step taken from the list. It goes out without the edits that wait for Update. */
 export function afterChange(draft: Draft, change: ArticleChange): Draft | undefined {
-  const outgoing = outgoingOf(draft);
-  const fields = applyChange(draft.fields, change);
-  const released =
-    outgoing && isLive(outgoing)
-      ? applyChange(outgoing, change)
-      : change.action === 'tag'
-        ? draft.released
-        : fields;
-  return unlessEmpty({ ...draft, fields, released, edited: nowInSeconds() });
+  const actsOn = listedStepActsOn(draft);
+  const isPlainEdit = change.action === 'tag' && !isHeld(draft);
+  return unlessEmpty({
+    ...draft,
+    fields: applyChange(draft.fields, change),
+    released: isPlainEdit ? draft.released : applyChange(actsOn, change),
+    held: !sameFields(actsOn, draft.fields),
+    edited: nowInSeconds(),
+  });
 }
 
 /** Drops the edits that wait for Update. What was released before them still goes out. */
 export const afterRevert = (draft: Draft): Draft | undefined =>
-  unlessEmpty({ ...draft, fields: outgoingOf(draft) ?? draft.fields });
+  unlessEmpty({ ...draft, fields: outgoingOf(draft) ?? draft.fields, held: false });
 
 /** The server has what was sent, so that is what the editor's later changes start from. */
 export function afterDelivery(draft: Draft): Draft | undefined {
@@ -82,15 +86,33 @@ export function afterRecall({ sending, ...draft }: Draft): Draft {
   return { ...draft, released: draft.released ?? (sending?.released ? sending.fields : undefined) };
 }
 
-export function afterChoices({ conflict, ...draft }: Draft, choices: Choice[]): Draft {
-  if (!conflict) return draft;
-  const { fields } = mergeArticle(draft.base ?? BLANK_ARTICLE, draft.fields, conflict.theirs, choices);
+/** What was on its way was meant for a draft, and someone has made the article live. It waits for Update. */
+export const afterGoingLive = (draft: Draft): Draft => ({
+  ...draft,
+  sending: undefined,
+  held: !draft.released,
+});
+
+/** The three texts of an open conflict. Mine is the one that was to be sent, without edits that wait for Update. */
+export function sidesOfConflict(draft: Draft) {
+  const mine = isHeld(draft) ? (draft.released ?? draft.fields) : draft.fields;
+  return draft.conflict && { base: draft.base ?? BLANK_ARTICLE, mine, ...draft.conflict };
+}
+
+export function afterChoices(draft: Draft, choices: Choice[]): Draft {
+  const sides = sidesOfConflict(draft);
+  if (!sides) return draft;
+  const { base, mine, theirs, deleted } = sides;
+  const decided = mergeArticle(base, mine, theirs, choices).fields;
+  const hadLaterEdits = !sameFields(mine, draft.fields);
   return {
     ...draft,
-    base: conflict.deleted ? null : conflict.theirs,
-    fields,
-    // Deciding is an explicit step, as Update is.
-    released: fields,
-    setAside: choices.includes('theirs') ? [...(draft.setAside ?? []), draft.fields] : draft.setAside,
+    conflict: undefined,
+    base: deleted ? null : theirs,
+    // Deciding renews the step that met the conflict. Without one, it is only another edit.
+    released: draft.released && decided,
+    fields: hadLaterEdits ? mergeArticle(mine, draft.fields, decided).fields : decided,
+    held: hadLaterEdits,
+    setAside: choices.includes('theirs') ? [...(draft.setAside ?? []), mine] : draft.setAside,
   };
 }

@@ -18,6 +18,8 @@ const draftSchema = z.object({
   fields: fieldsSchema,
   /** The state in which the editor pressed Publish, Update or the like. Only this may reach a live article. */
   released: fieldsSchema.optional(),
+  /** `fields` has edits that wait for Update although it is no longer live. */
+  held: z.boolean().optional(),
   /** On its way. It is tried again unchanged until it is known whether the server has it. */
   sending: z
     .object({ device: z.string(), operation: z.string(), fields: fieldsSchema, released: z.boolean() })

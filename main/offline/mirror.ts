@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { appendFile, mkdir, open, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -59,6 +60,8 @@ export interface Mirror {
   setCounts: (id: string, counts: Counts) => Promise<void>;
   remove: (id: string) => Promise<void>;
   read: (id: string) => Promise<Article | undefined>;
+  /** Whether an entry's text looks whole on disk. A crash can leave a file empty, since none is synced. */
+  hasText: (id: string) => boolean;
   /** Resolves when all that was asked so far has been written. */
   settled: () => Promise<void>;
 }
@@ -155,7 +158,14 @@ export async function openMirror(parent: string, onChange: () => void): Promise<
     async remove(id) {
       if (entries.has(id)) await Promise.all([record({ removed: id }), rm(textFile(id), { force: true })]);
     },
-    read: async (id) => (await readFormattedFile(textFile(id), textFormat).catch(() => undefined))?.value,
+    async read(id) {
+      const entry = entries.get(id);
+      const article = (await readFormattedFile(textFile(id), textFormat).catch(() => undefined))?.value;
+      if (!article && entry && entry === entries.get(id)) await record({ entry: { ...entry, version: '' } });
+      return article;
+    },
+    hasText: (id) =>
+      (statSync(textFile(id), { throwIfNoEntry: false })?.size ?? 0) > (entries.get(id)?.bodyLength ?? 0),
     settled: () => inTurn(() => undefined),
   };
 }

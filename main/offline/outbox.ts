@@ -1,6 +1,6 @@
 import { isLive, type ArticleFields } from '../../common/article';
 import { toRubricError } from '../failures';
-import { hasLaterEdits } from './draft-steps';
+import { hasLaterEdits, isHeld } from './draft-steps';
 import type { Draft } from './drafts';
 
 /** Why a draft has not reached the server. */
@@ -22,10 +22,8 @@ export interface Pending {
 }
 
 /** Edits to a live article stay on this computer until the editor releases them. */
-export const isPrivate = (
-  { base, released, sending }: Draft,
-  onServer: Pick<ArticleFields, 'status'> | null = base,
-) => !released && !sending && onServer !== null && isLive(onServer);
+export const isPrivate = (draft: Draft, onServer?: Pick<ArticleFields, 'status'>) =>
+  !draft.released && !draft.sending && (isHeld(draft) || (onServer !== undefined && isLive(onServer)));
 
 function actionOf({ base, fields: { status } }: Draft): Pending['action'] {
   if (status === (base?.status ?? 'draft')) return base ? 'edit' : 'create';

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { batches, batchesBySize } from '../../common/batches';
+import { latestChange } from '../articles/change-articles';
 import { readArticles, readCounts, unlessWrongType, type Membership } from '../articles/read-articles';
 import { readRange } from '../articles/query/plans';
 import { indexKey, SHELVES } from '../articles/shelves';
@@ -7,7 +8,7 @@ import { readMembership } from '../articles/tags';
 import { readVersions } from '../articles/version';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
-import { parseScored, readMembers, readTop } from '../redis/scores';
+import { parseScored, readMembers } from '../redis/scores';
 import { readSiteSettings } from '../site-settings';
 import type { Entry, Mirror } from './mirror';
 
@@ -50,7 +51,7 @@ export async function followChanges(
   signal: AbortSignal,
 ): Promise<boolean> {
   const { redis, keys } = database;
-  const latest = (await readTop(redis, keys.articleChanges(), 0, 1))[0]?.score ?? 0;
+  const latest = await latestChange(database);
   let cursor = mirror.cursor();
   if (cursor === undefined || cursor > latest) {
     await mirror.setCursor(latest);
@@ -96,7 +97,11 @@ async function listArticles({ redis, keys }: Database): Promise<Set<string>> {
 }
 
 const comparisonBatches = (entries: Entry[]) =>
-  batchesBySize(entries, { mostItems: COMPARE_BATCH, size: COMPARE_CHARACTERS, sizeOf: (entry) => entry.bodyLength });
+  batchesBySize(entries, {
+    mostItems: COMPARE_BATCH,
+    size: COMPARE_CHARACTERS,
+    sizeOf: (entry) => entry.bodyLength,
+  });
 
 /**
  * Compares every article with the server by digest, and fetches those that differ. This fills a new mirror, and it
@@ -114,7 +119,9 @@ export async function sweep(database: Database, mirror: Mirror, signal: AbortSig
   for (const [id, entry] of atStart)
     if (!ids.has(id) && mirror.entries.get(id) === entry) await mirror.remove(id);
 
-  for await (const batch of comparisonBatches([...atStart.values()].filter(({ header }) => ids.has(header.id)))) {
+  for await (const batch of comparisonBatches(
+    [...atStart.values()].filter(({ header }) => ids.has(header.id)),
+  )) {
     signal.throwIfAborted();
     const headers = batch.map(({ header }) => header);
     const [versions = [], counts] = await Promise.all([
@@ -128,7 +135,7 @@ export async function sweep(database: Database, mirror: Mirror, signal: AbortSig
       const { id } = header;
       const tags = membership.get(id) ?? new Set();
       const sameTags = tags.size === foldedTags.length && foldedTags.every((tag) => tags.has(tag));
-      if (version !== versions[index] || !sameTags) wanted.push(id);
+      if (version !== versions[index] || !sameTags || !mirror.hasText(id)) wanted.push(id);
       else if (counts[index]) void mirror.setCounts(id, counts[index]);
     }
   }

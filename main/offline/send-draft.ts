@@ -6,8 +6,9 @@ import { ensureImage, imagesIn } from '../articles/media';
 import { readArticle, type StoredArticle } from '../articles/read-articles';
 import { lastOperation, writeArticle } from '../articles/write-article';
 import type { Database } from '../redis/database';
-import { afterDelivery, afterRecall } from './draft-steps';
+import { afterDelivery, afterGoingLive, afterRecall } from './draft-steps';
 import type { Draft, Drafts } from './drafts';
+import { isPrivate } from './outbox';
 
 export interface Sender {
   drafts: Drafts;
@@ -25,14 +26,16 @@ async function update({ drafts }: Sender, id: string, step: (draft: Draft) => Dr
   if (draft) await drafts.set(id, step(draft)).catch(() => undefined);
 }
 
-function startSending({ released, ...draft }: Draft, device: string): Draft {
+function startSending(draft: Draft, device: string, onServer: StoredArticle | undefined): Draft {
+  if (isPrivate(draft, onServer)) return draft;
+  const { released } = draft;
   const sending = {
     device,
     operation: randomUUID(),
     fields: released ?? draft.fields,
     released: released !== undefined,
   };
-  return { ...draft, sending };
+  return { ...draft, released: undefined, sending };
 }
 
 /** Takes a draft one step on. Returns whether there may be another. */
@@ -49,13 +52,14 @@ async function step(database: Database, sender: Sender, id: string): Promise<boo
     return true;
   }
   await sender.observe(id, current);
-  if (current && isLive(current) && !(sending ? sending.released : draft.released)) {
-    if (sending) await update(sender, id, afterRecall);
-    return sending !== undefined;
-  }
   if (!sending) {
+    if (isPrivate(draft, current)) return false;
     checkFields(draft.released ?? draft.fields);
-    await update(sender, id, (latest) => startSending(latest, sender.device));
+    await update(sender, id, (latest) => startSending(latest, sender.device, current));
+    return true;
+  }
+  if (current && isLive(current) && !sending.released) {
+    await update(sender, id, afterGoingLive);
     return true;
   }
 
@@ -69,6 +73,11 @@ async function step(database: Database, sender: Sender, id: string): Promise<boo
   }
   if ((current || base) && sameFields(fields, theirs) && !draft.setAside) {
     await update(sender, id, afterDelivery);
+    return true;
+  }
+  // A step such as Unpublish, on what was still a draft here, does not release the text for readers.
+  if (isLive(fields) && !isLive(sending.fields)) {
+    await update(sender, id, afterGoingLive);
     return true;
   }
 
@@ -93,11 +102,9 @@ const MOST_STEPS = 9;
 /** Brings the server what it may have of one draft. A failure leaves the draft as it was, to be tried again. */
 export async function sendDraft(database: Database, sender: Sender, id: string): Promise<void> {
   try {
-    for (
-      let steps = 0;
-      steps < MOST_STEPS && sender.drafts.get(id) && (await step(database, sender, id));
-      steps++
-    );
+    for (let steps = 0; steps < MOST_STEPS && sender.drafts.get(id); steps++) {
+      if (!(await step(database, sender, id))) return;
+    }
   } catch (error) {
     // Past a limit, it can never arrive as it is; a later edit must be able to take its place.
     if ((error as { code?: string }).code === 'bad-input') await update(sender, id, afterRecall);

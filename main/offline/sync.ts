@@ -54,7 +54,7 @@ export function startSync({ folder, drafts, mirror, loadImage, database, onChang
       for (const draft of drafts.all()) {
         const server = database();
         if (!server || signal.aborted) return;
-        const onServer = (await mirror).entries.get(draft.id)?.header ?? null;
+        const onServer = (await mirror).entries.get(draft.id)?.header;
         if (draft.conflict || isPrivate(draft, onServer)) continue;
         const before = refusals.get(draft.id);
         try {

@@ -4,12 +4,21 @@ import { fieldsOf, sameFields } from '../../common/article';
 import type { ArticleChange } from '../../common/article-change';
 import { RubricError } from '../../common/errors';
 import type { Choice } from '../../common/merge/merge-article';
+import { latestChange } from '../articles/change-articles';
 import { readArticle } from '../articles/read-articles';
 import { readVersions } from '../articles/version';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { asking } from './ask';
-import { afterChange, afterChoices, afterEdit, afterRevert, type Edit } from './draft-steps';
+import {
+  afterChange,
+  afterChoices,
+  afterEdit,
+  afterRevert,
+  listedStepActsOn,
+  sidesOfConflict,
+  type Edit,
+} from './draft-steps';
 import { openDrafts, type Draft } from './drafts';
 import { localImages } from './local-images';
 import { openMirror, toEntry, type Entry } from './mirror';
@@ -79,6 +88,7 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
 
   return {
     ask,
+    database,
     drafts,
     images,
     sync,
@@ -166,6 +176,24 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
         drafts.get(id) ?? (article && { id, base: fieldsOf(article), fields: fieldsOf(article), edited: 0 });
       if (!draft) throw new RubricError('not-found', 'That article is not on this computer.');
       await setDraft(id, afterChange(draft, change));
+    },
+
+    /** The texts that Publish in the list would make public, and the point in the server's changes that they show. */
+    async beforePublishing(ids: string[]) {
+      const shownAt = await ask(latestChange, async () => (await mirror).cursor() ?? 0);
+      const read = async (id: string) => {
+        const draft = drafts.get(id);
+        const fields = draft ? listedStepActsOn(draft) : await readSynced(id);
+        return fields ? [{ id, fields: fieldsOf(fields) }] : [];
+      };
+      return { shownAt, articles: (await Promise.all(ids.map(read))).flat() };
+    },
+
+    conflict(id: string) {
+      const draft = drafts.get(id);
+      const sides = draft && sidesOfConflict(draft);
+      if (!sides) throw new RubricError('not-found', 'This conflict has been resolved.');
+      return sides;
     },
 
     async resolve(id: string, choices: Choice[]) {

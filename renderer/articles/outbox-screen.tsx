@@ -21,7 +21,7 @@ const ACTIONS: Record<Pending['action'], string> = {
 
 const REASONS: Record<Pending['waiting'], string> = {
   conflict: 'Someone else changed the same thing. Open it to choose.',
-  private: 'The article is live, so edits wait until you press Update.',
+  private: 'Edits to a live article wait until you open it and press Update.',
   offline: 'Waiting for Redis. It is sent by itself.',
   refused: 'Not accepted:',
   sending: 'Being sent…',

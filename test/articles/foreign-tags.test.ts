@@ -9,7 +9,7 @@ import { scratchFolder } from '../support/scratch';
 
 const fixture = useDatabase();
 
-// Another program's tags, which Rubric has partly met, in a keyspace that is too large to scan for each query.
+// Another program's tags, which Rubric has partly met, in a large keyspace.
 beforeEach(async () => {
   const { redis, keys } = fixture.database;
   await typeBlogByHand(fixture.database);
@@ -36,6 +36,13 @@ it('a single command finds their sets, however they are spelled', async () => {
   expect(await idsOf('movie')).toEqual(['4', '3', '1']);
   expect(await idsOf('ios')).toEqual(['3', '2']);
   expect(await idsOf('unmet')).toEqual(['4']);
+});
+
+it('a single command finds a tag’s second set, in a spelling that nobody would guess', async () => {
+  const { redis, keys } = fixture.database;
+  await putArticle(fixture.database, { id: '1', tags: ['iphone'] });
+  await redis.zadd(keys.articleTag('iPhone'), 0, '2');
+  expect(await idsOf('iphone')).toEqual(['2', '1']);
 });
 
 it('a new connection’s first write moves an article out of their sets, and keeps its tags', async () => {

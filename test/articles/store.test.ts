@@ -132,10 +132,11 @@ it('edits an article typed by hand without disturbing what it does not know', as
 });
 
 it('publishes a scheduled post exactly once, and not early', async () => {
-  const date = nowInSeconds() + 100;
-  await put({ id: 'x', title: 'Later', status: 'scheduled', date });
-  expect(await publishDue(fixture.database, date - 1)).toBe(0);
-  const published = await Promise.all([1, 2, 3].map(() => publishDue(fixture.database, date)));
+  await put({ id: 'x', title: 'Later', status: 'scheduled', date: nowInSeconds() + 100 });
+  expect(await publishDue(fixture.database)).toBe(0);
+  const date = nowInSeconds() - 100;
+  await put({ id: 'x', date });
+  const published = await Promise.all([1, 2, 3].map(() => publishDue(fixture.database)));
   expect(published.toSorted()).toEqual([0, 0, 1]);
   expect(await readArticle(fixture.database, 'x')).toMatchObject({ status: 'published', date });
 });

@@ -1,9 +1,8 @@
 import type { ArticleQuery } from '../../../common/article-query';
 import { counted } from '../../../common/counted';
-import { parseExpression, tagsIn } from '../../../common/tag-expression';
 import type { Client } from '../../redis/connect';
 import { sharingState, type Database } from '../../redis/database';
-import { quickTagCatalogue } from '../tag-catalogue';
+import { tagCatalogue } from '../tag-catalogue';
 import { countArticles, findIds, type Range } from './find-articles';
 import { PLANS } from './plans';
 
@@ -37,7 +36,7 @@ async function measure<Result>(database: Database, work: (watched: Database) => 
 
 /** Runs a query, and tells which plan it took, what it sent and how long that took. */
 export async function explainQuery(database: Database, query: ArticleQuery, range: Range) {
-  await quickTagCatalogue(database, tagsIn(parseExpression(query.expression)));
+  await tagCatalogue(database);
   const page = await measure(database, (watched) => findIds(watched, query, range));
   const { plan, total } = page.result;
   const count =

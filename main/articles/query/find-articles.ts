@@ -11,7 +11,7 @@ import type { Database } from '../../redis/database';
 import { highestFirst, readTop, type Scored } from '../../redis/scores';
 import { readCounts, readHeaders } from '../read-articles';
 import { indexKey, tagKey, type Shelf } from '../shelves';
-import { quickTagCatalogue, spellingsOf } from '../tag-catalogue';
+import { spellingsOf, tagCatalogue } from '../tag-catalogue';
 import { countMatches } from './count';
 import { resolveFilter } from './filter';
 import { findTop, readRange, type PlanName, type Search } from './plans';
@@ -37,10 +37,7 @@ async function prepare(database: Database, query: ArticleQuery, expression: Expr
   const { redis, keys } = database;
   const { order, kind } = query;
   const shelves = statusesOf(query).map((status) => ({ kind, status }));
-  const catalogue =
-    expression && tagsIn(expression).length > 0
-      ? await quickTagCatalogue(database, tagsIn(expression))
-      : undefined;
+  const catalogue = expression && tagsIn(expression).length > 0 ? await tagCatalogue(database) : undefined;
   const highest = 'rank' in order && order.scaled ? await highestCounts(database, shelves) : [];
   const weights = weightsOf(order, (factor) => highest[FACTORS.indexOf(factor)] ?? 0);
 

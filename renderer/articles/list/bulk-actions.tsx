@@ -4,14 +4,16 @@ import { useState } from 'react';
 import type { ArticleChange } from '../../../common/article-change';
 import { counted } from '../../../common/counted';
 import { api, queries } from '../../api';
-import { notify } from '../../notices';
+import { notify, notifyFailure } from '../../notices';
 import { confirm } from '../../ui/confirm';
 import { JobStatus, useJob } from '../../ui/job';
 import { useTagNames } from '../use-tags';
+import { confirmPublishing } from './confirm-publishing';
 import { select, useList } from './list-state';
 
 const DONE = {
   publish: 'published',
+  publishNow: 'published',
   unpublish: 'unpublished',
   trash: 'moved to the trash',
   restore: 'restored to drafts',
@@ -24,7 +26,6 @@ const describeDone = (step: ArticleChange) =>
 /** These are asked about for several articles: one is easily put back, but not a hundred, each to its former status. */
 const CONFIRMED: Partial<Record<ArticleChange['action'], string>> = {
   trash: 'Move to trash',
-  publish: 'Publish',
   unpublish: 'Unpublish',
 };
 
@@ -66,31 +67,40 @@ export function BulkActions() {
   );
   const subject = counted(selected.size, query.kind);
 
-  async function change(step: ArticleChange) {
-    const action = selected.size > 1 ? CONFIRMED[step.action] : undefined;
-    const body = 'This changes what readers see on the site.';
-    if (action && !(await confirm({ title: `${action}: ${subject}?`, body, action }))) return;
+  function run(step: ArticleChange, shownAt?: number) {
+    const tell = (count: number, what: string) =>
+      count > 0 && notify(`${counted(count, query.kind)} ${what}.`);
     job.mutate(
-      { ids: [...selected], change: step },
+      { ids: [...selected], change: step, shownAt },
       {
         onSuccess(result) {
           select([]);
           if (!result) return;
-          const { waiting } = result;
-          if (waiting < selected.size)
-            notify(`${counted(selected.size - waiting, query.kind)} ${describeDone(step)}.`);
+          const { waiting, scheduled, overtaken } = result;
+          tell(selected.size - waiting - scheduled - overtaken, describeDone(step));
+          tell(scheduled, 'scheduled for a date that has not come');
+          tell(overtaken, 'not published: someone has just made changes. Look again first');
           if (waiting > 0)
             notify(`The change to ${counted(waiting, query.kind)} waits in the Outbox, which says why.`);
         },
       },
     );
   }
+  async function change(step: ArticleChange) {
+    const action = selected.size > 1 ? CONFIRMED[step.action] : undefined;
+    const body = 'This changes what readers see on the site.';
+    if (!action || (await confirm({ title: `${action}: ${subject}?`, body, action }))) run(step);
+  }
+  async function publish() {
+    const shownAt = await confirmPublishing([...selected], subject);
+    if (shownAt !== undefined) run({ action: 'publish' }, shownAt);
+  }
   async function deleteForGood() {
     const body = 'The text, its history and its comments are removed from Redis. This cannot be undone.';
     if (await confirm({ title: `Delete ${subject} for good?`, body, action: 'Delete' }))
       deletion.mutate([...selected]);
   }
-  const button = (label: string, action: 'publish' | 'unpublish' | 'trash' | 'restore') => (
+  const button = (label: string, action: 'unpublish' | 'trash' | 'restore') => (
     <Button variant="default" onClick={() => void change({ action })}>
       {label}
     </Button>
@@ -117,7 +127,9 @@ export function BulkActions() {
       ) : (
         <>
           <TagPicker onChange={(step) => void change(step)} />
-          {button('Publish', 'publish')}
+          <Button variant="default" onClick={() => void publish().catch(notifyFailure)}>
+            Publish
+          </Button>
           {button('Unpublish', 'unpublish')}
           {button('Trash', 'trash')}
         </>

@@ -1,12 +1,12 @@
 import { Button, Group, Radio, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { FIELDS, isLive, type Status } from '../../../common/article';
+import { FIELD_NAMES, FIELDS, isLive, sameFields, type Status } from '../../../common/article';
 import { mergeArticle, type Choice, type Conflict } from '../../../common/merge/merge-article';
 import { queries, type Outputs } from '../../api';
 import { Loaded } from '../../ui/states';
 import classes from './conflict-resolver.module.css';
-import { fieldText } from './fields-diff';
+import { FieldsDiff, fieldText } from './fields-diff';
 import { readable, WordDiff } from './text-diff';
 
 const HEADINGS: Partial<Record<Conflict['field'], string>> = {
@@ -17,8 +17,8 @@ const HEADINGS: Partial<Record<Conflict['field'], string>> = {
 const FATES: Record<Status, string> = {
   trash: 'Delete it: the article goes to the trash, with all edits.',
   draft: 'Keep it as a draft.',
-  scheduled: 'Keep it scheduled.',
-  published: 'Keep it published.',
+  scheduled: 'Have it scheduled, with all edits.',
+  published: 'Have it published, with all edits.',
 };
 
 function sidesOf({ field, mine, theirs }: Conflict): [string, string] {
@@ -36,6 +36,14 @@ function Side({ value, label, children }: { value: Choice; label: string; childr
   );
 }
 
+function headingOf({ base, mine, theirs, deleted }: Outputs['drafts']['conflict']): string {
+  if (deleted) return 'This article was deleted while you edited it';
+  const wasPublishing = isLive(mine) && !isLive(base) && theirs.status === 'draft';
+  return wasPublishing
+    ? 'Someone else made changes that you have not seen'
+    : 'Someone else changed the same thing';
+}
+
 function Choices({
   id,
   sides,
@@ -45,17 +53,19 @@ function Choices({
   sides: Outputs['drafts']['conflict'];
   onResolved: () => void;
 }) {
-  const { base, mine, theirs, deleted, editor } = sides;
+  const { base, mine, theirs, editor } = sides;
   const [choices, setChoices] = useState<(Choice | undefined)[]>([]);
   const { conflicts, fields } = mergeArticle(base, mine, theirs, choices);
   const resolve = useMutation(queries.drafts.resolve.mutationOptions({ onSuccess: onResolved }));
   const decided = conflicts.flatMap((_, index) => choices[index] ?? []);
+  // What readers have now, or else what this editor meant them to get.
+  const known = isLive(theirs) ? theirs : mine;
 
   return (
     <Stack maw={980} mx="auto" p="xl" gap="lg">
       <div>
         <Title order={2} fz="xl" mb={4}>
-          {deleted ? 'This article was deleted while you edited it' : 'Someone else changed the same thing'}
+          {headingOf(sides)}
         </Title>
         <Text c="dimmed">
           Everything else in “{mine.title || 'Untitled'}” has been merged. Both versions are kept until you
@@ -93,6 +103,14 @@ function Choices({
           </Radio.Group>
         );
       })}
+      {isLive(fields) && !sameFields({ ...known, status: fields.status }, fields) && (
+        <div>
+          <Title order={3} fz="md" mb="xs">
+            {isLive(theirs) ? 'What will change for readers' : 'Their changes, which readers will also get'}
+          </Title>
+          <FieldsDiff names={FIELD_NAMES.filter((name) => name !== 'status')} before={known} after={fields} />
+        </div>
+      )}
       <Group justify="end">
         <Text c="dimmed">
           {decided.length} of {conflicts.length} chosen
@@ -115,7 +133,7 @@ export function ConflictResolver({ id, onResolved }: { id: string; onResolved: (
   );
   return (
     <section className={classes.resolver} aria-label="Conflict">
-      <Loaded query={conflict}>{(sides) => <Choices {...{ id, sides, onResolved }} />}</Loaded>
+      <Loaded query={conflict}>{(sides) => <Choices id={id} sides={sides} onResolved={onResolved} />}</Loaded>
     </section>
   );
 }

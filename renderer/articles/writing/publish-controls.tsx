@@ -1,5 +1,4 @@
 import { ActionIcon, Button, Group, Menu, Modal, Stack } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
 import { IconDots } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useStore } from 'zustand';
@@ -16,7 +15,14 @@ import type { Editing } from './editing';
 
 const HOUR = 3600;
 
-function ScheduleForm({ date, onSchedule }: { date: number; onSchedule: (date: number) => void }) {
+interface ScheduleFormProps {
+  date: number;
+  onSchedule: (date: number) => void;
+  /** Offered where the form answers a press on Publish. */
+  onPublishNow?: () => void;
+}
+
+function ScheduleForm({ date, onSchedule, onPublishNow }: ScheduleFormProps) {
   const [now] = useState(nowInSeconds);
   const [chosen, setChosen] = useState(date > now ? date : (Math.ceil(now / HOUR) + 24) * HOUR);
   return (
@@ -35,7 +41,12 @@ function ScheduleForm({ date, onSchedule }: { date: number; onSchedule: (date: n
           error={chosen <= now && 'That time has passed.'}
         />
         <SchedulerNotice />
-        <Group justify="end">
+        <Group justify="end" gap="xs">
+          {onPublishNow && (
+            <Button variant="default" onClick={onPublishNow}>
+              Publish now
+            </Button>
+          )}
           <Button type="submit" disabled={chosen <= now}>
             Schedule
           </Button>
@@ -57,12 +68,17 @@ interface PublishControlsProps {
 export function PublishControls({ id, editing, edited, url, reload }: PublishControlsProps) {
   const fields = useStore(editing.store, (state) => state.fields);
   const { status } = fields;
-  const [scheduling, schedule] = useDisclosure();
+  /** Which press has opened the form for a date. */
+  const [askedBy, setAskedBy] = useState<'schedule' | 'publish'>();
 
   function take(change?: ArticleChange) {
     if (change) editing.set(applyChange(editing.current(), change));
     void editing.save({ release: true });
-    schedule.close();
+    setAskedBy(undefined);
+  }
+  function publish() {
+    if (editing.current().date > nowInSeconds()) setAskedBy('publish');
+    else take({ action: 'publish' });
   }
   async function discard() {
     const body = 'The article goes back to how it was at the last Publish or Update. This cannot be undone.';
@@ -81,9 +97,9 @@ export function PublishControls({ id, editing, edited, url, reload }: PublishCon
         </Menu.Target>
         <Menu.Dropdown>
           {status === 'scheduled' && (
-            <Menu.Item onClick={() => take({ action: 'publish' })}>Publish now</Menu.Item>
+            <Menu.Item onClick={() => take({ action: 'publishNow' })}>Publish now</Menu.Item>
           )}
-          <Menu.Item onClick={schedule.open}>
+          <Menu.Item onClick={() => setAskedBy('schedule')}>
             {status === 'scheduled' ? 'Reschedule…' : 'Schedule…'}
           </Menu.Item>
           {isLive(fields) && (
@@ -105,7 +121,7 @@ export function PublishControls({ id, editing, edited, url, reload }: PublishCon
               Shorten the address…
             </Menu.Item>
           )}
-          {isLive(fields) && edited && <Menu.Item onClick={() => void discard()}>Discard edits…</Menu.Item>}
+          {edited && <Menu.Item onClick={() => void discard()}>Discard edits…</Menu.Item>}
           {status !== 'trash' && (
             <Menu.Item c="var(--accent)" onClick={() => take({ action: 'trash' })}>
               Move to trash
@@ -113,7 +129,12 @@ export function PublishControls({ id, editing, edited, url, reload }: PublishCon
           )}
         </Menu.Dropdown>
       </Menu>
-      {status === 'draft' && <Button onClick={() => take({ action: 'publish' })}>Publish</Button>}
+      {!isLive(fields) && edited && (
+        <Button variant="default" onClick={() => take()}>
+          Update
+        </Button>
+      )}
+      {status === 'draft' && <Button onClick={publish}>Publish</Button>}
       {status === 'trash' && <Button onClick={() => take({ action: 'restore' })}>Restore</Button>}
       {isLive(fields) && (
         // Not `disabled`: a slug or tag becomes an edit only as its field is left, which this very click does.
@@ -121,8 +142,17 @@ export function PublishControls({ id, editing, edited, url, reload }: PublishCon
           Update
         </Button>
       )}
-      <Modal opened={scheduling} onClose={schedule.close} title="Schedule this article" size="sm">
-        <ScheduleForm date={fields.date} onSchedule={(date) => take({ action: 'schedule', date })} />
+      <Modal
+        opened={askedBy !== undefined}
+        onClose={() => setAskedBy(undefined)}
+        title={askedBy === 'publish' ? 'This article’s date has not come' : 'Schedule this article'}
+        size="sm"
+      >
+        <ScheduleForm
+          date={fields.date}
+          onSchedule={(date) => take({ action: 'schedule', date })}
+          onPublishNow={askedBy === 'publish' ? () => take({ action: 'publishNow' }) : undefined}
+        />
       </Modal>
     </>
   );

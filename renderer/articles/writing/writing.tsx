@@ -89,7 +89,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
         >
           Back
         </Button>
-        <StatusLabel status={fields.status} />
+        {!inConflict && <StatusLabel status={fields.status} />}
         <SaveState id={id} editing={editing} />
         {!inConflict && (
           <Group gap="xs" ml="auto" wrap="nowrap" flex="none">
@@ -111,7 +111,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
             >
               <IconLayoutSidebarRight size={18} />
             </ActionIcon>
-            <PublishControls {...{ id, editing, reload }} edited={edited} url={url} />
+            <PublishControls id={id} editing={editing} reload={reload} edited={edited} url={url} />
           </Group>
         )}
       </div>

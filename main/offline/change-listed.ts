@@ -1,0 +1,40 @@
+import type { Progress } from '../../common/progress';
+import {
+  applyToArticles,
+  WRITE_BATCH,
+  type ChangeOutcome,
+  type ChangeRequest,
+} from '../articles/change-articles';
+import type { Database } from '../redis/database';
+import { unattended } from '../task';
+import type { Workspace } from './workspace';
+
+type RunInWorker = (database: Database, request: ChangeRequest) => AsyncGenerator<Progress, ChangeOutcome>;
+
+/** Takes a step on articles chosen in the list. Those with drafts change by way of them, as all do with no server. */
+export async function* changeListed(
+  workspace: Workspace,
+  request: ChangeRequest,
+  runInWorker: RunInWorker,
+  signal?: AbortSignal,
+) {
+  const database = workspace.database();
+  const direct = new Set(database ? request.ids.filter((id) => !workspace.drafts.get(id)) : []);
+  for (const id of request.ids) {
+    signal?.throwIfAborted();
+    if (!direct.has(id)) await workspace.change(id, request.change);
+  }
+  await workspace.sync.send();
+  if (!database) return { overtaken: 0, scheduled: 0, waiting: request.ids.length };
+
+  const rest = { ...request, ids: [...direct] };
+  const outcome =
+    direct.size > WRITE_BATCH
+      ? yield* runInWorker(database, rest)
+      : await applyToArticles(database, rest, unattended);
+  const isWaiting = (id: string) => {
+    const { released, sending, conflict } = workspace.drafts.get(id) ?? {};
+    return (released ?? sending ?? conflict) !== undefined;
+  };
+  return { ...outcome, waiting: request.ids.filter(isWaiting).length };
+}
