@@ -4,7 +4,9 @@ import { RubricError } from '../../common/errors';
 import { likeArticle } from '../articles/engagement/likes';
 import { COMMENT_WINDOW_SECONDS, submitComment } from '../articles/engagement/submit-comment';
 import type { Database } from '../redis/database';
+import { unlessSilent } from '../redis/silence';
 import { htmlAnswer, redirect, type Answer } from './answer';
+import { PATIENCE_MS } from './fresh-cache';
 import { describeFailure } from './http-errors';
 import { commentAgainPage, NOTICES } from './theme/article-page';
 import { messagePage, type SiteContext } from './theme/layout';
@@ -35,10 +37,14 @@ export async function answerForm(
   if (!form) throw new RubricError('bad-input', 'That is neither a like nor a comment.');
 
   const backTo = (notice: string) => redirect(`${href}#${notice}`, 303);
-  if (form.action === 'like')
-    return backTo((await likeArticle(database, id, client)) ? NOTICES.liked : NOTICES.likedBefore);
+  if (form.action === 'like') {
+    const counted = await unlessSilent(database, PATIENCE_MS.without, () =>
+      likeArticle(database, id, client),
+    );
+    return backTo(counted ? NOTICES.liked : NOTICES.likedBefore);
+  }
   try {
-    await submitComment(database, id, form, client);
+    await unlessSilent(database, PATIENCE_MS.without, () => submitComment(database, id, form, client));
     return backTo(NOTICES.commented);
   } catch (thrown) {
     const { status, message } = describeFailure(thrown as FastifyError, request);

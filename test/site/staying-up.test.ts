@@ -101,7 +101,7 @@ test.each(['stopped', 'hung'])('with Redis %s, pages and links that were served 
   await putArticle(database, { title: 'A' });
   await putArticle(database, { title: 'About', kind: 'page' });
   await createLink(database, { code: 'a', url: 'https://example.com/' });
-  const { get } = await serveBlog(database);
+  const { get, post } = await serveBlog(database);
   const statuses = (...paths: string[]) => Promise.all(paths.map(async (path) => (await get(path)).status));
   const served = ['/', '/about', '/posts/a', '/feed.xml', '/a'];
   expect(await statuses(...served)).toEqual([200, 200, 200, 200, 302]);
@@ -113,6 +113,8 @@ test.each(['stopped', 'hung'])('with Redis %s, pages and links that were served 
     expect(await statuses(...served)).toEqual([200, 200, 200, 200, 302]);
     skipAhead(5000);
     expect(await statuses('/posts/b', '/b')).toEqual([503, 503]);
+    const refused = await post('/about', { action: 'comment', author: 'A', text: 'Not lost' });
+    expect([refused.status, await refused.text()]).toEqual([503, expect.stringContaining('Not lost')]);
     // The answers did not wait for the client to give its connection up.
     if (fault === 'hung') expect(database.redis.status).toBe('ready');
   } finally {
