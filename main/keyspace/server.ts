@@ -31,7 +31,9 @@ async function warningsOf(shard: Redis, info: Info): Promise<ServerWarning[]> {
   const [, schedule] = ((await shard.config('GET', 'save').catch(unlessRefused)) ?? []) as (
     string | undefined
   )[];
-  const [used, limit, policy] = [Number(info.used_memory), Number(info.maxmemory), info.maxmemory_policy];
+  const used = Number(info.used_memory);
+  const limit = Number(info.maxmemory);
+  const policy = info.maxmemory_policy;
   const warnings: ServerWarning[] = [];
   const warn = (kind: ServerWarning['kind'], message: string) => warnings.push({ kind, message });
 

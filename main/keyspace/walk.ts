@@ -75,34 +75,38 @@ export async function* walkInScript<Batch>(
   database: Database,
   { script, args, parse, plainly }: ScriptedWalk<Batch>,
 ): AsyncGenerator<Batch> {
-  type Step = { next: string; open: () => Promise<Batch> | Batch };
   let scripted = true;
-  async function take(shard: Redis, cursor: string): Promise<Step> {
+  async function read(
+    shard: Redis,
+    cursor: string,
+  ): Promise<[next: Buffer, open: () => Promise<Batch> | Batch]> {
     try {
       if (scripted) {
         const [next, json] = (await script.bytes(shard, { keys: [], args: [cursor, ...args] })) as [
           Buffer,
           Buffer,
         ];
-        return { next: String(next), open: () => parse(JSON.parse(json.toString('latin1'))) };
+        return [next, () => parse(JSON.parse(json.toString('latin1')))];
       }
     } catch (thrown) {
       if ((thrown as Error).name !== 'ReplyError') throw thrown;
       scripted = false;
     }
     const [next, keys] = await scanOnce(shard, cursor);
-    return { next: String(next), open: () => plainly(keys) };
+    return [next, () => plainly(keys)];
   }
 
   for (const shard of database.shards()) {
-    for (let step: Promise<Step> | undefined = take(shard, '0'); step;) {
-      const { next, open }: Step = await step;
-      step = next === '0' ? undefined : take(shard, next);
+    const pages = scanPages((cursor) => read(shard, cursor));
+    let page = await pages.next();
+    while (!page.done) {
+      const following = pages.next();
       // Its failure is met where it is awaited, unless the caller has left by then.
-      step?.catch(() => undefined);
+      following.catch(() => undefined);
       // The request leaves only when this turn of the event loop ends.
       await nextTurn();
-      yield open();
+      yield page.value();
+      page = await following;
     }
   }
 }

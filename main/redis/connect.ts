@@ -25,7 +25,8 @@ const credentials = ({ address, settings }: Plan): RedisOptions => ({
 /** `locate` is asked anew for each reconnection. */
 async function openServer(plan: Plan, locate: () => Place | Promise<Place>): Promise<Redis> {
   const { address, settings, route } = plan;
-  let [name, role] = ['', undefined as string | undefined];
+  let name = '';
+  let role: string | undefined;
   const Connector = connectorFor({
     async dial(_, signal) {
       const place = await locate();

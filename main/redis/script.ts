@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Client } from './connect';
+import { readOnlyScripts } from './read-only';
 
 export interface ScriptCall {
   /** Every key that the script touches. On Redis Cluster they must share a slot. */
@@ -12,11 +13,6 @@ export interface Script<Reply> {
   /** The same, with every string in the reply as a Buffer. */
   bytes: (redis: Client, call: ScriptCall) => Promise<unknown>;
 }
-
-const readOnlyScripts = new Set<string>();
-
-/** Whether this source or digest was defined as only reading. */
-export const isReadOnlyScript = (sourceOrDigest: string) => readOnlyScripts.has(sourceOrDigest);
 
 /**
  * Turns Lua sources, imported with `?raw` and joined in order, into a function. Only scripts defined as

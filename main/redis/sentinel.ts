@@ -1,13 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
+import { batches } from '../../common/batches';
 import { RubricError } from '../../common/errors';
 import { nameOf, type Address, type Endpoint } from './address';
 import { openClient } from './client';
 import { connectorFor } from './connector';
 import { explainHandshakeFailure } from './diagnosis';
 import { STEP_MS, type Route } from './dial';
-import { pairs } from './scan';
 
 const POLL_MS = 250;
 const RETRY_MS = 1000;
@@ -20,7 +20,7 @@ interface View {
   epoch: number;
 }
 
-const fields = (flat: unknown) => Object.fromEntries(pairs(flat as string[]));
+const fields = (flat: unknown) => Object.fromEntries(batches(flat as string[], 2) as [string, string][]);
 
 async function ask(sentinel: Redis, group: string): Promise<View & { peers: Endpoint[] }> {
   const [address, state, peers] = await Promise.all(

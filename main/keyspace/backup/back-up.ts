@@ -58,7 +58,7 @@ export async function backUp(
     }
   }
 
-  async function* sealed(): AsyncGenerator<Buffer> {
+  async function* withChecksum(): AsyncGenerator<Buffer> {
     const checksum = createHash('sha256');
     for await (const text of body()) {
       const bytes = Buffer.from(text);
@@ -72,7 +72,7 @@ export async function backUp(
   try {
     const output = createWriteStream(unfinished, { flags: 'wx', mode: 0o600, flush: true });
     const packing = { level: 3, chunkSize: BUFFER_BYTES, writableHighWaterMark: BUFFER_BYTES };
-    await pipeline(sealed, createGzip(packing), output, { signal: task.signal });
+    await pipeline(withChecksum, createGzip(packing), output, { signal: task.signal });
     await rename(unfinished, file);
   } finally {
     await rm(unfinished, { force: true });

@@ -94,14 +94,14 @@ export async function* readBackup(handle: FileHandle): AsyncGenerator<BackupBatc
   let number = 0;
   let keys = 0;
   let isRestored: (part: Part) => boolean = () => true;
-  let seal: Trailer | undefined;
+  let ending: Trailer | undefined;
 
   try {
     for await (const { block, fraction } of readBlocks(handle)) {
       const parts: Part[] = [];
       for (const line of block.toString('utf8', 0, block.length - 1).split('\n')) {
         number++;
-        if (seal) throw damaged('there is more after its checksum');
+        if (ending) throw damaged('there is more after its checksum');
         if (!opening) {
           opening = parseHeader(line);
           isRestored = privateKeyFilter(opening);
@@ -111,9 +111,9 @@ export async function* readBackup(handle: FileHandle): AsyncGenerator<BackupBatc
         const { data } = part.safeParse(json);
         if (data?.key !== undefined) keys++;
         if (data && keys > 0) parts.push(data);
-        else if (!(seal = trailer.safeParse(json).data)) throw damaged(`line ${number} cannot be read`);
+        else if (!(ending = trailer.safeParse(json).data)) throw damaged(`line ${number} cannot be read`);
       }
-      checksum.update(seal ? block.subarray(0, block.lastIndexOf('\n', -2) + 1) : block);
+      checksum.update(ending ? block.subarray(0, block.lastIndexOf('\n', -2) + 1) : block);
       if (opening) yield { header: opening, parts: parts.filter(isRestored), fraction };
     }
   } catch (thrown) {
@@ -122,6 +122,7 @@ export async function* readBackup(handle: FileHandle): AsyncGenerator<BackupBatc
     throw message === 'incorrect header check' && !opening ? foreign() : damaged(message);
   }
   if (!opening) throw foreign();
-  if (!seal) throw damaged('it ends before its checksum');
-  if (seal.sha256 !== checksum.digest('hex') || seal.keys !== keys) throw damaged('its checksum is wrong');
+  if (!ending) throw damaged('it ends before its checksum');
+  if (ending.sha256 !== checksum.digest('hex') || ending.keys !== keys)
+    throw damaged('its checksum is wrong');
 }

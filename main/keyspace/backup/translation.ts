@@ -4,7 +4,8 @@ import { decode, type Content, type Encoded, type Header } from './format';
 
 /** Rubric's keys gain or lose their hash tags between topologies, and so do the pointers to article bodies. */
 export function translation(database: Database, header: Header) {
-  const [source, target] = [layoutOf(header), layoutOf(database)];
+  const source = layoutOf(header);
+  const target = layoutOf(database);
   function key(name: Encoded) {
     if (source === target || typeof name !== 'string') return decode(name);
     const found = source.identify(name);

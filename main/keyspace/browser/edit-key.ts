@@ -31,9 +31,10 @@ const bufferOf = (bytes: Bytes) => Buffer.from(bytes, 'latin1');
 
 function plan(key: Buffer, edit: Edit): GuardedWrite {
   const entry = bufferOf(edit.entry);
-  const [before, after] = [edit.before, edit.after].map((bytes) => (bytes === null ? null : bufferOf(bytes)));
+  const before = edit.before === null ? null : bufferOf(edit.before);
+  const after = edit.after === null ? null : bufferOf(edit.after);
   const replace = (read: Step, ...writes: Step[]): GuardedWrite => ({
-    guards: [[read, before ?? null]],
+    guards: [[read, before]],
     writes,
   });
 
@@ -111,7 +112,8 @@ async function moveBetweenSlots(database: Database, from: Buffer, to: Buffer): P
 
 /** Never replaces another key. */
 export async function renameKey(database: Database, name: string, newName: string): Promise<void> {
-  const [from, to] = [keyOf(name), keyOf(newName)];
+  const from = keyOf(name);
+  const to = keyOf(newName);
   if (!(await database.redis.exists(from))) throw gone();
   const renamed = await (database.cluster && slotOf(from) !== slotOf(to)
     ? moveBetweenSlots(database, from, to)

@@ -6,7 +6,8 @@ import type { Pattern, Schema } from './pattern';
 /** Key names are anyone's text, so they stand in a code span that they cannot close. */
 export function code(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const [fence, padding] = ['`'.repeat(longest + 1), longest > 0 || text === '' ? ' ' : ''];
+  const fence = '`'.repeat(longest + 1);
+  const padding = longest > 0 || text === '' ? ' ' : '';
   return fence + padding + text + padding + fence;
 }
 

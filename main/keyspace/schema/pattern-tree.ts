@@ -27,7 +27,7 @@ const SHARED_ENDINGS = 3;
 const RARE = 2;
 const BRANCHES_BETWEEN_FOLDS = 5000;
 
-const sprout = (): Branch => ({ children: new Map(), tallies: new Map() });
+const newBranch = (): Branch => ({ children: new Map(), tallies: new Map() });
 
 function leavesOf(branch: Branch, path: string[] = [], leaves: Leaf[] = []): Leaf[] {
   for (const [type, tally] of branch.tallies) leaves.push({ path, type, tally });
@@ -42,12 +42,12 @@ function remember(parent: Branch, segment: string): void {
   if (parent.folded.size < TOO_MANY.first) parent.folded.add(segment);
 }
 
-function graft(parent: Branch, segment: string, branch: Branch): void {
+function mergeBranch(parent: Branch, segment: string, branch: Branch): void {
   const into = parent.children.get(segment);
   if (!into) return void parent.children.set(segment, branch);
   mergeTallies(into.tallies, branch.tallies);
   for (const segment of branch.folded ?? []) remember(into, segment);
-  for (const [next, child] of branch.children) graft(into, next, child);
+  for (const [next, child] of branch.children) mergeBranch(into, next, child);
 }
 
 function rename(parent: Branch, from: string, to: string): void {
@@ -55,7 +55,7 @@ function rename(parent: Branch, from: string, to: string): void {
   if (!branch || from === to) return;
   if (to === ANY && !from.includes('<') && keysBelow(branch) > RARE) remember(parent, from);
   parent.children.delete(from);
-  graft(parent, to, branch);
+  mergeBranch(parent, to, branch);
 }
 
 /** A rough outline of what lies below: how deep, and of which type. */
@@ -87,9 +87,10 @@ function foldManyValues(parent: Branch, place: keyof typeof MANY): void {
       const settled = outlinesOf(parent.children.get(wider));
       const enough = wider === ANY ? MANY[place] : MANY.later;
       // Length alone only sends a token that happened to look like words after the others.
-      const founds = (segments: string[]) => step > 0 && segments.length >= enough;
+      const isEnough = (segments: string[]) => step > 0 && segments.length >= enough;
       for (const [outline, segments] of byOutline) {
-        if (settled.has(outline) || founds(segments)) for (const one of segments) rename(parent, one, wider);
+        if (settled.has(outline) || isEnough(segments))
+          for (const one of segments) rename(parent, one, wider);
       }
     }
     values = values.filter(({ segment }) => parent.children.has(segment));
@@ -100,7 +101,8 @@ function foldManyValues(parent: Branch, place: keyof typeof MANY): void {
 function foldChanceForms(parent: Branch): void {
   const any = parent.children.get(ANY);
   if (!any) return;
-  const [outlines, size] = [outlinesOf(any), keysBelow(any)];
+  const outlines = outlinesOf(any);
+  const size = keysBelow(any);
   for (const [segment, child] of [...parent.children]) {
     const alike = segment.includes('<') && [...outlinesOf(child)].every((outline) => outlines.has(outline));
     if (alike && keysBelow(child) < size / 4) rename(parent, segment, ANY);
@@ -178,7 +180,8 @@ function soleVariable({ children }: Branch, segment: string, type: string): Bran
 export function createPatternTree() {
   /** A tree for each separator. */
   const roots = new Map<string, Branch>();
-  let [grown, allowance] = [0, BRANCHES_BETWEEN_FOLDS];
+  let grown = 0;
+  let allowance = BRANCHES_BETWEEN_FOLDS;
 
   /** The patterns of the keys so far. */
   const patterns = () =>
@@ -191,7 +194,7 @@ export function createPatternTree() {
     patterns,
     add(name: string, key: Omit<Measured, 'key'>): void {
       const { separator, segments } = splitKey(name);
-      let branch = roots.get(separator) ?? sprout();
+      let branch = roots.get(separator) ?? newBranch();
       if (branch.children.size === 0) roots.set(separator, branch);
       for (const [depth, written] of segments.entries()) {
         const segment = branch.folded?.has(written) ? ANY : written;
@@ -199,14 +202,16 @@ export function createPatternTree() {
         // Most keys only add one more value of a known variable, and need no branch of their own.
         if (!child && depth === segments.length - 1) child = soleVariable(branch, segment, key.type);
         if (!child) {
-          branch.children.set(segment, (child = sprout()));
+          branch.children.set(segment, (child = newBranch()));
           grown++;
         }
         branch = child;
       }
       countKey(branch.tallies, name, key);
       // A fold visits the whole tree, so a tree that stays large is folded less often.
-      if (grown >= allowance) [grown, allowance] = [0, Math.max(BRANCHES_BETWEEN_FOLDS, patterns().length)];
+      if (grown < allowance) return;
+      grown = 0;
+      allowance = Math.max(BRANCHES_BETWEEN_FOLDS, patterns().length);
     },
   };
 }

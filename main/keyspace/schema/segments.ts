@@ -92,7 +92,8 @@ export const WIDENINGS: ((segment: string) => string | undefined)[] = [
 /** Whether a key has an inferred pattern's form. A placeholder that Rubric does not know fits any segment. */
 export function fitsPattern(pattern: string, name: string): boolean {
   const { separator, segments } = splitKey(name);
-  const [wanted, written] = [pattern.split(separator), name.split(separator)];
+  const wanted = pattern.split(separator);
+  const written = name.split(separator);
   if (wanted.at(-1) === BINARY && segments.at(-1) === BINARY)
     segments.splice(wanted.length - 1, Math.max(segments.length - wanted.length, 0));
   return (

@@ -16,8 +16,11 @@ const cornerOf = ({ column, row }: Placed) => ({
 });
 
 function arrowBetween(source: Placed, target: Placed): string {
-  const [from, to] = [cornerOf(source), cornerOf(target)];
-  const [startX, startY, endY] = [from.left + BOX.width, from.top + BOX.height / 2, to.top + BOX.height / 2];
+  const from = cornerOf(source);
+  const to = cornerOf(target);
+  const startX = from.left + BOX.width;
+  const startY = from.top + BOX.height / 2;
+  const endY = to.top + BOX.height / 2;
   const bend = GAP.across / 2;
   return `M${startX} ${startY} C${startX + bend} ${startY} ${to.left - bend} ${endY} ${to.left - 8} ${endY} h8`;
 }
