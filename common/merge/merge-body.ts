@@ -36,7 +36,8 @@ function resemblance() {
     return words;
   }
   return (left: string, right: string) => {
-    const [ours, others] = [wordsOf(left), wordsOf(right)];
+    const ours = wordsOf(left);
+    const others = wordsOf(right);
     const shared = [...ours].filter((word) => others.has(word)).length;
     return shared > 0 && 2 * shared >= Math.min(ours.size, others.size);
   };
@@ -50,7 +51,9 @@ function mergeClash(clash: Clash): Passage {
       ...clash.mine.filter((block) => !clash.theirs.some((other) => sameBlock(block, other))),
     ].join('');
   }
-  const [base, mine, theirs] = [clash.base.join(''), clash.mine.join(''), clash.theirs.join('')];
+  const base = clash.base.join('');
+  const mine = clash.mine.join('');
+  const theirs = clash.theirs.join('');
   const words = (html: string) => splitWords(html.trimEnd());
   const parts = threeWay(words(base), words(mine), words(theirs), {
     same: Object.is,

@@ -29,14 +29,23 @@ async function deleteOne(database: Database, article: StoredArticle): Promise<nu
   const own = ownKeys(keys, id);
   return deleteScript(redis, {
     keys: [
-      ...[keys.articleHeader(id), article.contentKey, keys.articlePaths(), keys.articleChanges()],
-      ...[keys.articlePendingComments(), keys.articleComments(id), ...own, ...indexKeys(keys, article)],
+      keys.articleHeader(id),
+      article.contentKey,
+      keys.articlePaths(),
+      keys.articleChanges(),
+      keys.articlePendingComments(),
+      keys.articleComments(id),
+      ...own,
+      ...indexKeys(keys, article),
       ...article.tags
         .flatMap((tag) => spellingsOf(catalogue, tag))
         .map((spelling) => tagKey(keys, article, spelling)),
     ],
     args: [
-      ...[id, article.version, own.length, JSON.stringify([canonicalPath(article.url), ...article.aliases])],
+      id,
+      article.version,
+      own.length,
+      JSON.stringify([canonicalPath(article.url), ...article.aliases]),
       ...waiting.map((comment) => pendingMember(id, comment.id)),
     ],
   });

@@ -4,7 +4,7 @@ import { perDatabase } from '../redis/database';
 import { readMembers, STEP } from '../redis/scores';
 import { createSnapshot } from '../redis/snapshot';
 import { hrefOf } from './public-articles';
-import { unlessWrongType } from './read-articles';
+import { unlessWrongType } from './header';
 import { indexKey, PUBLISHED_POSTS } from './shelves';
 
 /**

@@ -87,8 +87,6 @@ async function settleTags(database: Database, read: { header: ArticleHeader; raw
   if (headers.length > 0) await applyMembership(database, headers, await probeTags(database, headers));
 }
 
-export { unlessWrongType } from './header';
-
 /** One header for each id. An id without a readable header gets an empty one, so that lists keep their places. */
 export async function readHeaders(database: Database, ids: string[]): Promise<ArticleHeader[]> {
   const read = await Promise.all(

@@ -11,7 +11,8 @@ import { searchFor } from './search-words';
 export function queryEntries(entries: Entry[], query: ArticleQuery, search: string) {
   const parsed = parseExpression(query.expression);
   const expression = parsed && replaceTags(parsed, (name) => ({ type: 'tag', name: foldTag(name) }));
-  const [statuses, hasWords] = [statusesOf(query), searchFor(search)];
+  const statuses = statusesOf(query);
+  const hasWords = searchFor(search);
 
   const isShelved = ({ header }: Entry) => header.kind === query.kind && statuses.includes(header.status);
   const weights = weightsOf(query.order, (factor) =>

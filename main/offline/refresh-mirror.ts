@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { batches, batchesBySize } from '../../common/batches';
 import { latestChange } from '../articles/change-articles';
-import { readArticles, readCounts, unlessWrongType, type Membership } from '../articles/read-articles';
+import { unlessWrongType } from '../articles/header';
+import { readArticles, readCounts, type Membership } from '../articles/read-articles';
 import { readRange } from '../articles/query/plans';
 import { indexKey, SHELVES } from '../articles/shelves';
 import { readMembership } from '../articles/tags';
@@ -86,7 +87,8 @@ async function listArticles({ redis, keys }: Database): Promise<Set<string>> {
       left.kind.localeCompare(right.kind),
   );
   for (const shelf of publishedPostsLast) {
-    const [key, room] = [indexKey(keys, shelf, 'date'), MOST_MIRRORED - ids.size];
+    const key = indexKey(keys, shelf, 'date');
+    const room = MOST_MIRRORED - ids.size;
     const fits = (await redis.zcard(key)) <= room;
     const members = fits
       ? await readMembers(redis, key)

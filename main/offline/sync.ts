@@ -70,11 +70,12 @@ export function startSync({ folder, drafts, mirror, loadImage, database, onChang
     () => TICK_MS,
   );
 
-  /** Whether a sweep has run to its end since the start, or since the feed lost its thread. */
+  /** Whether a sweep has run to its end since the start, or since the feed could last not say what had changed. */
   let swept = false;
   const sweeping = repeat(
     async (signal) => {
-      const [server, copy] = [database(), await mirror];
+      const server = database();
+      const copy = await mirror;
       // The feed's position is taken first, so that nothing falls between the two.
       if (!server || copy.cursor() === undefined) return;
       await sweep(server, copy, signal);

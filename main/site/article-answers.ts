@@ -5,7 +5,7 @@ import { readApprovedComments } from '../articles/comments';
 import { headerAddressesOf } from '../articles/header-addresses';
 import { hrefOf, isPublic } from '../articles/public-articles';
 import { readLikesIfUnchanged, readPublicStates, type SeenArticle } from '../articles/public-state';
-import { unlessWrongType } from '../articles/read-articles';
+import { unlessWrongType } from '../articles/header';
 import type { Database } from '../redis/database';
 import { htmlAnswer, redirect, type Answer } from './answer';
 import { createArticleReader } from './article-reader';

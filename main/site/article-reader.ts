@@ -1,5 +1,6 @@
 import { parseList } from '../../common/field-types';
-import { readArticles, unlessWrongType, type Membership } from '../articles/read-articles';
+import { unlessWrongType } from '../articles/header';
+import { readArticles, type Membership } from '../articles/read-articles';
 import { tagCatalogue } from '../articles/tag-catalogue';
 import { readMembership } from '../articles/tags';
 import type { Database } from '../redis/database';

@@ -1,8 +1,17 @@
 import { batches } from '../../../common/batches';
 import type { Database } from '../../redis/database';
 import { highestFirst, readTop } from '../../redis/scores';
-import { oldestFirst, parseComment, parsePendingMember, pendingMember, readStoredComments, serializeComment, splitByQueue, type StoredComment } from '../comments';
-import { unlessWrongType } from '../read-articles';
+import {
+  oldestFirst,
+  parseComment,
+  parsePendingMember,
+  pendingMember,
+  readStoredComments,
+  serializeComment,
+  splitByQueue,
+  type StoredComment,
+} from '../comments';
+import { unlessWrongType } from '../header';
 import versionSource from '../version.lua?raw';
 import { defineCountingScript, everyShelf } from './counting-script';
 import moderateSource from './moderate-comment.lua?raw';
@@ -31,12 +40,18 @@ export interface UnchangedComment extends CommentName {
 
 function misfitOf({ approved, unreadable }: StoredComment, verdict: Verdict): Misfit | undefined {
   if (unreadable)
-    return unreadable.problem === 'damaged' && ['reject', 'delete'].includes(verdict) ? undefined : 'unreadable';
+    return unreadable.problem === 'damaged' && ['reject', 'delete'].includes(verdict)
+      ? undefined
+      : 'unreadable';
   if (verdict === 'delete' || approved === (verdict === 'unapprove')) return undefined;
   return approved ? 'approved' : 'waiting';
 }
 
-async function moderateOne(database: Database, { articleId, id }: CommentName, verdict: Verdict): Promise<Misfit | undefined> {
+async function moderateOne(
+  database: Database,
+  { articleId, id }: CommentName,
+  verdict: Verdict,
+): Promise<Misfit | undefined> {
   const { redis, keys } = database;
   const comments = keys.articleComments(articleId);
   for (;;) {
@@ -86,7 +101,10 @@ interface Listing {
 async function namesOn(database: Database, articleId: string): Promise<CommentName[]> {
   const { waiting, others } = await splitByQueue(database, articleId);
   const all = [...waiting, ...(await readStoredComments(database, articleId, others))];
-  return all.sort(oldestFirst).reverse().map(({ id }) => ({ articleId, id }));
+  return all
+    .sort(oldestFirst)
+    .reverse()
+    .map(({ id }) => ({ articleId, id }));
 }
 
 async function readListed(database: Database, names: CommentName[]): Promise<ListedComment[]> {

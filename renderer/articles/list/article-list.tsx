@@ -57,7 +57,8 @@ export function ArticleList() {
       <ArticleTable
         key={JSON.stringify(input)}
         count={total ?? first.data.items.length}
-        {...{ rowAt, onView }}
+        rowAt={rowAt}
+        onView={onView}
       />
     );
   }

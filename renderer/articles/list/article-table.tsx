@@ -104,7 +104,10 @@ export function ArticleTable({ count, rowAt, onView }: ArticleTableProps) {
   return (
     <VirtualTable
       label="Articles"
-      {...{ columns, count, rowAt, onView }}
+      columns={columns}
+      count={count}
+      rowAt={rowAt}
+      onView={onView}
       onOpen={({ id }) => navigate('articles', { id })}
       onToggle={toggle}
       isSelected={({ id }) => selected.has(id)}

@@ -129,7 +129,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
       {inConflict ? (
         <ConflictResolver id={id} onResolved={reload} />
       ) : (
-        <div className={classes.desk} onBlur={() => void editing.save()}>
+        <div className={classes.content} onBlur={() => void editing.save()}>
           {view === 'preview' && <Preview fields={editing.current()} />}
           <div className={classes.sheet} hidden={view === 'preview'}>
             <div className={classes.column}>
