@@ -5,6 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { backUp } from '../../main/keyspace/backup/back-up';
+import { readList } from '../../main/keyspace/backup/read-list';
 import { restore } from '../../main/keyspace/backup/restore';
 import { editKey } from '../../main/keyspace/browser/edit-key';
 import { layoutOf } from '../../main/keyspace/key-names';
@@ -165,6 +166,48 @@ test("Rubric's keys and body pointers gain their hash tags on a cluster, and los
   expect(await contentsOf(target.database)).toEqual(await contentsOf(source.database));
 });
 
+test("other programs' keys that only have names of Rubric's are kept, and keep those names", async () => {
+  const { redis } = source.database;
+  await redis.sadd('article:likers:7', 101, 102);
+  await redis.hset('short:abc', 'url', 'https://example.org/');
+  await redis.zadd('sales:daily:2026:01:31', 1, 'widget');
+  await redis.set('user:7', 'text');
+  await restore(cluster.database, { file: await backUpOf(source) }, unattended);
+  expect(await contentsOf(cluster.database)).toEqual(await contentsOf(source.database));
+});
+
+test('a backup fails while the cluster moves a slot, also if that begins meanwhile', async () => {
+  const [first, second] = cluster.database.shards();
+  const [slot] = /(?<= connected )\d+/.exec(/.*myself.*/.exec(await first.cluster('NODES'))[0]);
+  const destination = await second.cluster('MYID');
+  const report = () => void first.cluster('SETSLOT', slot, 'MIGRATING', destination);
+  try {
+    const meanwhile = backUp(cluster.database, { file: newFile() }, { ...unattended, report });
+    await expect(meanwhile).rejects.toThrow('moving slots');
+    await expect(backUpOf(cluster)).rejects.toThrow('moving slots');
+  } finally {
+    await first.cluster('SETSLOT', slot, 'STABLE');
+  }
+});
+
+test.each([
+  ['taken from its head', 'lpop', 7],
+  ['taken from its head faster than it is read', 'lpop', 25],
+  ['taken from its tail', 'rpop', 25],
+  ['added to at its head', 'lpush', 'new'],
+])('a queue that is %s meanwhile keeps each item that stays, once', async (_how, command, argument) => {
+  const { redis } = source.database;
+  await redis.rpush('queue', ...range(100));
+  const read = [];
+  let steps = 0;
+  for await (const items of readList(source.database, Buffer.from('queue'), 10)) {
+    read.push(...items.map(String));
+    if (steps++ < 3) await redis.call(command, 'queue', argument);
+  }
+  const stayed = (await redis.lrange('queue', 0, -1)).filter((item) => item !== 'new');
+  expect(read.filter((item) => stayed.includes(item))).toEqual(stayed);
+});
+
 test('a restore overwrites only when told to, and leaves other keys alone', async () => {
   await Promise.all([source.database.redis.rpush('shared', 'saved'), source.database.redis.set('new', 1)]);
   const file = await backUpOf(source);
@@ -239,7 +282,11 @@ test.each(['source', 'cluster'] as const)('a backup of a %s holds no private key
   const { database } = servers[name];
   const shapes = layoutOf(database).shapes.filter((shape) => shape.private);
   expect(shapes).not.toEqual([]);
-  for (const shape of shapes) await database.redis.sadd(shape.build('a', 'b'), 'visitor', ...range(2500));
+  const digests = range(2500).map((id) => String(id).padStart(16, 'f'));
+  for (const shape of shapes) {
+    const key = shape.build('a', 'b');
+    await (shape.type === 'set' ? database.redis.sadd(key, digests) : database.redis.set(key, 1));
+  }
   await database.redis.set('kept', 1);
 
   const text = gunzipSync(readFileSync(await backUpOf(servers[name]))).toString();

@@ -15,6 +15,7 @@ import { decode, FORMAT, headerFormat, LONGEST_LINE, type Encoded } from './form
 import { privateKeyFilter } from './private-keys';
 import { readParts } from './read-parts';
 import { checkReplacing, sourceOf } from './replacing';
+import { watchSlots } from './resharding';
 
 /** With less, the compressor's thread would wait for this one and this one for it, in turns. */
 const BUFFER_BYTES = 1024 * 1024;
@@ -31,6 +32,7 @@ export async function backUp(
   if (existing && !overwrite) await checkReplacing(database, file);
 
   const { keys: expected, otherDatabases } = await readHealth(database);
+  const throwIfSlotsMoved = await watchSlots(database);
   let keys = 0;
 
   async function* body(): AsyncGenerator<string> {
@@ -73,6 +75,7 @@ export async function backUp(
     const output = createWriteStream(unfinished, { flags: 'wx', mode: 0o600, flush: true });
     const packing = { level: 3, chunkSize: BUFFER_BYTES, writableHighWaterMark: BUFFER_BYTES };
     await pipeline(withChecksum, createGzip(packing), output, { signal: task.signal });
+    await throwIfSlotsMoved();
     await rename(unfinished, file);
   } finally {
     await rm(unfinished, { force: true });

@@ -1,4 +1,5 @@
 import { layoutOf } from '../key-names';
+import { declarationOf } from './declaration';
 import type { Part } from './format';
 
 /**
@@ -6,12 +7,12 @@ import type { Part } from './format';
  * in order. Reading applies it as well as writing, because release 0.1.0 put those keys in its backups.
  */
 export function privateKeyFilter(topology: { cluster: boolean }): (part: Part) => boolean {
-  const layout = layoutOf(topology);
-  const shapes = layout.shapes.filter((shape) => shape.private);
-  const isPrivate = (key: string) => shapes.some((shape) => shape.parse(key)) && layout.identify(key)?.shape.private;
-  let keeping = true;
-  return ({ key }) => {
-    if (key !== undefined) keeping = typeof key !== 'string' || !isPrivate(key);
-    return keeping;
+  const shapes = layoutOf(topology).shapes.filter((shape) => shape.private);
+  let isPrivate = false;
+  return ({ key, content }) => {
+    if (key === undefined) return !isPrivate;
+    const hasTheName = typeof key === 'string' && shapes.some((shape) => shape.parse(key));
+    isPrivate = hasTheName && declarationOf(topology, key, content)?.shape.private === true;
+    return !isPrivate;
   };
 }

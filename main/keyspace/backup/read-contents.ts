@@ -3,10 +3,13 @@ import { entriesWithin, fieldExpiries, isCoreType, lengthOf, readSlice, type Ent
 import { readConsumers, readGroups, readLastId, type Group } from '../streams';
 import type { Measured } from '../walk';
 import { encode, type Content, type Encoded } from './format';
+import { readList } from './read-list';
 
 /** Above the largest article body, so that a body is always read in one atomic command. */
 export const SLICE_BYTES = 4 * 1024 * 1024;
 const SLICE_ENTRIES = 1000;
+/** A hash's values may be large, and only MEMORY tells beforehand. */
+const UNMEASURED_ENTRIES = 64;
 
 /** A key that is deleted meanwhile, or made anew as another type, fails the reads that follow. So does a group. */
 async function* whileItLasts(contents: AsyncGenerator<Content>): AsyncGenerator<Content> {
@@ -28,7 +31,7 @@ function contentOf(type: string, entries: Entry[]): Content {
     case 'stream':
       return { type, items: entries.map(({ name, fields = [] }) => [String(name), fields.map(encode)]) };
     default:
-      return { type: type as 'list' | 'set', items: entries.map(({ value }) => encode(value)) };
+      return { type: 'set', items: entries.map(({ value }) => encode(value)) };
   }
 }
 
@@ -76,6 +79,11 @@ async function* readValue(
   let count = type === 'string' ? SLICE_BYTES : SLICE_ENTRIES;
   if (type !== 'string' && bytes > SLICE_BYTES)
     count = entriesWithin(SLICE_BYTES, count, { bytes, length: await lengthOf(database, key, type) });
+  if (type === 'hash' && bytes === 0) count = UNMEASURED_ENTRIES;
+  if (type === 'list') {
+    for await (const items of readList(database, key, count)) yield { type, items: items.map(encode) };
+    return;
+  }
 
   let cursor: string | undefined;
   do {
@@ -86,6 +94,13 @@ async function* readValue(
     if (entries.length > 0) yield contentOf(type, entries);
     if (entries.length > 0 && type === 'hash' && fieldsExpire)
       yield* readFieldExpiries(database, key, entries);
+    if (type === 'hash' && entries.length > 0) {
+      const read = entries.reduce((sum, { value }) => sum + value.length, 0);
+      count = entriesWithin(SLICE_BYTES, Math.min(4 * count, SLICE_ENTRIES), {
+        bytes: read,
+        length: entries.length,
+      });
+    }
     cursor = next;
   } while (cursor !== undefined);
   if (type !== 'stream') return;

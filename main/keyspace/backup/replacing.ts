@@ -39,9 +39,9 @@ async function readStart(database: Database, file: string) {
     for await (const batch of readBackup(handle)) {
       header = batch.header;
       const translate = translation(database, header);
-      for (const { key, expiresAt } of batch.parts) {
+      for (const { key, expiresAt, content } of batch.parts) {
         if (key === undefined || keys++ >= KEYS_READ) continue;
-        const name = translate.key(key);
+        const name = translate.key(key, content);
         if (expiresAt === undefined && !isCommonKey(database, name)) lasting.push(name);
       }
       if (keys >= KEYS_READ) break;

@@ -47,7 +47,7 @@ async function verify(database: Database, handle: FileHandle, task: Task): Promi
     const firsts = parts.filter(({ key }) => key !== undefined);
     const live = firsts
       .filter(({ expiresAt }) => !hasPassed(expiresAt))
-      .map(({ key = '' }) => translate.key(key));
+      .map(({ key = '', content }) => translate.key(key, content));
     const existing = isEmpty ? [] : await whichExist(database, live);
 
     summary.createdAt = Math.floor(Date.parse(header.createdAt) / 1000);
@@ -89,7 +89,9 @@ async function write(
       await writing;
       task.signal.throwIfAborted();
       const translate = translation(database, header);
-      const keys = parts.map(({ key }) => (key === undefined ? undefined : translate.key(key)));
+      const keys = parts.map(({ key, content }) =>
+        key === undefined ? undefined : translate.key(key, content),
+      );
       // Someone may have made a key since the file was verified.
       const named = keys.filter((key) => key !== undefined);
       const taken = new Set(overwrite ? [] : await whichExist(database, named));

@@ -1,14 +1,15 @@
 import type { Database } from '../../redis/database';
 import { layoutOf } from '../key-names';
+import { declarationOf } from './declaration';
 import { decode, type Content, type Encoded, type Header } from './format';
 
 /** Rubric's keys gain or lose their hash tags between topologies, and so do the pointers to article bodies. */
 export function translation(database: Database, header: Header) {
   const source = layoutOf(header);
   const target = layoutOf(database);
-  function key(name: Encoded) {
+  function key(name: Encoded, first?: Content) {
     if (source === target || typeof name !== 'string') return decode(name);
-    const found = source.identify(name);
+    const found = declarationOf(header, name, first);
     return (
       target.shapes.find((shape) => shape.name === found?.shape.name)?.build(...(found?.parts ?? [])) ?? name
     );
