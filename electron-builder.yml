@@ -14,6 +14,8 @@ files:
   - '!node_modules/**/{test,tests,docs,example,examples,benchmark,benchmarks}/**'
   # ssh2 works without its optional addons.
   - '!node_modules/{cpu-features,nan,buildcheck,ssh2/lib/protocol/crypto/build}/**'
+  # Decoders that Rubric does not load, and the builds for browsers.
+  - '!node_modules/wasm-vips/lib/vips{-jxl.wasm,-resvg.wasm,-es6.js,.js}'
   # The combined file has both.
   - '!node_modules/@ip-location-db/*/*-ipv{4,6}.mmdb'
 extraFiles:

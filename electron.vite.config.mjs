@@ -12,6 +12,7 @@ export default defineConfig({
           desktop: 'main/desktop/main.ts',
           cli: 'main/cli/main.ts',
           'job-worker': 'main/api/job-worker.ts',
+          'picture-worker': 'main/media/picture-worker.ts',
         },
         // One flat folder, so that any chunk finds a worker's entry beside itself.
         output: { format: 'es', chunkFileNames: '[name]-[hash].js' },

@@ -1,4 +1,4 @@
-import { choice, list, text, time, type Field } from './field-types';
+import { choice, group, list, text, time, type Field } from './field-types';
 
 export const KINDS = ['post', 'page'] as const;
 export const STATUSES = ['draft', 'scheduled', 'published', 'trash'] as const;
@@ -29,6 +29,8 @@ const REQUIRED_FIELDS = {
  */
 const TABLE = {
   ...REQUIRED_FIELDS,
+  /** The picture that stands for the article. Its caption is plain text. */
+  cover: group(['src', 'alt', 'caption'], { label: 'cover', limit: 10_000, history: true }),
 };
 
 export type FieldName = keyof typeof TABLE;
@@ -71,7 +73,6 @@ export const ARTICLE_LIMITS = {
   ...mapFields((name) => FIELDS[name].limit ?? Infinity),
   bodyBytes: FIELDS.body.limit ?? Infinity,
   tag: 200,
-  imageBytes: 10_000_000,
 };
 
 /** An article as lists show it. */

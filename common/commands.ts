@@ -8,6 +8,7 @@ export const SCREENS = {
   home: { label: 'Home', shortcut: 'CmdOrCtrl+1' },
   articles: { label: 'Articles', shortcut: 'CmdOrCtrl+2' },
   tags: { label: 'Tags' },
+  media: { label: 'Media' },
   comments: { label: 'Comments' },
   outbox: { label: 'Outbox' },
   links: { label: 'Links', shortcut: 'CmdOrCtrl+3' },

@@ -60,3 +60,9 @@ export function unlessRefused(thrown: unknown): undefined {
   if (toRubricError(thrown).code !== 'refused') throw thrown;
   return undefined;
 }
+
+/** A `catch` handler for work that goes on without an input that was refused. */
+export function unlessBadInput(thrown: unknown): undefined {
+  if (toRubricError(thrown).code !== 'bad-input') throw thrown;
+  return undefined;
+}

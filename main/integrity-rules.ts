@@ -2,6 +2,7 @@ import { accountRules } from './accounts/integrity';
 import { articleRules } from './articles/integrity/rules';
 import type { KeyRule, Rules } from './keyspace/integrity/fault';
 import { linkRules } from './links/integrity';
+import { mediaRules } from './media/integrity';
 import type { Database } from './redis/database';
 import type { Keys } from './redis/keys';
 import { siteRules } from './site-integrity';
@@ -11,6 +12,7 @@ import { trafficRules } from './traffic/integrity';
 export function integrityRules(database: Database) {
   const articles = articleRules(database);
   const links = linkRules(database);
+  const media = mediaRules(database);
   const accounts = accountRules(database);
   const site = siteRules(database);
   const traffic = trafficRules(database);
@@ -18,10 +20,11 @@ export function integrityRules(database: Database) {
   const keyRules: Record<keyof Keys, KeyRule> = {
     ...articles.keys,
     ...links.keys,
+    ...media.keys,
     ...accounts.keys,
     ...site.keys,
     ...traffic.keys,
   };
-  const features: Rules[] = [articles, links, accounts, site, traffic];
+  const features: Rules[] = [articles, links, media, accounts, site, traffic];
   return { keyRules, features };
 }

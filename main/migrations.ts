@@ -1,4 +1,5 @@
 import { forgetOldVisitors } from './articles/engagement/visitor-digest';
+import { prepareStoredPictures } from './media/servable';
 import type { Database } from './redis/database';
 import { repeat } from './repeat';
 import { createTask, type Task } from './task';
@@ -20,7 +21,7 @@ export interface Migration {
 }
 
 /** In the order in which they run. New ones go at the end. */
-const MIGRATIONS: Migration[] = [forgetOldVisitors];
+const MIGRATIONS: Migration[] = [forgetOldVisitors, prepareStoredPictures];
 
 const CHECK_INTERVAL_MS = 60_000;
 

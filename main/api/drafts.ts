@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { readRevisions } from '../articles/revisions';
 import { fieldsSchema } from '../articles/schemas';
-import { atDesk, blob, online } from './procedure';
+import { atDesk, online } from './procedure';
 
 const byId = z.object({ id: z.string().min(1) });
 
@@ -30,10 +30,6 @@ export const drafts = {
     .handler(({ context, input }) => context.desk.resolve(input.id, input.choices)),
 
   revisions: online.input(byId).handler(({ context, input }) => readRevisions(context.database, input.id)),
-
-  addImage: atDesk
-    .input(blob)
-    .handler(async ({ context, input }) => context.desk.images.add(Buffer.from(await input.arrayBuffer()))),
 
   outbox: atDesk.handler(async ({ context: { desk } }) => ({
     pending: await desk.outbox(),

@@ -14,6 +14,7 @@ export const jobModules = {
   articles: () => import('../articles/jobs'),
   keyspace: () => import('../keyspace/jobs'),
   links: () => import('../links/jobs'),
+  media: () => import('../media/jobs'),
   sample: () => import('../sample/jobs'),
   traffic: () => import('../traffic/jobs'),
 };

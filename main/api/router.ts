@@ -5,6 +5,7 @@ import { connections } from './connections';
 import { drafts } from './drafts';
 import { keyspace } from './keyspace';
 import { links } from './links';
+import { media } from './media';
 import { shell } from './shell';
 import { site } from './site';
 import { traffic } from './traffic';
@@ -19,6 +20,7 @@ export const router = {
   drafts,
   keyspace,
   links,
+  media,
   shell,
   site,
   traffic,

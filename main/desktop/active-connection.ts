@@ -47,7 +47,7 @@ export function activateConnection(
     session,
     workspace,
     services: async () => (opened ? describeServices(opened) : []),
-    readImage: async (name: string) => (await workspace).images.fetch(database(), name),
+    readImage: async (name: string, form?: string) => (await workspace).images.fetch(database(), name, form),
     async close() {
       const openWork = await workspace;
       await Promise.race([openWork.sync.send(), new Promise((resolve) => setTimeout(resolve, LAST_SYNC_MS))]);

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { protocol } from 'electron';
+import { parseMediaPath } from '../../common/media';
 import { APP_SCHEME, CONTENT_POLICY, fileInside } from './guards';
 
 const CONTENT_TYPES: Record<string, string> = {
@@ -19,14 +20,17 @@ export function registerAppScheme(): void {
 }
 
 /** Serves the built page, and articles' images at the same `/media/` addresses as the site. */
-export function serveApp(folder: string, readImage: (name: string) => Promise<Buffer | undefined>): void {
+export function serveApp(
+  folder: string,
+  readImage: (name: string, form?: string) => Promise<Buffer | undefined>,
+): void {
   protocol.handle(APP_SCHEME, async ({ url }) => {
     const file = fileInside(folder, url);
-    const isImage = file !== undefined && path.dirname(file) === path.join(folder, 'media');
+    const image = parseMediaPath(new URL(url).pathname);
     const body =
-      file && (await (isImage ? readImage(path.basename(file)) : readFile(file)).catch(() => undefined));
+      file && (await (image ? readImage(image.name, image.form) : readFile(file)).catch(() => undefined));
     if (!body) return new Response(undefined, { status: 404 });
-    const type = (isImage ? undefined : CONTENT_TYPES[path.extname(file)]) ?? 'application/octet-stream';
+    const type = (image ? undefined : CONTENT_TYPES[path.extname(file)]) ?? 'application/octet-stream';
     return new Response(new Uint8Array(body), {
       headers: { 'content-type': type, 'content-security-policy': CONTENT_POLICY },
     });

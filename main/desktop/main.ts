@@ -34,7 +34,7 @@ async function start(folder: string) {
 
   nativeTheme.themeSource = preferences.value.theme;
   installMenu((name) => tell({ type: 'command', name }));
-  serveApp(path.join(import.meta.dirname, '../renderer'), (name) => active.readImage(name));
+  serveApp(path.join(import.meta.dirname, '../renderer'), (name, form) => active.readImage(name, form));
   const window = createWindow(preferences);
   const files = createPickedFiles(window);
   let readyToClose: Context['readyToClose'] = () => {};

@@ -32,7 +32,7 @@ const draftSchema = z.object({
   edited: z.number(),
 });
 
-const draftFormat = defineFormat({ name: 'The draft', schema: draftSchema, versionField: 'format' });
+export const draftFormat = defineFormat({ name: 'The draft', schema: draftSchema, versionField: 'format' });
 
 export type Draft = Omit<z.infer<typeof draftSchema>, 'server'>;
 

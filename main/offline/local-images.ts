@@ -1,26 +1,54 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { imagePath, isImageName, nameImage, readImage } from '../articles/media';
+import { LRUCache } from 'lru-cache';
+import { isMediaName, mediaPath } from '../../common/media';
+import { nameMedia } from '../media/identify';
+import { prepareFile, type PreparedFile } from '../media/prepare';
+import { readForm, readStoredBytes } from '../media/store';
 import type { Database } from '../redis/database';
 import { unlessMissing, writePrivateFile } from '../stored-file';
 
-/** The images that were added on this computer or shown on it, so that both work offline. */
+const MOST_PREPARED_BYTES = 100_000_000;
+
+/**
+ * The files that were added on this computer or shown on it, so that both work offline. One that was added is kept as
+ * it came, so the editor can show it at once, and leaves this computer only once it is prepared.
+ */
 export function localImages(folder: string) {
-  const load = async (name: string) =>
-    isImageName(name) ? readFile(path.join(folder, name)).catch(unlessMissing) : undefined;
-  return {
-    load,
-    /** Returns the image's address. It reaches the server with the first article that uses it. */
-    async add(bytes: Buffer): Promise<string> {
-      const name = nameImage(bytes);
-      await writePrivateFile(path.join(folder, name), bytes);
-      return imagePath(name);
+  const fileOf = (name: string, suffix = '') => path.join(folder, name + suffix);
+  const read = async (name: string, suffix?: string) =>
+    isMediaName(name) ? readFile(fileOf(name, suffix)).catch(unlessMissing) : undefined;
+
+  const prepared = new LRUCache<string, PreparedFile>({
+    maxSize: MOST_PREPARED_BYTES,
+    sizeCalculation: ({ full }) => 1000 + 2 * full.length,
+    ignoreFetchAbort: true,
+    async fetchMethod(name) {
+      const bytes = await read(name);
+      return bytes && prepareFile(name, bytes, (await read(name, '.name'))?.toString());
     },
-    async fetch(database: Database | undefined, name: string): Promise<Buffer | undefined> {
-      const local = await load(name);
-      if (local || !database) return local;
-      const bytes = await readImage(database, name);
-      if (bytes) await writePrivateFile(path.join(folder, name), bytes).catch(() => undefined);
+  });
+
+  return {
+    /** Rejects if the file is damaged or too large, and gives nothing if this computer does not have it. */
+    prepare: (name: string) => prepared.fetch(name),
+
+    /** Returns the file's address. It reaches the server with the first article that uses it. */
+    async add(bytes: Buffer, fileName = ''): Promise<string> {
+      const name = nameMedia(bytes, fileName);
+      await Promise.all([
+        writePrivateFile(fileOf(name), bytes),
+        writePrivateFile(fileOf(name, '.name'), fileName),
+      ]);
+      return mediaPath(name);
+    },
+
+    async fetch(database: Database | undefined, name: string, form?: string): Promise<Buffer | undefined> {
+      if (!isMediaName(name)) return undefined;
+      const found = (database && form && (await readForm(database, name, form))) || (await read(name));
+      if (found || !database) return found;
+      const bytes = await readStoredBytes(database, name);
+      if (bytes) await writePrivateFile(fileOf(name), bytes).catch(() => undefined);
       return bytes;
     },
   };

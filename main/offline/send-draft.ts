@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { BLANK_ARTICLE, fieldsOf, isLive, sameFields } from '../../common/article';
+import { mediaOf } from '../../common/media';
 import { mergeArticle } from '../../common/merge/merge-article';
 import { checkFields } from '../articles/check-fields';
-import { ensureImage, imagesIn } from '../articles/media';
 import { readArticle, type StoredArticle } from '../articles/read-articles';
 import { lastOperation, writeArticle } from '../articles/write-article';
+import { unlessBadInput } from '../failures';
+import type { PreparedFile } from '../media/prepare';
+import { ensureMedia } from '../media/store';
 import type { Database } from '../redis/database';
 import { afterDelivery, afterGoingLive, afterRecall } from './draft-steps';
 import type { Draft, Drafts } from './drafts';
@@ -14,7 +17,7 @@ export interface Sender {
   drafts: Drafts;
   device: string;
   editor: string;
-  loadImage: (name: string) => Promise<Buffer | undefined>;
+  loadImage: (name: string) => Promise<PreparedFile | undefined>;
   /** Told the server's state of the article, before any draft is cleared on the strength of it. */
   observe: (id: string, article: StoredArticle | undefined) => Promise<void>;
 }
@@ -81,9 +84,9 @@ async function step(database: Database, sender: Sender, id: string): Promise<boo
     return true;
   }
 
-  await Promise.all(
-    imagesIn(fields.body).map((name) => ensureImage(database, name, () => sender.loadImage(name))),
-  );
+  // The editor was told of a damaged picture, and it must not hold back the text.
+  for (const name of mediaOf(fields))
+    await ensureMedia(database, name, () => sender.loadImage(name).catch(unlessBadInput));
   const operation = { device: sending.device, id: sending.operation };
   await writeArticle(database, {
     id,

@@ -47,7 +47,7 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
   const drafts = await openDrafts(path.join(folder, 'drafts'), server);
   const mirror = openMirror(folder, onChange);
   const images = localImages(path.join(folder, 'images'));
-  const sync = startSync({ folder, drafts, mirror, loadImage: images.load, database, onChange });
+  const sync = startSync({ folder, drafts, mirror, loadImage: images.prepare, database, onChange });
 
   const ask = asking(database);
   const draftEntries = new WeakMap<Draft, Entry>();

@@ -5,16 +5,16 @@ import { SITE_PAGES } from '../../common/reserved-paths';
 import { canonicalPath } from '../../common/slug';
 import type { Database } from '../redis/database';
 import { pathOf } from '../traffic/request';
-import { htmlAnswer, send, type Answer } from './answer';
+import { answer, FOR_GOOD, htmlAnswer, send, type Answer } from './answer';
 import { createArticleAnswers } from './article-answers';
-import { createFileAnswers } from './files';
 import { answerForm } from './forms';
 import { watchSite } from './frame';
 import { createFreshCache } from './fresh-cache';
 import { describeFailure } from './http-errors';
 import { createListRoutes } from './list-answers';
+import { createMediaAnswers } from './media-answers';
 import { startRequestCounter, type CountingOptions } from './request-counter';
-import { messagePage, type SiteContext } from './theme/layout';
+import { messagePage, STYLE_SHEET, type SiteContext } from './theme/layout';
 
 const MOST_LIST_BYTES = 64_000_000;
 const PAGE_NAMES = Object.keys(SITE_PAGES) as (keyof typeof SITE_PAGES)[];
@@ -41,7 +41,8 @@ export async function addBlog(
   const articles = createArticleAnswers(database);
   const routes = createListRoutes(database);
   const lists = createFreshCache<Answer>(database, MOST_LIST_BYTES, ({ body }) => body.length);
-  const fileAt = createFileAnswers(database);
+  const media = createMediaAnswers(database);
+  const styleSheet = answer('text/css; charset=utf-8', STYLE_SHEET.text, { cache: FOR_GOOD });
   const counter = database.settings.readOnly
     ? undefined
     : startRequestCounter(database, options, tally, ({ code, message }) =>
@@ -50,6 +51,7 @@ export async function addBlog(
 
   async function answerAt(site: SiteContext, epoch: number, url: string): Promise<Answer | undefined> {
     const path = pathOf(url);
+    if (path === STYLE_SHEET.href) return styleSheet;
     const query = url.includes('?') ? url.slice(url.indexOf('?') + 1) : '';
     function listAt(name: keyof typeof routes, pattern: RegExp) {
       const match = pattern.exec(path);
@@ -71,7 +73,7 @@ export async function addBlog(
         .join('&');
     return (
       (own && path === '/' ? await articleAt(`/?${own}`) : undefined) ??
-      (await (page ? listAt(page, SITE_PAGES[page]) : fileAt(path))) ??
+      (await (page ? listAt(page, SITE_PAGES[page]) : media.get(site.frame, epoch, path))) ??
       (own ? await articleAt(`${path}?${own}`) : undefined) ??
       (await articleAt(path)) ??
       listAt('formerTag', FORMER_TAG)
@@ -103,7 +105,7 @@ export async function addBlog(
     if (request.socket.destroyed) return void reply.hijack();
     const client = request.ip;
     const { frame, epoch } = await readState();
-    const site = { frame, origin: frame.baseUrl || originOf(request) };
+    const site = { frame, origin: frame.baseUrl || originOf(request), picturesOf: media.picturesOf };
     const answer = await respond(site, epoch, request, client).catch((thrown: unknown) => {
       const { status, message } = describeFailure(thrown as FastifyError, request);
       return htmlAnswer(messagePage(site, 'That did not work', message), status);

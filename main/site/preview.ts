@@ -10,6 +10,15 @@ export async function renderPreview(workspace: Workspace, fields: ArticleFields)
     async (database) => toFrame(await readFrameParts(database)),
     async () => toFrame({ settings: await workspace.siteSettings() }),
   );
-  const article = { ...fields, date: fields.date || nowInSeconds(), href: '', likes: 0, comments: [] };
-  return (await articlePage({ frame, origin: frame.baseUrl, preview: true }, article)).text;
+  const article = {
+    ...fields,
+    id: '',
+    date: fields.date || nowInSeconds(),
+    href: '',
+    likes: 0,
+    comments: [],
+  };
+  // The window has each picture on its own disk, so it needs no choice of widths.
+  const picturesOf = () => Promise.resolve(new Map());
+  return (await articlePage({ frame, origin: frame.baseUrl, preview: true, picturesOf }, article)).text;
 }

@@ -1,21 +1,41 @@
 import type { Editor, EditorEvents } from '@tiptap/core';
+import { chooseFiles, storeFile, type StoredFile } from '../media/store-file';
 import { notifyFailure } from '../notices';
 
-export type StoreImage = (image: Blob) => Promise<string>;
+function removePicture(editor: Editor, address: string): void {
+  if (editor.isDestroyed) return;
+  const { tr, doc } = editor.state;
+  doc.descendants((node, position) => {
+    if (node.attrs.src === address)
+      tr.deleteRange(tr.mapping.map(position), tr.mapping.map(position + node.nodeSize));
+  });
+  editor.view.dispatch(tr);
+}
+
+/** Stores the files that are sound, and reports the others. A picture that proves damaged later leaves the text again. */
+export async function storeFiles(editor: Editor, files: Blob[]): Promise<StoredFile[]> {
+  const refused = new Set<string>();
+  function onRefused(address: string) {
+    refused.add(address);
+    removePicture(editor, address);
+  }
+  const stored = await Promise.all(files.map((file) => storeFile(file, onRefused).catch(notifyFailure)));
+  return stored.flatMap((file) => (file && !refused.has(file.address) ? file : []));
+}
 
 /** Stores the files and adds a figure for each at `position`, wherever typing has moved that by then. */
-export async function addImages(editor: Editor, storeImage: StoreImage, files: File[], position: number) {
+export async function addImages(editor: Editor, files: File[], position: number) {
   const { selection } = editor.state;
   const follow = ({ transaction, appendedTransactions }: EditorEvents['transaction']) => {
     for (const { mapping } of [transaction, ...appendedTransactions]) position = mapping.map(position, -1);
   };
   editor.on('transaction', follow);
-  const addresses = await Promise.all(files.map((file) => storeImage(file).catch(notifyFailure)));
+  const stored = await storeFiles(editor, files);
   editor.off('transaction', follow);
 
-  const figures = addresses
-    .filter((src) => typeof src === 'string')
-    .map((src) => ({ type: 'figure', attrs: { src, alt: '' }, content: [{ type: 'caption' }] }));
+  const figures = stored
+    .filter(({ isPicture }) => isPicture)
+    .map(({ address: src }) => ({ type: 'figure', attrs: { src, alt: '' }, content: [{ type: 'caption' }] }));
   if (figures.length === 0 || editor.isDestroyed) return;
   // A figure goes beside a block of text, never through the middle of a sentence.
   const { doc } = editor.state;
@@ -40,14 +60,7 @@ export async function addImages(editor: Editor, storeImage: StoreImage, files: F
   if (updateSelection) editor.view.focus();
 }
 
-export function chooseImages(editor: Editor, storeImage: StoreImage): void {
-  const input = Object.assign(document.createElement('input'), {
-    type: 'file',
-    accept: 'image/*',
-    multiple: true,
-  });
-  input.addEventListener('change', () => {
-    void addImages(editor, storeImage, [...(input.files ?? [])], editor.state.selection.from);
-  });
-  input.click();
+export async function chooseImages(editor: Editor): Promise<void> {
+  const files = await chooseFiles({ accept: 'image/*', multiple: true });
+  await addImages(editor, files, editor.state.selection.from);
 }

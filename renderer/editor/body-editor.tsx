@@ -22,8 +22,6 @@ interface Props {
   initialHtml: string;
   view: 'visual' | 'source';
   onEdit: () => void;
-  /** Resolves to the address of the stored image. */
-  storeImage: (image: Blob) => Promise<string>;
   onWordCount: (words: number) => void;
 }
 
@@ -40,7 +38,6 @@ export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
   const [visual, setVisual] = useState<VisualView>();
   const [firstHtml] = useState(initialHtml);
   const onEdit = useEffectEvent(() => callbacks.onEdit());
-  const storeImage = useEffectEvent((image: Blob) => callbacks.storeImage(image));
   const countTimer = useRef<number>(undefined);
   const count = useEffectEvent(() => {
     countTimer.current = undefined;
@@ -55,7 +52,7 @@ export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
   useLayoutEffect(() => {
     // React runs this again when a hidden screen comes back, by when the text may have moved on.
     const html = views.current.visual?.html() ?? firstHtml;
-    const opened = openVisualView({ html, onEdit, storeImage });
+    const opened = openVisualView({ html, onEdit });
     views.current.visual = opened;
     setVisual(opened);
     count();

@@ -13,7 +13,7 @@ import {
   type Icon,
 } from '@tabler/icons-react';
 import type { ChainedCommands, Editor } from '@tiptap/core';
-import { chooseImages, type StoreImage } from './add-images';
+import { chooseImages } from './add-images';
 
 export interface SlashCommand {
   label: string;
@@ -22,7 +22,7 @@ export interface SlashCommand {
   words: string;
   /** The Markdown that does the same. */
   shortcut?: string;
-  run: (chain: ChainedCommands, editor: Editor, storeImage: StoreImage) => ChainedCommands;
+  run: (chain: ChainedCommands, editor: Editor) => ChainedCommands;
 }
 
 const COMMANDS: SlashCommand[] = [
@@ -65,8 +65,8 @@ const COMMANDS: SlashCommand[] = [
     label: 'Image',
     icon: IconPhoto,
     words: 'picture photo figure',
-    run(chain, editor, storeImage) {
-      chooseImages(editor, storeImage);
+    run(chain, editor) {
+      void chooseImages(editor);
       return chain;
     },
   },

@@ -2,7 +2,6 @@ import { Extension, type Editor } from '@tiptap/core';
 import { Suggestion, type SuggestionProps } from '@tiptap/suggestion';
 import { useEffect } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
-import type { StoreImage } from './add-images';
 import classes from './editor.module.css';
 import { Floating } from './floating';
 import { findCommands, type SlashCommand } from './slash-commands';
@@ -13,7 +12,7 @@ export type SlashMenuStore = StoreApi<{ menu?: OpenMenu }>;
 const MENU_ID = 'slash-menu';
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
-export function createSlashMenu(storeImage: StoreImage): { extension: Extension; store: SlashMenuStore } {
+export function createSlashMenu(): { extension: Extension; store: SlashMenuStore } {
   const store: SlashMenuStore = createStore(() => ({}));
   const show = (menu?: OpenMenu) => store.setState({ menu: menu?.items.length ? menu : undefined });
   const open = (props: Omit<OpenMenu, 'active'>) =>
@@ -46,8 +45,7 @@ export function createSlashMenu(storeImage: StoreImage): { extension: Extension;
             const isAlone = parentOffset === 0 && parent.content.size === range.to - range.from;
             return isAlone && ['paragraph', 'heading'].includes(parent.type.name);
           },
-          command: ({ editor, range, props }) =>
-            props.run(editor.chain().deleteRange(range), editor, storeImage).run(),
+          command: ({ editor, range, props }) => props.run(editor.chain().deleteRange(range), editor).run(),
           render: () => ({ onStart: open, onUpdate: open, onExit: () => show(), onKeyDown }),
         }),
       ];

@@ -4,7 +4,6 @@ import { closeHistory } from '@tiptap/pm/history';
 import type { Node } from '@tiptap/pm/model';
 import { EditorState } from '@tiptap/pm/state';
 import { search } from 'prosemirror-search';
-import type { StoreImage } from './add-images';
 import { BodySource } from './body-source';
 import { keepComposition } from './keep-composition';
 import { pasteAndDrop } from './paste-and-drop';
@@ -26,13 +25,12 @@ export interface VisualView {
 interface Options {
   html: string;
   onEdit: () => void;
-  storeImage: StoreImage;
 }
 
 /** The article in Tiptap. Its element is in no page until the caller puts it there. */
-export function openVisualView({ html, onEdit, storeImage }: Options): VisualView {
+export function openVisualView({ html, onEdit }: Options): VisualView {
   const source = new BodySource();
-  const slashMenu = createSlashMenu(storeImage);
+  const slashMenu = createSlashMenu();
   const editor = new Editor({
     extensions: [
       ...CONTENT,
@@ -41,7 +39,7 @@ export function openVisualView({ html, onEdit, storeImage }: Options): VisualVie
       Placeholder.configure({ placeholder: 'Write, or type / for more' }),
       Extension.create({ name: 'search', addProseMirrorPlugins: () => [search()] }),
       slashMenu.extension,
-      pasteAndDrop(storeImage),
+      pasteAndDrop,
     ],
     editorProps: {
       attributes: { role: 'textbox', 'aria-label': 'Body', 'aria-multiline': 'true', spellcheck: 'true' },

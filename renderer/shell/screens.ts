@@ -7,6 +7,7 @@ import {
   IconHome,
   IconLink,
   IconMessageCircle,
+  IconPhoto,
   IconPlug,
   IconTags,
   IconUsers,
@@ -26,6 +27,10 @@ export const screens: Record<ScreenName, { icon: Icon; component: ComponentType 
   tags: {
     icon: IconTags,
     component: onDemand(async () => (await import('../articles/tags-screen')).TagsScreen),
+  },
+  media: {
+    icon: IconPhoto,
+    component: onDemand(async () => (await import('../media/media-screen')).MediaScreen),
   },
   comments: {
     icon: IconMessageCircle,

@@ -10,7 +10,7 @@ import classes from './shell.module.css';
 
 const GROUPS: [string, ScreenName[]][] = [
   ['', ['home']],
-  ['Write', ['articles', 'tags', 'comments', 'outbox']],
+  ['Write', ['articles', 'tags', 'media', 'comments', 'outbox']],
   ['Measure', ['links', 'traffic']],
   ['Operate', ['keyspace', 'site', 'accounts', 'transfer', 'connections']],
 ];

@@ -47,6 +47,12 @@ const NEEDS = {
       pacman: 'openssh',
       service: 'ssh ssh.socket',
     }),
+    program('exiftool', {
+      apt: 'libimage-exiftool-perl',
+      dnf: 'perl-Image-ExifTool',
+      pacman: 'perl-image-exiftool',
+      brew: 'exiftool',
+    }),
     ...['openssl', 'curl', 'jq'].map((name) => program(name, everywhere(name))),
   ],
   generators: [
@@ -54,7 +60,11 @@ const NEEDS = {
     program('jekyll', { apt: 'jekyll', dnf: 'rubygem-jekyll', pacman: 'jekyll' }),
   ],
   package: [program('7za', { apt: 'p7zip-full', dnf: 'p7zip', pacman: 'p7zip' })],
-  bench: [program('wrk', everywhere('wrk')), program('goaccess', everywhere('goaccess'))],
+  bench: [
+    program('wrk', everywhere('wrk')),
+    program('goaccess', everywhere('goaccess')),
+    { present: () => existsSync('/usr/share/backgrounds/mate/nature'), ...everywhere('mate-backgrounds') },
+  ],
 };
 
 const MANAGERS = [

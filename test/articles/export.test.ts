@@ -6,13 +6,13 @@ import { parse } from 'yaml';
 import { KINDS, STATUSES } from '../../common/article';
 import { readComments } from '../../main/articles/comments';
 import { exportArticles } from '../../main/articles/export/export-articles';
-import { ensureImage, nameImage } from '../../main/articles/media';
 import { readArticle, readCounts } from '../../main/articles/read-articles';
 import { pairs, scanKeys } from '../../main/redis/scan';
 import { unattended } from '../../main/task';
 import { putArticle, titlesOf, typeBlogByHand } from '../support/articles';
 import { rubric, rubricJson } from '../support/cli';
 import { useDatabase } from '../support/database';
+import { putMedia } from '../support/pictures';
 import { importing } from '../support/importing';
 import { scratchFolder } from '../support/scratch';
 import { png, scratchSite } from '../support/scratch-site';
@@ -62,8 +62,7 @@ const HISTORY = /:(revisions:|operations:|changes$)/;
 
 async function fillBlog() {
   const { redis, keys } = fixture.database;
-  const image = nameImage(png('a'));
-  await ensureImage(fixture.database, image, async () => png('a'));
+  const image = await putMedia(fixture.database, png('a'));
   await put({
     id: 'a',
     title: 'First',

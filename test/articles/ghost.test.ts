@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { imagesIn, readImage } from '../../main/articles/media';
+import { mediaIn } from '../../common/media';
+import { readStoredBytes } from '../../main/media/store';
 import { titlesOf } from '../support/articles';
 import { useDatabase } from '../support/database';
 import { ghostExport, ghostFile, ghostPost } from '../support/ghost';
@@ -70,11 +71,11 @@ it('takes images from a content folder beside the file, and reports the missing'
   const report = await load(path.join(folder, 'ghost.json'));
   expect(report).toMatchObject({ images: 1, notices: [{ item: 'post "Post 1": /content/images/b.png' }] });
   const { body } = await at('/post-1');
-  const [name] = imagesIn(body);
+  const [name] = mediaIn(body);
   expect(body).toBe(
     `<figure><img src="/media/${name}" alt=""></figure>\n<img src="/media/${name}"><img src="/content/images/b.png">`,
   );
-  expect(await readImage(fixture.database, name)).toEqual(png('a'));
+  expect(await readStoredBytes(fixture.database, name)).toEqual(png('a'));
 });
 
 it('reads records that span the chunks of a large file, however it is laid out', async () => {

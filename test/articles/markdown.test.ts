@@ -1,7 +1,7 @@
 import { renameSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { imagesIn } from '../../main/articles/media';
+import { mediaIn } from '../../common/media';
 import { titlesOf } from '../support/articles';
 import { useDatabase } from '../support/database';
 import { importing } from '../support/importing';
@@ -35,7 +35,7 @@ it('reads a Hugo site', async () => {
     ...{ url: '/posts/first', tags: ['a b', '7', 'Long Reads'], date: seconds('2023-03-01T10:00:00+03:30') },
     aliases: ['/2023/first-one', '/old.html', '/2023/near', '/posts/first'],
   });
-  expect(imagesIn(first.body)).toHaveLength(2);
+  expect(mediaIn(first.body)).toHaveLength(2);
   expect((await at('/about')).body).toBe(
     '<p>See <a href="/2023/first-one/#top">it</a> and <a href="/2023/first-one/">it</a>.</p>\n',
   );

@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { imagesIn, readImage } from '../../main/articles/media';
+import { mediaIn } from '../../common/media';
+import { readStoredBytes } from '../../main/media/store';
 import { readArticle } from '../../main/articles/read-articles';
 import { expectAccessible, tabTo } from '../support/accessibility';
 import { putArticle } from '../support/articles';
@@ -79,5 +80,5 @@ it("an editor moves a blog in, writes an illustrated post offline and meets a co
     .toMatchObject({ title: 'The harbour', body: '<p>Small boats</p>\n\n<p>Gulls and terns</p>' });
   const written = await at('/posts/night-train');
   expect(written).toMatchObject({ status: 'published', body: expect.stringContaining('From the window') });
-  expect(await readImage(database, imagesIn(written.body)[0])).toEqual(ONE_PIXEL);
+  expect(await readStoredBytes(database, mediaIn(written.body)[0])).toEqual(ONE_PIXEL);
 });

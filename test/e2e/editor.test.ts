@@ -233,8 +233,8 @@ describe('an image', () => {
 
   test('over the limit is refused with the reason', async () => {
     await open('<p>Before</p>');
-    await desk.window.dropFiles(scratchFile('large.png', Buffer.concat([bytes, Buffer.alloc(10_500_000)])));
-    await desk.page.getByText('the limit is 10.0 MB').waitFor();
+    await desk.window.dropFiles(scratchFile('large.png', Buffer.concat([bytes, Buffer.alloc(50_500_000)])));
+    await desk.page.getByText('the limit is 50 MB').waitFor();
     expect(await desk.body.getByRole('figure').count()).toBe(0);
   });
 });

@@ -7,6 +7,7 @@ import { putArticle } from '../support/articles';
 import { useDatabase } from '../support/database';
 import { asLog, logLine } from '../support/log-lines';
 import { scratchFile, scratchFolder } from '../support/scratch';
+import { png } from '../support/scratch-site';
 import { visit } from '../support/site';
 import { wxr, wxrFile } from '../support/wxr';
 import { largeFile, runCapped, serveCapped } from './capped';
@@ -85,21 +86,21 @@ describe('imports', () => {
 
   it('holds a Markdown file, its front matter and its image', async () => {
     const folder = scratchFolder();
-    const png = (bytes) => Buffer.concat([Buffer.from('89504e470d0a1a0a', 'hex')], bytes);
+    const padded = (bytes) => Buffer.concat([png('a')], bytes);
     const files = {
       'long.md': 'Some *words* here.\n\n'.repeat(100_000),
       'too-long.md': x(4_300_000),
       'matter.md': `---\nnote: ${x(199_000)}\n---\nText`,
       'too-much-matter.md': `---\nnote: ${x(201_000)}\n---\nText`,
       'images.md': '![](large.png) ![](too-large.png)',
-      'large.png': png(10_000_000),
-      'too-large.png': png(10_000_001),
+      'large.png': padded(50_000_000),
+      'too-large.png': padded(50_000_001),
     };
     for (const [name, content] of Object.entries(files)) writeFileSync(`${folder}/${name}`, content);
     const { created, skipped } = await run('import', folder);
     expect(created).toBe(3);
     expect(JSON.stringify(skipped)).toMatch(/too-long.*too-much-matter/);
-    const images = await Promise.all(fixture.database.shards().map((shard) => shard.keys('media:*')));
+    const images = await Promise.all(fixture.database.shards().map((shard) => shard.keys('media:*.png')));
     expect(images.flat()).toHaveLength(1);
   });
 });

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { DEFAULT_QUERY } from '../../common/article-query';
 import { deleteArticles } from '../../main/articles/delete-articles';
-import { readImage } from '../../main/articles/media';
+import { readStoredBytes } from '../../main/media/store';
 import { findArticles } from '../../main/articles/query/find-articles';
 import { readArticle } from '../../main/articles/read-articles';
 import { readRevisions } from '../../main/articles/revisions';
@@ -12,6 +12,7 @@ import { browsePage, browseTags } from '../../main/offline/browse';
 import { saveSiteSettings } from '../../main/site-settings';
 import { putArticle, typeBlogByHand } from '../support/articles';
 import { useDatabase } from '../support/database';
+import { png } from '../support/scratch-site';
 import { openDesk } from './desk';
 
 const fixture = useDatabase();
@@ -199,14 +200,14 @@ it("never sends one server's draft to another, even if its file is copied over",
 
 it('stores an image once, offline, and sends it with its article', async () => {
   const desk = await openDesk(fixture.url);
-  const bytes = Buffer.from('GIF89a and so on');
+  const bytes = png('a');
   const address = await desk.workspace.images.add(bytes);
   expect(await desk.workspace.images.add(bytes)).toBe(address);
   await expect(desk.workspace.images.add(Buffer.from('<svg/>'))).rejects.toThrow('must be a PNG');
-  await expect(desk.workspace.images.add(Buffer.alloc(10_000_001))).rejects.toThrow('the limit is 10.0 MB');
+  await expect(desk.workspace.images.add(Buffer.alloc(50_000_001))).rejects.toThrow('the limit is 50 MB');
   await desk.edit('x', { body: `<img src="${address}">` });
   await desk.sync();
-  expect(await readImage(fixture.database, path.basename(address))).toEqual(bytes);
+  expect(await readStoredBytes(fixture.database, path.basename(address))).toEqual(bytes);
 });
 
 it('answers queries offline as the server does, also after plain writes and a restart', async () => {

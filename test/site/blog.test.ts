@@ -3,7 +3,6 @@ import sax from 'sax';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { generateArticles } from '../../bench/articles/generate';
 import { seededRandom } from '../../common/seeded-random';
-import { ensureImage, nameImage } from '../../main/articles/media';
 import { createLink } from '../../main/links/create';
 import { openDatabase } from '../../main/redis/database';
 import { saveSiteSettings } from '../../main/site-settings';
@@ -68,17 +67,6 @@ describe('an article', () => {
     expect([(await get('/about')).status, (await get('/a')).status]).toEqual([200, 302]);
     expect(await text('/')).toContain('<a href="/about">About</a>');
     expect(await titles('/')).toEqual([]);
-  });
-
-  test('shows its images', async () => {
-    const bytes = Buffer.from('GIF89a');
-    await ensureImage(fixture.database, nameImage(bytes), async () => bytes);
-    const { get } = await serve();
-    expect(await get(`/media/${nameImage(bytes)}`)).toMatchObject({
-      body: 'GIF89a',
-      headers: { 'content-type': 'image/gif' },
-    });
-    expect((await get('/media/none.gif')).status).toBe(404);
   });
 });
 

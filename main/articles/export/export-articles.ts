@@ -4,6 +4,8 @@ import path from 'node:path';
 import { batches } from '../../../common/batches';
 import { utcDay } from '../../../common/days';
 import { RubricError } from '../../../common/errors';
+import { digestOf } from '../../media/identify';
+import { listMediaNames, readDetails, readStoredBytes } from '../../media/store';
 import type { Database } from '../../redis/database';
 import { unlessMissing } from '../../stored-file';
 import type { Task } from '../../task';
@@ -11,7 +13,6 @@ import { WRITE_BATCH } from '../change-articles';
 import { checkFields } from '../check-fields';
 import { reasonOf } from '../import/item-faults';
 import type { Remark } from '../import/source';
-import { isImageName, readImage } from '../media';
 import { readArticles } from '../read-articles';
 import { writeArticleFile } from './article-file';
 import { articleFile, commentsFile, EXPORT_VERSION, MANIFEST, MEDIA_FOLDER } from './layout';
@@ -84,12 +85,15 @@ async function writeExport(database: Database, folder: string, task: Task) {
   }
 
   // After the articles, so that an image which one of them gained meanwhile is there too.
-  const images = (await scanNames(database, database.keys.media, 'string')).filter(isImageName);
+  const images = await listMediaNames(database);
+  const media: Record<string, object> = {};
   for (const name of images) {
     task.signal.throwIfAborted();
-    const bytes = await readImage(database, name);
+    const bytes = await readStoredBytes(database, name);
     if (!bytes) continue;
     write(`${MEDIA_FOLDER}/${name}`, bytes);
+    const { fileName, added } = (await readDetails(database, name))?.value ?? {};
+    media[name] = { sha256: digestOf(bytes), fileName, added };
     report.images++;
     task.report({ message: `${report.images.toLocaleString()} of ${images.length.toLocaleString()} images` });
   }
@@ -97,7 +101,7 @@ async function writeExport(database: Database, folder: string, task: Task) {
   const createdAt = new Date().toISOString();
   write(
     MANIFEST,
-    json({ version: EXPORT_VERSION, createdAt, posts, pages, comments, images: report.images }),
+    json({ version: EXPORT_VERSION, createdAt, posts, pages, comments, images: report.images, media }),
   );
   return report;
 }

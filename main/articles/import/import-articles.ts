@@ -2,18 +2,20 @@ import { fieldsOf } from '../../../common/article';
 import { batchesBySize } from '../../../common/batches';
 import { counted } from '../../../common/counted';
 import { RubricError } from '../../../common/errors';
+import { prepareFile } from '../../media/prepare';
+import { ensureMedia } from '../../media/store';
 import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import { WRITE_BATCH } from '../change-articles';
 import { checkFields } from '../check-fields';
-import { ensureImage } from '../media';
 import { readArticle, readArticles, type StoredArticle } from '../read-articles';
 import { writeArticle } from '../write-article';
 import { addressNotices } from './address-notices';
 import { evictionGuard } from './eviction-guard';
 import { refuse } from './item-faults';
+import { reasonOf } from './item-faults';
 import { openSource } from './open-source';
-import type { Remark, Source, SourceArticle } from './source';
+import type { Remark, Source, SourceArticle, SourceImage } from './source';
 import { storeExported } from './store-exported';
 import { storeImported } from './store-imported';
 
@@ -139,6 +141,32 @@ export async function importSources(
       );
   }
 
+  let fraction = 0;
+  function showProgress(reached = fraction) {
+    fraction = reached;
+    const pictures = images.size > 0 ? ` and ${counted(images.size, 'image')}` : '';
+    task.report({ message: `${counted(seen.size, 'article')}${pictures} read`, fraction });
+  }
+
+  async function storeImage({ name, bytes, fileName, added }: SourceImage) {
+    try {
+      await ensureMedia(database, name, async () => {
+        const prepared = await prepareFile(name, bytes, fileName);
+        await checkRoom?.(
+          Object.values(prepared.forms).reduce((sum, form) => sum + form.length, prepared.full.length),
+        );
+        return { ...prepared, added };
+      });
+      report.images = images.add(name).size;
+    } catch (error) {
+      remark(report.notices, {
+        item: fileName || name,
+        reason: `The image was left out. ${reasonOf(error)}`,
+      });
+    }
+    showProgress();
+  }
+
   /** Gives the articles, and deals with all else that the sources hold. */
   async function* articles(): AsyncGenerator<Waiting[number]> {
     for (const [done, source] of sources.entries()) {
@@ -146,15 +174,8 @@ export async function importSources(
         task.signal.throwIfAborted();
         if ('skipped' in entry) remark(report.skipped, entry.skipped);
         else if ('notice' in entry) remark(report.notices, entry.notice);
-        else if ('image' in entry) {
-          await checkRoom?.(entry.image.bytes.length);
-          await ensureImage(database, entry.image.name, () => Promise.resolve(entry.image.bytes));
-          report.images = images.add(entry.image.name).size;
-        } else if ('read' in entry)
-          task.report({
-            message: `${counted(seen.size, 'article')} read`,
-            fraction: (done + entry.read) / sources.length,
-          });
+        else if ('image' in entry) await storeImage(entry.image);
+        else if ('read' in entry) showProgress((done + entry.read) / sources.length);
         else if (seen.has(entry.article.id))
           remark(report.skipped, { item: entry.item, reason: 'It stands twice in what was given.' });
         else {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { decodeHTMLAttribute, escapeAttribute } from 'entities';
-import { ARTICLE_LIMITS } from '../../../common/article';
 import { decodeOrKeep } from '../../../common/link-address';
-import { imagePath, nameImage } from '../media';
+import { MEDIA_LIMITS, mediaPath } from '../../../common/media';
+import { nameMedia } from '../../media/identify';
 import { readInside } from './files';
 import { reasonOf } from './item-faults';
 import type { SourceEntry } from './source';
@@ -53,14 +53,14 @@ export function localImages(root: string, isOwn = (address: string) => !isRemote
       try {
         let stored = names.get(file);
         if (!stored) {
-          const bytes = readInside(root, file, ARTICLE_LIMITS.imageBytes);
-          names.set(file, (stored = nameImage(bytes)));
-          yield { image: { name: stored, bytes } };
+          const bytes = readInside(root, file, MEDIA_LIMITS.bytes);
+          names.set(file, (stored = nameMedia(bytes)));
+          yield { image: { name: stored, bytes, fileName: path.basename(file) } };
         }
         // A browser prefers the other sizes, which did not come along.
         done +=
           body.slice(copied, index) +
-          tag.replace(attribute, `${name}="${imagePath(stored)}"`).replace(SIZES, '');
+          tag.replace(attribute, `${name}="${mediaPath(stored)}"`).replace(SIZES, '');
         copied = index + tag.length;
       } catch (error) {
         yield remark(`The image was left out. ${reasonOf(error)}`);

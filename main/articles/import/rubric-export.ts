@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { ARTICLE_LIMITS } from '../../../common/article';
 import { counted } from '../../../common/counted';
+import { isMediaName, MEDIA_LIMITS } from '../../../common/media';
 import { defineFormat } from '../../../common/stored-format';
 import { commentFormat } from '../comments';
+import { digestOf } from '../../media/identify';
 import { readArticleFile } from '../export/article-file';
 import { commentsFile, MANIFEST, MEDIA_FOLDER } from '../export/layout';
-import { nameImage } from '../media';
 import { decodeText, listFiles, readInside } from './files';
 import { orSkipped, refuse } from './item-faults';
 import type { SourceEntry } from './source';
@@ -17,9 +17,23 @@ const LARGEST_JSON = 60e6;
 /** A comment has about seven. */
 const MOST_JSON_VALUES = 1_000_000;
 
+const listedFile = z.object({
+  sha256: z.string(),
+  fileName: z.string().default(''),
+  added: z.number().optional(),
+});
+
 const manifestFormat = defineFormat({
   name: 'The export',
-  schema: z.object({ version: z.int(), posts: z.int(), pages: z.int(), comments: z.int(), images: z.int() }),
+  schema: z.object({
+    version: z.int(),
+    posts: z.int(),
+    pages: z.int(),
+    comments: z.int(),
+    images: z.int(),
+    /** By name. A file that is not listed is the one that its name stands for. */
+    media: z.record(z.string(), listedFile).default({}),
+  }),
 });
 
 /** Roughly, since commas in texts count too. Parsing takes many times the memory of a short value. */
@@ -50,11 +64,16 @@ function readComments(root: string, file: string) {
   });
 }
 
-function* readImageFile(root: string, file: string): Generator<SourceEntry> {
-  const bytes = readInside(root, path.join(root, file), ARTICLE_LIMITS.imageBytes);
-  const name = nameImage(bytes);
-  if (name !== path.basename(file)) refuse('The image is not the one that its name stands for.');
-  yield { image: { name, bytes } };
+function* readMediaFile(
+  root: string,
+  file: string,
+  listed?: z.infer<typeof listedFile>,
+): Generator<SourceEntry> {
+  const name = path.basename(file);
+  const bytes = readInside(root, path.join(root, file), MEDIA_LIMITS.bytes);
+  if (!isMediaName(name) || digestOf(bytes) !== (listed?.sha256 ?? path.parse(name).name))
+    refuse('The image is not the one that its name stands for.');
+  yield { image: { name, bytes, fileName: listed?.fileName ?? '', added: listed?.added } };
 }
 
 function* readArticle(root: string, file: string): Generator<SourceEntry> {
@@ -75,7 +94,11 @@ export function* readExport(folder: string): Generator<SourceEntry> {
   const found = { article: articles.length, image: images.length, comment: 0 };
 
   for (const [index, file] of [...images, ...articles].entries()) {
-    for (const entry of orSkipped(file, (index < images.length ? readImageFile : readArticle)(root, file))) {
+    const entries =
+      index < images.length
+        ? readMediaFile(root, file, manifest.media[path.basename(file)])
+        : readArticle(root, file);
+    for (const entry of orSkipped(file, entries)) {
       if ('article' in entry) found.comment += entry.article.comments?.length ?? 0;
       yield entry;
     }

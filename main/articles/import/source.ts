@@ -11,6 +11,13 @@ export interface SourceArticle extends Pick<ArticleWrite, 'aliases' | 'comments'
   exported?: string;
 }
 
+export interface SourceImage {
+  name: string;
+  bytes: Buffer;
+  fileName: string;
+  added?: number;
+}
+
 export interface Remark {
   /** What it is about, as its owner would name it. */
   item: string;
@@ -20,7 +27,7 @@ export interface Remark {
 export type SourceEntry =
   | { article: SourceArticle; item: string }
   /** Comes before the articles that show it. */
-  | { image: { name: string; bytes: Buffer } }
+  | { image: SourceImage }
   /** Left out. */
   | { skipped: Remark }
   /** Imported, but not quite as it was. */

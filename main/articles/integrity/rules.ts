@@ -3,7 +3,6 @@ import { foldTag } from '../../../common/tags';
 import { isUuid, type FoundKey, type KeyRule, type Rules } from '../../keyspace/integrity/fault';
 import type { Database } from '../../redis/database';
 import { readHeader, unlessWrongType } from '../header';
-import { isImageName } from '../media';
 import { indexKey, indexKeys, SHELVES } from '../shelves';
 import { compareArticles, type Inventory } from './compare';
 import { commentFaults, queueFaults, revisionFaults } from './records';
@@ -73,7 +72,6 @@ export function articleRules(database: Database) {
     articleSent: { isOwn: hasBlog, life: () => 600 },
     articleLikers: { isOwn: ofOwnArticle },
     articleNewViews: ofBlog,
-    media: { isOwn: ({ parts: [name = ''] }) => isImageName(name) },
   } satisfies Rules['keys'];
   const rules: Rules['keys'] = table;
   return { keys: table, compare: (task) => compareArticles(database, inventory, task) } satisfies Rules;

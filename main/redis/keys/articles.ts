@@ -122,6 +122,11 @@ export const articleKeys = declareKeys({
   media: {
     template: 'media:<name>',
     type: 'string',
-    holds: "An image's bytes, named by their SHA-256 and the format's extension.",
+    holds: 'A picture or a download, named by the SHA-256 of the file that was added and by its extension.',
+  },
+  mediaForms: {
+    template: 'media:<name>:forms',
+    type: 'hash',
+    holds: "A file's `details` as JSON with a `version`, and a picture's narrower forms.",
   },
 });

@@ -6,9 +6,11 @@ import { COMMENT_LIMITS, type Submission } from '../../articles/engagement/submi
 import { openingOf } from '../../articles/public-articles';
 import { byline, isoTime, layout, tagLinks, titleOf, type SiteContext } from './layout';
 import { markup, type Markup } from './markup';
+import { coverHtml, shareAddress, withResponsivePictures, type Pictures } from './pictures';
 import { safeBody } from './safe-body';
 
 interface ShownArticle extends ArticleFields {
+  id: string;
   href: string;
   likes: number;
   /** Only approved ones. */
@@ -65,9 +67,14 @@ ${commentForm(site, href)}
 </section>`;
 }
 
-function sharingTags({ origin }: SiteContext, { href, date, tags, kind }: ShownArticle, body: Markup) {
-  const source = /<img [^>]*?\bsrc="(?!data:)([^"]+)"/.exec(body.text)?.[1];
-  const image = source && URL.parse(decodeHTMLAttribute(source), origin + href)?.href;
+function sharingTags(
+  { origin }: SiteContext,
+  { href, date, tags, kind }: ShownArticle,
+  shown: string,
+  pictures: Pictures,
+) {
+  const source = /<img [^>]*?\bsrc="(?!data:)([^"]+)"/.exec(shown)?.[1];
+  const image = source && URL.parse(shareAddress(pictures, decodeHTMLAttribute(source)), origin + href)?.href;
   const property = (name: string, content: string) =>
     markup`<meta property="${name}" content="${content}">\n`;
   return markup`${[
@@ -82,7 +89,9 @@ function sharingTags({ origin }: SiteContext, { href, date, tags, kind }: ShownA
 
 export async function articlePage(site: SiteContext, article: ShownArticle): Promise<Markup> {
   const title = titleOf(article);
-  const body = await safeBody(article.body);
+  const pictures = await site.picturesOf([article]);
+  const cover = withResponsivePictures(await safeBody(coverHtml(article.cover)), pictures, 'eager');
+  const body = withResponsivePictures(await safeBody(article.body), pictures);
   const isPost = article.kind === 'post';
   return layout(
     site,
@@ -91,12 +100,12 @@ export async function articlePage(site: SiteContext, article: ShownArticle): Pro
       href: article.href,
       description: article.excerpt || openingOf(article.body),
       type: isPost ? 'article' : undefined,
-      more: sharingTags(site, article, body),
+      more: sharingTags(site, article, cover.text + body.text, pictures),
     },
     markup`<article>
 <h1 dir="auto">${title}</h1>
 ${isPost && byline(site, article)}
-<div class="prose" dir="auto">${body}</div>
+<div class="prose" dir="auto">${cover}${body}</div>
 ${isPost && tagLinks(article.tags)}
 </article>
 ${responses(site, article)}`,

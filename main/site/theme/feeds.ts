@@ -2,6 +2,7 @@ import type { Article } from '../../../common/article';
 import { hrefOf, openingOf } from '../../articles/public-articles';
 import { isoTime, titleOf, type SiteContext } from './layout';
 import { markup, type Markup } from './markup';
+import { coverHtml, withFeedPictures } from './pictures';
 import { safeBody } from './safe-body';
 
 const DECLARATION = markup`<?xml version="1.0" encoding="utf-8"?>`;
@@ -13,10 +14,12 @@ const MOST_FEED_CHARACTERS = 4_000_000;
 export const lastChangeOf = ({ date, updated }: Pick<Article, 'date' | 'updated'>) => Math.max(date, updated);
 
 /** An entry's id is not its address, so a new slug does not bring the post to subscribers a second time. */
-async function entry({ origin }: SiteContext, post: Article, inFull: boolean) {
+async function entry({ origin, picturesOf }: SiteContext, post: Article, inFull: boolean) {
   const address = origin + hrefOf(post);
   const summary = post.excerpt || (!inFull && openingOf(post.body));
-  const body = inFull && (await safeBody(post.body, address));
+  const body =
+    inFull &&
+    withFeedPictures(await safeBody(coverHtml(post.cover) + post.body, address), await picturesOf([post]));
   return markup`<entry>
 <id>${origin}/#${encodeURIComponent(post.id)}</id>
 <title>${titleOf(post)}</title>

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import type { ArticleFields } from '../../../common/article';
 import type { Frame } from '../frame';
 import { Markup, markup } from './markup';
+import type { Pictures } from './pictures';
 import proseStyles from './prose.css?raw';
 import siteStyles from './site.css?raw';
 
@@ -21,6 +23,7 @@ export interface SiteContext {
   origin: string;
   /** The editor's preview can load no style sheet, and its forms do nothing. */
   preview?: boolean;
+  picturesOf: (articles: (ArticleFields & { id: string })[]) => Promise<Pictures>;
 }
 
 interface Head {

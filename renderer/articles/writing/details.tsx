@@ -6,6 +6,7 @@ import { distinctTags } from '../../../common/tags';
 import { AddressNote } from '../../site/address-note';
 import { SchedulerNotice } from '../scheduler-notice';
 import { useTagNames } from '../use-tags';
+import { CoverField } from './cover-field';
 import { DateField } from './date-field';
 import { Engagement } from './engagement';
 import classes from './writing.module.css';
@@ -69,6 +70,7 @@ export function Details({ fields, url, set }: DetailsProps) {
           value={fields.excerpt}
           onChange={({ target }) => set({ excerpt: target.value })}
         />
+        <CoverField cover={fields.cover} onChange={(cover) => set({ cover })} />
         <NativeSelect
           label="Kind"
           data={[

@@ -6,7 +6,7 @@ import { useLayoutEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { ARTICLE_LIMITS, isLive } from '../../../common/article';
 import { counted } from '../../../common/counted';
-import { api, queries } from '../../api';
+import { queries } from '../../api';
 import { BodyEditor } from '../../editor/body-editor';
 import { useWindowEvent } from '../../events';
 import { navigate } from '../../navigation';
@@ -154,7 +154,6 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
                 initialHtml={start.fields.body}
                 view={view === 'source' ? 'source' : 'visual'}
                 onEdit={editing.touch}
-                storeImage={api.drafts.addImage}
                 onWordCount={(words) => editing.store.setState({ words })}
               />
             </div>

@@ -1,0 +1,1 @@
+export { deleteMedia, listMedia } from './library';

@@ -1,0 +1,100 @@
+import pLimit from 'p-limit';
+import { KINDS } from '../../common/article';
+import { batches } from '../../common/batches';
+import { mediaOf } from '../../common/media';
+import { unlessWrongType } from '../articles/header';
+import { isPublic } from '../articles/public-articles';
+import { readLastChange, readPublicStates } from '../articles/public-state';
+import { readArticles } from '../articles/read-articles';
+import { indexKey } from '../articles/shelves';
+import type { Database } from '../redis/database';
+import { readMembers } from '../redis/scores';
+import { createSnapshot } from '../redis/snapshot';
+
+/** File name → the ids of articles that may use it. */
+type Users = Map<string, Set<string>>;
+
+const READ_BATCH = 50;
+/** After more changes than this, as in an import, every article is read again. */
+const MOST_FOLLOWED = 1000;
+
+function add(users: Users, id: string, names: string[]): void {
+  // A copy, because a piece of a string keeps the whole body alive.
+  for (const name of names) users.set(structuredClone(name), (users.get(name) ?? new Set<string>()).add(id));
+}
+
+/** Each article that can be read, with no regard to its tags. */
+export async function* readEachArticle(database: Database, ids: string[]) {
+  const read = (some: string[]) => readArticles(database, some, new Map());
+  for (const batch of batches(ids, READ_BATCH)) {
+    // One key of the wrong type must not hide the other articles.
+    const articles =
+      (await read(batch).catch(unlessWrongType)) ??
+      (await Promise.all(batch.map(async (id) => (await read([id]).catch(unlessWrongType))?.[0])));
+    yield* articles.filter((article) => article !== undefined);
+  }
+}
+
+/** The files that an article shows to readers now: none, unless it is public. */
+export async function readPublicMedia(database: Database, id: string): Promise<string[]> {
+  for await (const article of readEachArticle(database, [id])) {
+    const [state] = await readPublicStates(database, [article]);
+    if (state && isPublic(article.raw)) return mediaOf(article);
+  }
+  return [];
+}
+
+/**
+ * Finds the articles that may use a file, for a server to check. No index is stored, since other programs write bodies
+ * too. The pages that were made come first, then Rubric's latest changes, and only then a reading of every article.
+ */
+export function createUserFinder(database: Database) {
+  const { redis, keys } = database;
+  const noted: Users = new Map();
+  const inTurn = pLimit(1);
+  let followedTo: number | undefined;
+
+  async function readInto(users: Users, ids: string[]) {
+    for await (const article of readEachArticle(database, ids))
+      if (isPublic(article.raw)) add(users, article.id, mediaOf(article));
+  }
+
+  const everyArticle = createSnapshot(async () => {
+    const users: Users = new Map();
+    for (const kind of KINDS)
+      await readInto(users, await readMembers(redis, indexKey(keys, { kind, status: 'published' }, 'date')));
+    return users;
+  });
+
+  async function followChanges() {
+    const latest = (await readLastChange(database)) ?? 0;
+    if (followedTo !== undefined && latest > followedTo) {
+      const changed = await redis.zrangebyscore(
+        keys.articleChanges(),
+        `(${followedTo}`,
+        latest,
+        'LIMIT',
+        0,
+        MOST_FOLLOWED,
+      );
+      if (changed.length < MOST_FOLLOWED) await readInto(noted, changed);
+      else everyArticle.discard();
+    }
+    followedTo = latest;
+  }
+
+  return {
+    note: (id: string, names: string[]) => add(noted, id, names),
+
+    /** Whether `stillUses` holds for any of them. */
+    async some(name: string, stillUses: (id: string) => Promise<boolean>): Promise<boolean> {
+      async function checkAll(users: Users) {
+        for (const id of users.get(name) ?? []) if (await stillUses(id)) return true;
+        return false;
+      }
+      if (await checkAll(noted)) return true;
+      await inTurn(followChanges);
+      return (await checkAll(noted)) || checkAll(await everyArticle.rested());
+    },
+  };
+}

@@ -1,0 +1,85 @@
+// A stored body has plain <img> tags. This adds what a browser or a feed reader needs to load them well.
+import type { ArticleFields } from '../../../common/article';
+import { mediaPath, parseMediaPath } from '../../../common/media';
+import type { MediaDetails } from '../../media/store';
+import { Markup, markup } from './markup';
+
+/** By name. A picture that is not among them is shown as its tag has it. */
+export type Pictures = ReadonlyMap<string, MediaDetails>;
+
+/** How wide a picture is drawn, as the style sheet has it, by the class of the figure around it. */
+const SIZES = {
+  column: '(min-width: 46rem) 42rem, calc(100vw - 2.5rem)',
+  wide: '(min-width: 68rem) 64rem, calc(100vw - 2.5rem)',
+  full: '100vw',
+  gallery: '(min-width: 46rem) 32rem, calc(100vw - 2.5rem)',
+};
+type Place = keyof typeof SIZES;
+
+const PLACES: [RegExp, Place][] = [
+  [/[" -]gallery\b/, 'gallery'],
+  [/([" -]|align)full[" ]/, 'full'],
+  [/([" -]|align)wide[" ]/, 'wide'],
+];
+
+/** The sanitiser has written these tags, so each attribute is in double quotes and holds no `>`. */
+const TAGS = /<\/?figure\b[^>]*>|<img\b[^>]*>/g;
+const attributeOf = (tag: string, name: string) => new RegExp(` ${name}="([^"]*)"`).exec(tag)?.[1];
+const without = (tag: string, names: string) =>
+  tag.replace(new RegExp(` (${names})(="[^"]*")?(?=[ />])`, 'g'), '');
+
+function find(pictures: Pictures, address: string) {
+  const name = parseMediaPath(address.replace(/^https?:\/\/[^/]+/, ''))?.name ?? '';
+  const details = pictures.get(name);
+  return details && { ...details, name };
+}
+
+/** The address of the form that every feed reader and share card takes. */
+export function shareAddress(pictures: Pictures, address: string): string {
+  return find(pictures, address)?.forms.includes('share.jpg') ? `${address}/share.jpg` : address;
+}
+
+function responsiveTag(tag: string, pictures: Pictures, place: Place, loading: string): string {
+  const picture = find(pictures, attributeOf(tag, 'src') ?? '');
+  let added = attributeOf(tag, 'loading') ? '' : ` loading="${loading}"`;
+  if (picture?.width && picture.height) {
+    const { name, width, height, forms } = picture;
+    // A width that the author gave holds, and the height follows from it.
+    const given = Number(attributeOf(tag, 'width')) || undefined;
+    added += ` width="${given ?? width}" height="${Math.round((height * (given ?? width)) / width)}"`;
+    tag = without(tag, 'width|height|srcset|sizes');
+    const sources = new Map(
+      forms.filter((form) => form.endsWith('.webp')).map((form) => [parseInt(form), mediaPath(name, form)]),
+    );
+    if (sources.size > 0) {
+      if (!sources.has(width)) sources.set(width, mediaPath(name));
+      const srcset = [...sources].map(([formWidth, address]) => `${address} ${formWidth}w`).join(', ');
+      added += ` srcset="${srcset}" sizes="${given && given < 640 ? `${given}px` : SIZES[place]}"`;
+    }
+  }
+  return tag.replace(/ ?\/?>$/, `${added}>`);
+}
+
+/** For a page: dimensions, so that nothing moves while it loads, a choice of widths, and lazy loading. */
+export function withResponsivePictures(body: Markup, pictures: Pictures, loading = 'lazy'): Markup {
+  const figures: Place[] = [];
+  return new Markup(
+    body.text.replace(TAGS, (tag) => {
+      const place = figures.at(-1) ?? 'column';
+      if (tag.startsWith('<img')) return responsiveTag(tag, pictures, place, loading);
+      if (tag.startsWith('</')) figures.pop();
+      else figures.push(PLACES.find(([pattern]) => pattern.test(tag))?.[1] ?? place);
+      return tag;
+    }),
+  );
+}
+
+export const withFeedPictures = (body: Markup, pictures: Pictures) =>
+  new Markup(body.text.replace(/(?<=<img\b[^>]* src=")[^"]*/g, (address) => shareAddress(pictures, address)));
+
+/** An article's cover, as HTML for the sanitiser. */
+export const coverHtml = ({ src, alt, caption }: ArticleFields['cover']) =>
+  src
+    ? markup`<figure class="cover wide"><img src="${src}" alt="${alt}">${caption && markup`<figcaption dir="auto">${caption}</figcaption>`}</figure>`
+        .text
+    : '';

@@ -1,0 +1,34 @@
+import { isPictureName, refuseIfTooLarge } from '../../common/media';
+import { api } from '../api';
+import { notifyFailure } from '../notices';
+
+export interface StoredFile {
+  address: string;
+  fileName: string;
+  bytes: number;
+  isPicture: boolean;
+}
+
+/**
+ * Hands a file to the main process, and gives its address at once. A picture that then turns out to be damaged is
+ * reported, and `onRefused` takes it out of wherever it was put.
+ */
+export async function storeFile(content: Blob, onRefused: (address: string) => void): Promise<StoredFile> {
+  const fileName = content instanceof File ? content.name : '';
+  // Before it is copied to the main process.
+  refuseIfTooLarge(content.size, fileName);
+  const address = await api.media.add({ content, fileName });
+  api.media.prepared({ address }).catch((error: unknown) => {
+    notifyFailure(error);
+    onRefused(address);
+  });
+  return { address, fileName, bytes: content.size, isPicture: isPictureName(address) };
+}
+
+export function chooseFiles(options: { accept?: string; multiple?: boolean }): Promise<File[]> {
+  const input = Object.assign(document.createElement('input'), { type: 'file', ...options });
+  return new Promise((resolve) => {
+    input.addEventListener('change', () => resolve([...(input.files ?? [])]));
+    input.click();
+  });
+}
