@@ -37,3 +37,20 @@ export function dayIn(timeZone: string, time: number): Day {
     .format(time * 1000)
     .replace(/(\d+)\/(\d+)\/(\d+)/, '$3-$1-$2');
 }
+
+/** Every time zone's midnight is on a quarter of an hour. */
+export const QUARTER_SECONDS = 900;
+
+/** The times, in epoch seconds, at which these days begin. */
+export function startsOfDays(timeZone: string, days: Day[]): number[] {
+  let offset = 0;
+  return days.map((day) => {
+    const midnightInUtc = Date.parse(day) / 1000;
+    // A day mostly has the offset of the day before.
+    let start = midnightInUtc + offset;
+    while (dayIn(timeZone, start) < day) start += QUARTER_SECONDS;
+    while (dayIn(timeZone, start - QUARTER_SECONDS) >= day) start -= QUARTER_SECONDS;
+    offset = start - midnightInUtc;
+    return start;
+  });
+}

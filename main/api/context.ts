@@ -4,6 +4,7 @@ import type { Workspace } from '../offline/workspace';
 import type { Session } from '../redis/session';
 import type { ConnectionSettings } from '../redis/settings';
 import type { ConnectionFile, ConnectionInput } from './connection-input';
+import type { Reports } from './reports';
 
 export interface PickedFile {
   token: string;
@@ -68,6 +69,7 @@ export interface Context {
   /** The connection that the user has chosen now. */
   session: () => Session;
   workspace: () => Promise<Workspace>;
+  reports: () => Reports;
   /** What ends with that connection, such as "serving the site at …". */
   services: () => Promise<string[]>;
   /** Leaves the current connection and opens the chosen one. */

@@ -95,7 +95,7 @@ export const links = {
   /** The most clicked links of the current day in UTC. */
   topToday: online
     .input(z.object({ limit: z.int().min(1).max(50) }))
-    .handler(({ context, input }) => readTopLinks(context.database, [utcDay(Date.now())], input.limit)),
+    .handler(({ context, input }) => readTopLinks(context.database, utcDay(Date.now()), input.limit)),
 
   exportStatistics: online
     .input(statisticsQuery.extend({ file: fileToken }))

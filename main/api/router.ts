@@ -10,6 +10,7 @@ import { shell } from './shell';
 import { site } from './site';
 import { traffic } from './traffic';
 import { transfer } from './transfer';
+import { visits } from './visits';
 
 /** Everything that the window can ask of the main process. */
 export const router = {
@@ -25,6 +26,7 @@ export const router = {
   site,
   traffic,
   transfer,
+  visits,
 };
 
 export type Router = typeof router;

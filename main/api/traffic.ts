@@ -7,12 +7,9 @@ import { busiestToday } from '../traffic/today';
 import { runJob } from './jobs';
 import { fileToken, online } from './procedure';
 import { listFeeds, startFollowFeed, startSyslogFeed, stopFeed } from './traffic-feeds';
+import { range, visitFilter } from './visits';
 
 const site = z.string();
-const range = z.union([
-  z.enum(['hour', 'day', 'week', 'month']),
-  z.object({ from: z.string(), to: z.string() }),
-]);
 const limit = z.int().min(1).max(1000);
 const timeZone = z.string().optional();
 const logs = z.object({
@@ -33,6 +30,7 @@ export const traffic = {
           timeZone: z.string(),
           keepHours: z.number(),
           keepDays: z.number(),
+          budgetMegabytes: z.number(),
           domain: z.string().max(300),
           logFormat: z.string(),
         })
@@ -55,10 +53,12 @@ export const traffic = {
     .input(z.object({ limit }))
     .handler(({ context, input }) => busiestToday(context.database, input.limit)),
 
-  export: online.input(z.object({ site, range, file: fileToken })).handler(async ({ context, input }) => {
-    const { exportTraffic } = await import('../traffic/export');
-    return exportTraffic(context.database, { ...input, file: context.files.pathOf(input.file) });
-  }),
+  export: online
+    .input(z.object({ site, range, timeZone, filter: visitFilter.optional(), file: fileToken }))
+    .handler(async ({ context, input }) => {
+      const { exportTraffic } = await import('../traffic/export');
+      return exportTraffic(context.database, { ...input, file: context.files.pathOf(input.file) });
+    }),
 
   ingest: online.input(logs).handler(({ context, input, signal }) => {
     const files = input.files.map(context.files.pathOf);

@@ -32,7 +32,6 @@ async function serve(_: unknown, command: Command) {
       logRequests,
       log: process.stderr,
       site,
-      proxyIsLogged: syslog !== undefined,
     });
     startScheduler(database, { unattended: true });
     startMigrations(database);

@@ -8,6 +8,7 @@ import type { ListedSite } from '../traffic/site-list';
 import type { Site } from '../traffic/sites';
 import { wholeNumber } from './options';
 import { run } from './run';
+import { addStatsCommand } from './stats';
 import { printable, table } from './text';
 
 interface RangeOptions {
@@ -120,11 +121,16 @@ function addSiteCommands(traffic: Command): void {
 
   traffic
     .command('set')
-    .description("change a site's settings, for what is recorded from now on")
+    .description("change a site's settings")
     .requiredOption('--site <name>', 'the site')
     .option('--time-zone <zone>', 'where its days begin and end, such as Asia/Kolkata')
     .option('--keep-hours <number>', 'how long an hourly window is kept', wholeNumber(1))
     .option('--keep-days <number>', 'how long a daily window is kept', wholeNumber(1))
+    .option(
+      '--budget-megabytes <number>',
+      'the memory past which its oldest days become totals',
+      wholeNumber(1),
+    )
     .option('--domain <host>', 'its own host, which is left out of the referrers')
     .option('--log-format <format>', 'the nginx log_format of its files and syslog messages')
     .action(async ({ site, ...settings }: Partial<Site> & { site: string }, command: Command) => {
@@ -155,6 +161,7 @@ function addSiteCommands(traffic: Command): void {
 export function addTrafficCommands(program: Command): void {
   addIngestCommand(program);
   addTopCommand(program);
+  addStatsCommand(program);
 
   const traffic = program.command('traffic').description("manage sites, and export a site's traffic");
   addSiteCommands(traffic);

@@ -1,4 +1,7 @@
+import { hash } from 'node:crypto';
+import path from 'node:path';
 import type { SavedConnections, WindowEvent } from '../api/context';
+import { createReports } from '../api/reports';
 import { describeServices } from '../api/services';
 import { startScheduler } from '../articles/scheduler';
 import { startMigrations } from '../migrations';
@@ -36,23 +39,21 @@ export function activateConnection(
   }
   const session = startSession(open, () => tell({ type: 'connection' }));
   const database = () => (session.state().status === 'online' ? session.database() : undefined);
-  const workspace = openWorkspace({
-    dataFolder,
-    server: settings ? serverIdentity(settings) : 'local',
-    database,
-    onChange,
-  });
+  const server = settings ? serverIdentity(settings) : 'local';
+  const workspace = openWorkspace({ dataFolder, server, database, onChange });
+  const reports = createReports(session, path.join(dataFolder, 'visits', hash('sha1', server)));
 
   return {
     session,
     workspace,
+    reports,
     services: async () => (opened ? describeServices(opened) : []),
     readImage: async (name: string, form?: string) => (await workspace).images.fetch(database(), name, form),
     async close() {
       const openWork = await workspace;
       await Promise.race([openWork.sync.send(), new Promise((resolve) => setTimeout(resolve, LAST_SYNC_MS))]);
       // Together, because closing the session is what ends a sync that waits for a silent server.
-      await Promise.all([openWork.close(), session.close()]);
+      await Promise.all([openWork.close(), reports.close(), session.close()]);
     },
   };
 }

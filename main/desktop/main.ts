@@ -47,6 +47,7 @@ async function start(folder: string) {
     files,
     session: () => active.session,
     workspace: () => active.workspace,
+    reports: () => active.reports,
     services: () => active.services(),
     reconnect: () =>
       inTurn(async () => {

@@ -1,7 +1,6 @@
 import type { z } from 'zod';
 import { batches } from '../../common/batches';
 import { counted } from '../../common/counted';
-import { isDay, utcDay } from '../../common/days';
 import { RubricError } from '../../common/errors';
 import type { User } from '../accounts/directory';
 import type { Database } from '../redis/database';
@@ -13,9 +12,9 @@ import changeLinkSource from './change-link.lua?raw';
 import { refuseLoop } from './checks';
 import { checkDestination } from './destination';
 import { checkDetails, detailsFormat, readDetails, storedFields, type editableLink } from './details';
+import { forgetClicks } from './forget-clicks';
 import { readLink, readLinks, type Link } from './link';
 import { disown } from './owners';
-import { groupScope, linkScope } from './scopes';
 
 const changeScript = defineScript<0 | 1>([changeLinkSource]);
 
@@ -56,34 +55,28 @@ export async function changeLink(database: Database, code: string, changes: Link
   return link;
 }
 
-async function erase({ redis, keys }: Database, { code, campaign }: Link): Promise<void> {
-  const scope = linkScope(keys, code);
-  // Today is named in any case, because its first click may arrive between this read and the deletion.
-  const days = [...new Set([...(await redis.hkeys(scope.days)).filter(isDay), utcDay(Date.now())])];
-  await redis.unlink([
-    keys.link(code),
-    keys.linkDetails(code),
-    keys.linkVisits(code),
-    keys.linkVisitors(code),
-    scope.days,
-    ...days.flatMap((day) => [scope.shares(day), scope.referrers(day), scope.visitors(day)]),
-  ]);
-  const rankings = [groupScope(keys), groupScope(keys, campaign)].flatMap(({ links }) => days.map(links));
-  await Promise.all([...new Set(rankings)].map((key) => redis.zrem(key, code)));
-}
+const erase = ({ redis, keys }: Database, { code }: Link) =>
+  redis.unlink(keys.link(code), keys.linkDetails(code), keys.linkVisits(code), keys.linkVisitors(code));
 
 /** Deletes links with all their statistics. The totals over all links and over a campaign keep their clicks. */
 export async function deleteLinks(database: Database, { codes }: { codes: string[] }, task: Task) {
-  let deleted = 0;
-  for (const batch of batches(codes, 200)) {
-    task.signal.throwIfAborted();
-    const links = (await readLinks(database, batch)).filter((link) => link !== undefined);
-    // Owners first: a crash in between must not leave a user holding a code that someone else can take.
-    await disown(database, new Map(links.map(({ code }) => [code, undefined])));
-    await Promise.all(links.map((link) => erase(database, link)));
-    noteInCatalogue(database, (known) => batch.forEach((code) => known.delete(code)));
-    deleted += links.length;
-    task.report({ message: `${counted(deleted, 'link')} deleted`, fraction: deleted / codes.length });
+  const deleted: string[] = [];
+  try {
+    for (const batch of batches(codes, 200)) {
+      task.signal.throwIfAborted();
+      const links = (await readLinks(database, batch)).filter((link) => link !== undefined);
+      // Owners first: a crash in between must not leave a user holding a code that someone else can take.
+      await disown(database, new Map(links.map(({ code }) => [code, undefined])));
+      await Promise.all(links.map((link) => erase(database, link)));
+      noteInCatalogue(database, (known) => batch.forEach((code) => known.delete(code)));
+      deleted.push(...links.map(({ code }) => code));
+      task.report({
+        message: `${counted(deleted.length, 'link')} deleted`,
+        fraction: deleted.length / codes.length,
+      });
+    }
+  } finally {
+    if (deleted.length > 0) await forgetClicks(database, deleted);
   }
-  return { deleted };
+  return { deleted: deleted.length };
 }

@@ -1,86 +1,106 @@
-import { utcDay, type Day } from '../../common/days';
+import { utcDay } from '../../common/days';
 import { startCounter, type CounterOptions } from '../redis/counter';
 import type { Database } from '../redis/database';
 import type { Increments } from '../redis/increments';
-import { DIRECT } from '../visitors/referrer';
 import { describeVisitor, kindOfVisit, type Visit } from '../visitors/visitor';
+import { additionsTo, DAY_SECONDS, linkCollection, minuteOfDay, rowTime } from '../visits/days';
+import { originOf, readerOf, utmOf, type Utm } from '../visits/describe';
+import { joinFields, type Row } from '../visits/rows';
+import { startTidying } from '../visits/tidy';
 import type { Link } from './link';
-import { automatedField, DETAIL_DAYS, groupScope, linkScope, type Scope } from './scopes';
+import { groupScope, linkScope, VISITOR_DAYS } from './scopes';
 
-const HOUR_MS = 3_600_000;
-const DETAIL = { expiry: DETAIL_DAYS * 86_400 };
+const VISITOR_LIMITS = { expiry: VISITOR_DAYS * DAY_SECONDS };
 
-type Clicked = Pick<Link, 'code' | 'campaign'>;
+type Clicked = Pick<Link, 'code' | 'campaign' | 'url'>;
 
-/** Adds one request to the keys of one scope. */
-type Tally = (increments: Increments, click: Click | undefined) => void;
-
-/** A request by a person. */
-interface Click {
-  code: string;
-  observation: number | undefined;
-  referrer: string;
-  /** Fields of the day's `shares`, such as `country:DE`. */
-  shares: string[];
+/** A request for a link. */
+export interface LinkRequest extends Visit {
+  /** As requested, with its query string. */
+  target?: string;
+  /** The name of the link's rule that chose the destination, if one did. */
+  rule?: string;
 }
 
-/** The keys are named once, not for each click. */
-function tallyFor(scope: Scope, day: Day): Tally {
-  const [shares, referrers, visitors] = [scope.shares(day), scope.referrers(day), scope.visitors(day)];
-  const links = scope.links?.(day);
-  const capped = { ...DETAIL, cap: scope.referrersPerDay };
-  return (increments, click) => {
-    increments.addToField(scope.days, click ? day : automatedField(day));
-    if (!click) return;
-    for (const field of click.shares) increments.addToField(shares, field, 1, DETAIL);
-    if (click.observation !== undefined) increments.addDistinct(visitors, click.observation, DETAIL);
-    if (click.referrer !== DIRECT) increments.addToMember(referrers, click.referrer, 1, capped);
-    if (links) increments.addToMember(links, click.code, 1, DETAIL);
+/** The visitor's own parameters come first, and then the destination's. A link's own campaign comes before both. */
+function mergeUtm({ campaign }: Clicked, ofLink: Utm | undefined, ofRequest?: Utm): Utm | undefined {
+  if (!campaign && !ofLink && !ofRequest) return undefined;
+  return {
+    source: ofRequest?.source || (ofLink?.source ?? ''),
+    medium: ofRequest?.medium || (ofLink?.medium ?? ''),
+    campaign: campaign || (ofRequest?.campaign ?? ''),
   };
 }
 
-/** Counts requests for links: for the link, for its campaign and for all links. */
+/** Counts requests for links: a row for each, and for a click the link's base keys and the estimates of visitors. */
 export function startClickRecorder(database: Database, options?: CounterOptions) {
   const { keys } = database;
+  const collection = linkCollection(keys);
   const counter = startCounter(database, options);
+  const tidying = startTidying(database, () => collection, counter.flush);
 
-  function prepare({ code, campaign }: Clicked, hour: number) {
-    const day = utcDay(hour * HOUR_MS);
-    const [link, visits, visitors] = [keys.link(code), keys.linkVisits(code), keys.linkVisitors(code)];
-    const own = tallyFor(linkScope(keys, code), day);
-    const ownWithTotals: Tally = (increments, click) => {
-      increments.require(link);
-      own(increments, click);
-      if (!click) return;
-      increments.add(visits);
-      if (click.observation !== undefined) increments.addDistinct(visitors, click.observation);
-    };
-    const groups = [groupScope(keys), ...(campaign ? [groupScope(keys, campaign)] : [])];
-    const tallies = new Map([[link, ownWithTotals]]);
-    for (const scope of groups) tallies.set(scope.days, tallyFor(scope, day));
-    return { hour, hourField: `hour:${hour % 24}`, tallies };
-  }
+  const describeDay = (number: number) => {
+    const day = utcDay(1000 * number * DAY_SECONDS);
+    return { number, day, visitorsKey: groupScope(keys).visitors(day) };
+  };
+  let today = describeDay(0);
+
+  /** A link's keys are named once a day, not for each click. */
+  const prepare = (link: Clicked, { day }: typeof today) => ({
+    day,
+    linkKey: keys.link(link.code),
+    clicksKey: keys.linkVisits(link.code),
+    visitorsKey: keys.linkVisitors(link.code),
+    dayVisitorsKey: linkScope(keys, link.code).visitors(day),
+    campaignVisitorsKey: link.campaign && groupScope(keys, link.campaign).visitors(day),
+    place: joinFields('', link.code),
+    utm: mergeUtm(link, utmOf(link.url)),
+  });
   const prepared = new WeakMap<Clicked, ReturnType<typeof prepare>>();
 
   /** Returns false if the buffer is full, and the request therefore not counted. */
-  function record(link: Clicked, visit: Visit, epochMs = Date.now()): boolean {
-    const hour = Math.floor(epochMs / HOUR_MS);
+  function record(link: Clicked, request: LinkRequest, epochMs = Date.now()): boolean {
+    const time = Math.floor(epochMs / 1000);
+    if (Math.floor(time / DAY_SECONDS) !== today.number) today = describeDay(Math.floor(time / DAY_SECONDS));
+    const { day, visitorsKey } = today;
     let plan = prepared.get(link);
-    if (plan?.hour !== hour) prepared.set(link, (plan = prepare(link, hour)));
+    if (plan?.day !== day) prepared.set(link, (plan = prepare(link, today)));
+    tidying.noteWrite(day);
 
-    let click: Click | undefined;
-    if (kindOfVisit(visit) === 'person') {
-      const { observation, referrer, country, browser, device } = describeVisitor(visit);
-      const shares = [plan.hourField, `country:${country}`, `browser:${browser}`, `device:${device}`];
-      click = { code: link.code, observation, referrer, shares };
+    const visitor = kindOfVisit(request) === 'person' ? describeVisitor(request) : undefined;
+    const observation = visitor?.observation;
+    const ofRequest = utmOf(request.target ?? '');
+    const utm = ofRequest ? mergeUtm(link, plan.utm, ofRequest) : plan.utm;
+    const row: Row = {
+      place: request.rule ? joinFields('', link.code, request.rule) : plan.place,
+      origin: visitor ? originOf(utm, request.referrer) : joinFields('', '', link.campaign),
+      reader: visitor ? readerOf(visitor) : '',
+      outcome: visitor ? 'click' : 'automated',
+    };
+    const addRow = (increments: Increments) => {
+      if (additionsTo(increments, collection, day).addRow(minuteOfDay(rowTime(time)), row)) increments.size++;
+      if (observation !== undefined) increments.addDistinct(visitorsKey, observation, VISITOR_LIMITS);
+    };
+    if (!counter.count(collection.indexKey, addRow)) return false;
+    if (!visitor) return true;
+
+    // On a cluster the link and its campaign each have a slot of their own.
+    const { linkKey, clicksKey, dayVisitorsKey, campaignVisitorsKey, visitorsKey: lifetimeKey } = plan;
+    const addToLink = (increments: Increments) => {
+      increments.require(linkKey);
+      increments.add(clicksKey);
+      if (observation === undefined) return;
+      increments.addDistinct(lifetimeKey, observation);
+      increments.addDistinct(dayVisitorsKey, observation, VISITOR_LIMITS);
+    };
+    counter.count(linkKey, addToLink, true);
+    if (campaignVisitorsKey && observation !== undefined) {
+      const addToCampaign = (increments: Increments) =>
+        increments.addDistinct(campaignVisitorsKey, observation, VISITOR_LIMITS);
+      counter.count(campaignVisitorsKey, addToCampaign, true);
     }
-    let admitted = false;
-    for (const [group, tally] of plan.tallies) {
-      admitted = counter.count(group, (increments) => tally(increments, click), admitted);
-      if (!admitted) break;
-    }
-    return admitted;
+    return true;
   }
 
-  return { record, flush: counter.flush, close: counter.close };
+  return { record, flush: counter.flush, close: () => tidying.stop().then(counter.close) };
 }

@@ -7,8 +7,8 @@ import type { Database } from '../redis/database';
 import type { Task } from '../task';
 import type { OwnedLink } from './catalogue';
 import { listLinks, type LinkQuery } from './list';
-import { linkScope } from './scopes';
-import { checkPeriod, readTotals, type Statistics } from './statistics';
+import { readPeriodFigures } from './period-figures';
+import { checkPeriod, type Statistics } from './statistics';
 
 export interface LinkExport extends LinkQuery {
   file: string;
@@ -53,12 +53,21 @@ const periodHeading = ({ from, to }: Period) =>
 export async function exportLinks(database: Database, input: LinkExport, task: Task) {
   const { file, baseUrl, period: days, ...query } = input;
   const period = days && checkPeriod(days);
+  const figures = period && (await readPeriodFigures(database, period, query.campaign));
   const { items } = await listLinks(database, query);
+  if (figures && query.campaign) {
+    // A link that has left the campaign is still in its chart, with the clicks that it had there.
+    const missing = new Set(figures.clickedCodes);
+    for (const { code } of items) missing.delete(code);
+    const others =
+      missing.size > 0 ? (await listLinks(database, { ...query, campaign: undefined })).items : [];
+    for (const link of others) if (missing.has(link.code)) items.push(link);
+  }
   const rows: CsvRow[] = [period ? [...HEADING, 'Source', 'Medium', ...periodHeading(period)] : HEADING];
 
   async function withFigures(link: OwnedLink): Promise<CsvRow> {
-    if (!period) return toRow(link, baseUrl);
-    const { totals } = await readTotals(database, linkScope(database.keys, link.code), period);
+    if (!figures) return toRow(link, baseUrl);
+    const totals = await figures.figuresOf(link.code);
     const { source, medium } = readUtm(link.url);
     return [...toRow(link, baseUrl), source, medium, totals.clicks, totals.visitors, totals.automated];
   }
@@ -76,8 +85,11 @@ export async function exportLinks(database: Database, input: LinkExport, task: T
 
 /** One long table, which a spreadsheet can filter by its first column. */
 export function exportStatistics(file: string, statistics: Statistics): Promise<void> {
-  const { period, clicks, visitors, automated, days, topLinks } = statistics;
+  const { period, timeZone, clicks, visitors, automated, days, topLinks } = statistics;
   const shares = {
+    Source: 'sources',
+    Medium: 'media',
+    Campaign: 'campaigns',
     Country: 'countries',
     Referrer: 'referrers',
     Browser: 'browsers',
@@ -85,8 +97,8 @@ export function exportStatistics(file: string, statistics: Statistics): Promise<
   } as const;
   return writeCsv(file, [
     ['Breakdown', 'Name', 'Clicks', 'Estimated visitors', 'Automated requests'],
-    ['Period (UTC)', `${period.from} to ${period.to}`, clicks, visitors, automated],
-    ...days.map((day) => ['Day (UTC)', day.day, day.clicks, day.visitors, day.automated]),
+    [`Period (${timeZone})`, `${period.from} to ${period.to}`, clicks, visitors, automated],
+    ...days.map((day) => [`Day (${timeZone})`, day.day, day.clicks, day.visitors, day.automated]),
     ...topLinks.map((link) => ['Link', link.code, link.clicks, '', '']),
     ...Object.entries(shares).flatMap(([heading, list]) =>
       statistics[list].map(({ name, count }) => [heading, name, count, '', '']),

@@ -10,10 +10,12 @@ import {
   type Rules,
 } from '../keyspace/integrity/fault';
 import type { Database } from '../redis/database';
+import { unreadableBlocks } from '../visits/integrity';
 import { faultOf } from './destination';
 import { detailsFormat, storedFields } from './details';
 
-export function linkRules({ redis, keys }: Database) {
+export function linkRules(database: Database) {
+  const { redis, keys } = database;
   /** Code → the keys of a link that is gone. */
   const orphans = new Map<string, FoundKey[]>();
 
@@ -67,6 +69,8 @@ export function linkRules({ redis, keys }: Database) {
       linkDayShares: figures,
       linkDayReferrers: figures,
       linkDayVisitors: figures,
+      clickVisits: { inspect: ({ key }) => unreadableBlocks(database, key) },
+      clickVisitDays: {},
       clickDays: {},
       clickDayShares: {},
       clickDayReferrers: {},

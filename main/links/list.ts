@@ -5,7 +5,8 @@ import { perDatabase, type Database } from '../redis/database';
 import { deriveFromCatalogue, type OwnedLink } from './catalogue';
 import { readLinks, withStatuses, type Link } from './link';
 import { ownsAll, readOwnedLinks } from './owners';
-import { campaignGroup, groupScope } from './scopes';
+import { addDays, lastDays, utcDay } from '../../common/days';
+import { campaignGroup, groupScope, LONGEST_PERIOD } from './scopes';
 
 interface LinkFilter {
   /** Words that must all occur in a link's code, title, destination, campaign or owner. */
@@ -117,6 +118,9 @@ export const listCampaigns = (database: Database) =>
 /** A mistyped name would otherwise be reported on as a campaign that nobody clicked. */
 export async function expectCampaign(database: Database, campaign: string): Promise<void> {
   if (await database.redis.exists(groupScope(database.keys, campaign).days)) return;
-  if ((await findLinks(database, { campaign })).length === 0)
+  if ((await findLinks(database, { campaign })).length > 0) return;
+  const range = lastDays(LONGEST_PERIOD, addDays(utcDay(Date.now()), 1));
+  const { visitReport } = await import('../visits/report');
+  if ((await visitReport(database, { range, filter: { campaign: [campaign.trim()] }, limit: 0 })).total === 0)
     throw new RubricError('not-found', `There is no campaign “${campaign}”.`);
 }

@@ -1,26 +1,31 @@
 import type { Day } from '../../common/days';
+import type { Database } from '../redis/database';
 import type { Keys } from '../redis/keys';
 
-/** How long the keys of one day stay: all but the daily totals, which stay for good. */
-export const DETAIL_DAYS = 400;
+/** How long a day's estimate of visitors stays. */
+export const VISITOR_DAYS = 400;
 
-/** The keys in which clicks are counted. A link, a campaign and all links together each have such a set, in one slot. */
+/** The most days in a report of links. */
+export const LONGEST_PERIOD = 3660;
+
+/** The keys of one link, of one campaign or of all links together, which share a slot. */
 export interface Scope {
+  /** The link's code or the campaign's name. */
+  name: string;
+  visitors: (day: Day) => string;
+  /** These were written by release 0.1.0, and are only read. */
   days: string;
   shares: (day: Day) => string;
   referrers: (day: Day) => string;
-  visitors: (day: Day) => string;
-  /** Only a group of links ranks them. */
   links?: (day: Day) => string;
-  referrersPerDay: number;
 }
 
 export const linkScope = (keys: Keys, code: string): Scope => ({
+  name: code,
+  visitors: (day) => keys.linkDayVisitors(code, day),
   days: keys.linkDays(code),
   shares: (day) => keys.linkDayShares(code, day),
   referrers: (day) => keys.linkDayReferrers(code, day),
-  visitors: (day) => keys.linkDayVisitors(code, day),
-  referrersPerDay: 50,
 });
 
 /** Campaigns match without regard to case, and their names hold nothing that means something in a key. */
@@ -35,14 +40,24 @@ export const campaignGroup = (campaign: string) =>
 export function groupScope(keys: Keys, campaign = ''): Required<Scope> {
   const group = campaign ? campaignGroup(campaign) : 'all';
   return {
+    name: campaign,
+    visitors: (day) => keys.clickDayVisitors(group, day),
     days: keys.clickDays(group),
     shares: (day) => keys.clickDayShares(group, day),
     referrers: (day) => keys.clickDayReferrers(group, day),
-    visitors: (day) => keys.clickDayVisitors(group, day),
     links: (day) => keys.clickDayLinks(group, day),
-    referrersPerDay: 200,
   };
 }
 
-/** The field of a scope's `days` that counts what is no click. */
-export const automatedField = (day: Day) => `${day}:automated`;
+/** Those of the days on which release 0.1.0 counted requests, each with its place in the list. */
+export async function readOldDays({ redis }: Database, scope: Scope, days: Day[]) {
+  const counts = await redis.hmget(scope.days, ...days, ...days.map((day) => `${day}:automated`));
+  return days
+    .map((day, at) => ({
+      day,
+      at,
+      clicks: Number(counts[at]) || 0,
+      automated: Number(counts[days.length + at]) || 0,
+    }))
+    .filter(({ clicks, automated }) => clicks + automated > 0);
+}

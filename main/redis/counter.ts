@@ -36,6 +36,8 @@ export interface Counter {
    * the first, so that it is counted whole or not at all.
    */
   count: (group: string, fill: (increments: Increments) => void, evenIfFull?: boolean) => boolean;
+  /** How many distinct things wait in memory. */
+  backlog: () => number;
   /** Resolves when all that was counted so far is in Redis. After a rejection it is still held, and tried again. */
   flush: () => Promise<void>;
   /** Flushes, waiting a few seconds for Redis if need be. Closing the database does this too. */
@@ -157,6 +159,7 @@ export function startCounter(database: Database, options: CounterOptions = {}): 
       schedule(FLUSH_MS);
       return true;
     },
+    backlog: () => size,
     flush,
     close,
   };

@@ -45,7 +45,7 @@ export async function addBlog(
   const styleSheet = answer('text/css; charset=utf-8', STYLE_SHEET.text, { cache: FOR_GOOD });
   const counter = database.settings.readOnly
     ? undefined
-    : startRequestCounter(database, options, tally, ({ code, message }) =>
+    : startRequestCounter(database, tally, ({ code, message }) =>
         app.log.warn({ code }, `Views are not being saved. ${message}`),
       );
 

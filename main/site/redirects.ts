@@ -35,7 +35,8 @@ export function addRedirects(
       return;
     }
     tally.redirected++;
-    const counted = recorder.record(link, visitOf(request.method, request.ip, request.headers));
+    const visit = visitOf(request.method, request.ip, request.headers);
+    const counted = recorder.record(link, Object.assign(visit, { target: request.url }));
     if (!counted && tally.uncounted++ === 0)
       app.log.error('The buffer of clicks is full. Further clicks are lost.');
     reply

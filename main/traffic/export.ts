@@ -1,8 +1,6 @@
 import { writeCsv, type CsvRow } from '../csv';
 import type { Database } from '../redis/database';
-import type { Share } from './counts';
-import type { Range } from './ranges';
-import { trafficReport, type TrafficReport } from './report';
+import { trafficReport, type ReportQuery, type Share, type TrafficReport } from './report';
 
 const ROWS_PER_RANKING = 1000;
 
@@ -30,6 +28,9 @@ function rowsOf(report: TrafficReport): CsvRow[] {
     ...shares('Kind', report.kinds),
     ...shares('Status', report.statuses),
     ...shares('Not found', report.missing),
+    ...shares('Source', report.sources),
+    ...shares('Medium', report.media),
+    ...shares('Campaign', report.campaigns),
     ...shares('Referrer', report.referrers),
     ...shares('Country', report.countries),
     ...shares('Browser', report.browsers),
@@ -40,7 +41,7 @@ function rowsOf(report: TrafficReport): CsvRow[] {
 
 export async function exportTraffic(
   database: Database,
-  { file, ...query }: { site: string; range: Range; file: string },
+  { file, ...query }: Omit<ReportQuery, 'limit'> & { file: string },
 ): Promise<{ rows: number }> {
   const rows = rowsOf(await trafficReport(database, { ...query, limit: ROWS_PER_RANKING }));
   await writeCsv(file, rows);

@@ -8,6 +8,7 @@ import {
   type Rules,
 } from '../keyspace/integrity/fault';
 import type { Database } from '../redis/database';
+import { unreadableBlocks } from '../visits/integrity';
 import { holdsPages } from './site-list';
 import { readSite, readSiteRecords, siteFormat } from './sites';
 import { SECONDS } from './windows';
@@ -41,6 +42,9 @@ export function trafficRules(database: Database) {
       trafficHourly: window,
       trafficDaily: window,
       trafficMinutely: { ...ofListedSite, life: () => 2 * SECONDS.hour },
+      trafficVisits: { ...ofListedSite, inspect: ({ key }) => unreadableBlocks(database, key) },
+      trafficVisitDays: ofListedSite,
+      trafficListener: {},
       trafficCounts: ofListedSite,
       trafficReferrers: ofListedSite,
       trafficMissing: ofListedSite,

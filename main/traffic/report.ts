@@ -1,23 +1,21 @@
-import { dayIn } from '../../common/time-zones';
 import { nowInSeconds, type Period } from '../../common/days';
+import { INTERNAL, type VisitFilter } from '../../common/visits';
 import type { Database } from '../redis/database';
-import type { Scored } from '../redis/scores';
-import { scoreMembers } from '../redis/top-k';
-import { addUp, readCounts, requestsIn, sharesOf, viewsIn, type Counts, type Share } from './counts';
-import { lastWindows, type Range } from './ranges';
-import { axisOf, chartSpan, type Axis } from './series';
-import { readSite } from './sites';
-import { topOf, unionOf } from './top-pages';
-import { keysOf, SECONDS, type Window, type WindowKeys } from './windows';
+import { visitReport, type VisitReport } from '../visits/report';
+import type { Range } from './ranges';
+import type { Axis } from './series';
+import { SECONDS } from './windows';
 
-/** One PFCOUNT unites this many HyperLogLogs within the time for which a command may hold Redis. */
-const MOST_DAYS_FOR_VISITORS = 400;
+export interface Share {
+  name: string;
+  count: number;
+}
 
 export interface Totals {
   requests: number;
   views: number;
   bots: number;
-  /** An estimate, from the union of the windows. Missing where the range is too long. */
+  /** An estimate, from the union of the windows. Missing where the range is too long, and under a filter. */
   visitors?: number;
 }
 
@@ -34,6 +32,9 @@ export interface TrafficReport {
   pages: (Share & { before: number })[];
   missing: Share[];
   referrers: Share[];
+  sources: Share[];
+  media: Share[];
+  campaigns: Share[];
   kinds: Share[];
   statuses: Share[];
   countries: Share[];
@@ -44,93 +45,69 @@ export interface TrafficReport {
 export interface ReportQuery {
   site: string;
   range: Range;
-  /** The most pages, missing paths and referrers. */
+  /** The most pages, missing paths, referrers, sources, media and campaigns. */
   limit: number;
+  timeZone?: string;
+  filter?: VisitFilter;
 }
 
-const toShare = ({ member, score }: Scored): Share => ({ name: member, count: score });
+/** More than there are countries. */
+const WHOLE_LISTS = 300;
 
-/** Everything that the traffic screen shows. It only reads. */
+const plain = (shares: Share[], limit?: number) =>
+  shares.flatMap(({ name, count }) => (count > 0 ? { name, count } : [])).slice(0, limit);
+
+function totalsOf({ kinds, visitors }: VisitReport, period: 'count' | 'before'): Totals {
+  const ofKind = (kind: string) => kinds.find(({ name }) => name === kind)?.[period] ?? 0;
+  return {
+    requests: kinds.reduce((sum, kind) => sum + kind[period], 0),
+    views: ofKind('view'),
+    bots: ofKind('bot'),
+    visitors: period === 'count' ? visitors?.total : visitors?.before,
+  };
+}
+
+/** The report of a site with its requests of all kinds, as it is exported. It only reads. */
 export async function trafficReport(
   database: Database,
-  { site: name, range, limit }: ReportQuery,
+  { limit, ...query }: ReportQuery,
   now = nowInSeconds(),
 ): Promise<TrafficReport> {
-  const { redis } = database;
-  const site = await readSite(database, name);
-  const { period, cover, steps, before } = await chartSpan(database, site, range, now);
-  const live = period.to >= dayIn(site.timeZone, now);
-  const rateSteps = live ? lastWindows('minute', 60, now) : steps;
-
-  const keys = (windows: Window[], part: keyof WindowKeys) =>
-    windows.map((window) => keysOf(database.keys, name, window)[part]);
-  // The same window is often in the cover, the steps and the rate.
-  const read = new Map<string, Promise<Counts>>();
-  const countsOf = (windows: Window[]) =>
-    Promise.all(
-      windows.map((window) => {
-        const counts = read.get(window.stamp) ?? readCounts(database, name, window);
-        read.set(window.stamp, counts);
-        return counts;
-      }),
-    );
-
-  async function totalsOf(windows: Window[]): Promise<[Totals, Counts]> {
-    const each = await countsOf(windows);
-    const counts = addUp(each);
-    const visited = windows.filter((_, index) => each[index]?.get('kind:view'));
-    let visitors: number | undefined = 0;
-    if (visited.length > MOST_DAYS_FOR_VISITORS) visitors = undefined;
-    else if (visited.length > 0) visitors = await redis.pfcount(keys(visited, 'visitors'));
-    const bots = counts.get('kind:bot') ?? 0;
-    return [{ requests: requestsIn(counts), views: viewsIn(counts), bots, visitors }, counts];
-  }
-
-  async function pagesWithChange() {
-    const top = await topOf(database, keys(cover, 'pages'), limit);
-    const members = top.map(({ member }) => member);
-    const earlier = await scoreMembers(redis, unionOf(keys(before, 'pages')), members);
-    return top.map((page, index) => ({ ...toShare(page), before: earlier[index]?.score ?? 0 }));
-  }
-
-  const [[totals, counts], [earlier], stepCounts, rateCounts, visitors, pages, missing, referrers] =
-    await Promise.all([
-      totalsOf(cover),
-      totalsOf(before),
-      countsOf(steps),
-      countsOf(rateSteps),
-      Promise.all(keys(steps, 'visitors').map((key) => redis.pfcount(key))),
-      pagesWithChange(),
-      topOf(database, keys(cover, 'missing'), limit),
-      topOf(database, keys(cover, 'referrers'), limit + 1),
-    ]);
-
-  const ownHost = (site.domain || name).toLowerCase().replace(/^www\./, '');
-  const rateAxis = axisOf(rateSteps);
-  const minutes = SECONDS[rateAxis.grain] / SECONDS.minute;
+  const report = await visitReport(database, { ...query, limit: Math.max(limit + 1, WHOLE_LISTS) }, now);
+  const { timeZone, period, live, grain, starts, breakdowns } = report;
+  const recent = live ? await visitReport(database, { ...query, range: 'hour', limit: 0 }, now) : report;
+  const minutes = SECONDS[recent.grain] / SECONDS.minute;
   return {
-    timeZone: site.timeZone,
+    timeZone,
     period,
     live,
-    totals,
-    before: earlier,
+    totals: totalsOf(report, 'count'),
+    before: totalsOf(report, 'before'),
     overTime: {
-      ...axisOf(steps),
-      views: stepCounts.map(viewsIn),
-      visitors,
-      requests: stepCounts.map(requestsIn),
+      grain,
+      starts,
+      views: report.counts,
+      visitors: report.visitors?.steps ?? [],
+      requests: report.requests,
     },
-    rate: { ...rateAxis, values: rateCounts.map((step) => requestsIn(step) / minutes) },
-    pages,
-    missing: missing.map(toShare),
-    referrers: referrers
-      .filter(({ member }) => member !== ownHost)
-      .slice(0, limit)
-      .map(toShare),
-    kinds: sharesOf(counts, 'kind'),
-    statuses: sharesOf(counts, 'status'),
-    countries: sharesOf(counts, 'country'),
-    browsers: sharesOf(counts, 'browser'),
-    devices: sharesOf(counts, 'device'),
+    rate: {
+      grain: recent.grain,
+      starts: recent.starts,
+      values: recent.requests.map((count) => count / minutes),
+    },
+    pages: breakdowns.page.slice(0, limit),
+    missing: plain(report.missing, limit),
+    referrers: plain(
+      breakdowns.referrer.filter(({ name }) => name !== INTERNAL),
+      limit,
+    ),
+    sources: plain(breakdowns.source, limit),
+    media: plain(breakdowns.medium, limit),
+    campaigns: plain(breakdowns.campaign, limit),
+    kinds: plain(report.kinds),
+    statuses: plain(report.statuses),
+    countries: plain(breakdowns.country),
+    browsers: plain(breakdowns.browser),
+    devices: plain(breakdowns.device),
   };
 }

@@ -1,4 +1,7 @@
+import { remembered } from '../visitors/remembered';
 import { kindOfVisit, type Visit } from '../visitors/visitor';
+import { utmOf } from '../visits/describe';
+import { joinFields } from '../visits/rows';
 
 /** One HTTP request, from a log line or from the site itself. */
 export interface Request extends Visit {
@@ -13,8 +16,7 @@ export interface Request extends Visit {
   cutOff?: boolean;
 }
 
-export const REQUEST_KINDS = ['view', 'static', 'bot', 'redirect', 'error', 'other'] as const;
-export type RequestKind = (typeof REQUEST_KINDS)[number];
+export type RequestKind = 'view' | 'static' | 'bot' | 'redirect' | 'error' | 'other';
 
 export const LONGEST_PATH = 2048;
 
@@ -34,14 +36,46 @@ export function pathOf(target: string): string {
   return path.length > LONGEST_PATH ? `${path.slice(0, LONGEST_PATH)}…` : path;
 }
 
+/** What a target says, whoever asked for it. */
+export const describeTarget = remembered(8_000_000, (target) => {
+  const path = pathOf(target);
+  return { path, isStatic: STATIC_FILE.test(path), place: joinFields(path), utm: utmOf(target) };
+});
+
 /** Each request is of exactly one kind, so the kinds add up to the requests. */
-export function kindOfRequest(request: Request, path: string): RequestKind {
+export function kindOfRequest(
+  request: Request,
+  { path, isStatic } = describeTarget(request.target),
+): RequestKind {
   const { method, status } = request;
   const visit = kindOfVisit(request);
   if (visit === 'bot') return 'bot';
   if (status >= 400) return 'error';
   if (status >= 300 && status !== 304) return 'redirect';
-  if (STATIC_FILE.test(path)) return 'static';
+  if (isStatic) return 'static';
   const page = method === 'GET' && status >= 200 && path.startsWith('/');
   return page && visit === 'person' && !request.cutOff ? 'view' : 'other';
+}
+
+/** A log's times are whole minutes, so this reaches into the next. */
+const RETURN_SECONDS = 60;
+const MOST_FORMS = 10_000;
+
+/**
+ * Gives the kind of each request of a stream. After a like or a comment the browser is sent back to the page that it
+ * had open, with 303, and that is not another view.
+ */
+export function createRequestJudge() {
+  const sentBackAt = new Map<string, number>();
+  return (request: Request, target = describeTarget(request.target)): RequestKind => {
+    const kind = kindOfRequest(request, target);
+    const isForm = request.status === 303 && request.method === 'POST';
+    if (!isForm && (kind !== 'view' || sentBackAt.size === 0)) return kind;
+    const reader = `${request.client} ${target.path}`;
+    const time = sentBackAt.get(reader) ?? -Infinity;
+    sentBackAt.delete(reader);
+    if (sentBackAt.size >= MOST_FORMS) sentBackAt.clear();
+    if (isForm) sentBackAt.set(reader, request.time);
+    return !isForm && Math.abs(request.time - time) <= RETURN_SECONDS ? 'other' : kind;
+  };
 }

@@ -78,8 +78,13 @@ export async function deleteSite(database: Database, given: string): Promise<voi
     keys.trafficLive,
     keys.trafficDayLogs,
   ];
-  for (const glob of [...shapes.map((shape) => shape(name, `${STAMP}*`)), keys.trafficLog(name, '*')])
-    for await (const found of scanKeys(database, glob)) await unlink(found);
+  const globs = [
+    ...shapes.map((shape) => shape(name, `${STAMP}*`)),
+    keys.trafficLog(name, '*'),
+    keys.trafficVisits(name, '????-??-??'),
+  ];
+  for (const glob of globs) for await (const found of scanKeys(database, glob)) await unlink(found);
+  await unlink([keys.trafficVisitDays(name)]);
   deleted += await redis.hdel(keys.trafficSites(), name);
   latestDays(database).discard();
   if (deleted === 0) throw new RubricError('not-found', `There is no site ${name}, so nothing was deleted.`);

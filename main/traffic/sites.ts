@@ -4,7 +4,9 @@ import { checkSiteName } from '../../common/site-name';
 import { defineFormat, valueOrThrow, type Unreadable } from '../../common/stored-format';
 import { checkTimeZone, isTimeZone } from '../../common/time-zones';
 import type { Database } from '../redis/database';
+import type { Keys } from '../redis/keys';
 import { scanHash } from '../redis/scan';
+import { DAY_SECONDS, DEFAULT_BUDGET_MEGABYTES, MEGABYTE, type Collection } from '../visits/days';
 import { compileLogFormat } from './formats/log-format';
 
 const LONGEST_RETENTION_DAYS = 36_500;
@@ -15,6 +17,8 @@ const settingsSchema = z.object({
   /** How long an hourly and a daily window are kept after their last write. */
   keepHours: z.int().min(1).default(48),
   keepDays: z.int().min(1).default(400),
+  /** Past this much of Redis's memory for its rows and fingerprints, its oldest days are folded into totals. */
+  budgetMegabytes: z.int().min(1).default(DEFAULT_BUDGET_MEGABYTES),
   /** Referrers from here are the site's own pages, and are not listed. Empty stands for the site's name. */
   domain: z.string().default(''),
   /** An nginx `log_format`, tried before the built-in layouts. */
@@ -43,10 +47,25 @@ export async function readSiteRecords(database: Database): Promise<Map<string, s
   return records;
 }
 
-/** A site needs no set-up: one that was never saved has the defaults. */
-export async function readSite({ redis, keys }: Database, name: string): Promise<Site> {
-  return siteFrom(name, await redis.hget(keys.trafficSites(), name));
+/**
+ * A site needs no set-up: one that was never saved has the defaults. It is found in any letter case, and keeps the
+ * spelling that it was first given, which is that of its keys.
+ */
+export async function readSite(database: Database, name: string): Promise<Site> {
+  const record = await database.redis.hget(database.keys.trafficSites(), name);
+  if (record !== null) return siteFrom(name, record);
+  const records = [...(await readSiteRecords(database))];
+  const [known, itsRecord] = records.find(([other]) => other.toLowerCase() === name.toLowerCase()) ?? [name];
+  return siteFrom(known, itsRecord);
 }
+
+export const siteCollection = (keys: Keys, site: Site): Collection => ({
+  dayKey: (day) => keys.trafficVisits(site.name, day),
+  indexKey: keys.trafficVisitDays(site.name),
+  // As long as any window of the site stays.
+  expiry: Math.max(site.keepDays * DAY_SECONDS, site.keepHours * 3600),
+  budgetBytes: site.budgetMegabytes * MEGABYTE,
+});
 
 /** For work that can wait until the record is mended, and must not go by the wrong time zone or retention. */
 export function expectReadable({ name, unreadable }: Site): void {
@@ -78,6 +97,8 @@ export async function saveSite(database: Database, change: Partial<Site> & { nam
     .replace(/^https?:\/\/|[:/].*$/g, '');
   checkRetention(site.keepHours / 24, site.keepHours);
   checkRetention(site.keepDays, site.keepDays);
+  if (!Number.isInteger(site.budgetMegabytes) || site.budgetMegabytes < 1)
+    throw new RubricError('bad-input', 'The budget must be a whole number of megabytes, from 1 up.');
   if (site.logFormat) compileLogFormat(site.logFormat);
   const settings = settingsSchema.parse(site);
   const record = JSON.stringify(siteFormat.write(settings));

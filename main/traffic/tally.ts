@@ -1,120 +1,126 @@
-import { dayIn } from '../../common/time-zones';
+import { nowInSeconds, utcDay } from '../../common/days';
+import { dayIn, QUARTER_SECONDS } from '../../common/time-zones';
 import type { Increments, KeyLimits } from '../redis/increments';
 import type { Keys } from '../redis/keys';
-import { referrerHost } from '../visitors/referrer';
 import { describeVisitor } from '../visitors/visitor';
-import { kindOfRequest, pathOf, type Request, type RequestKind } from './request';
-import type { Site } from './sites';
-import { keysOf, SECONDS, windowAt, windowOfDay, type Grain, type Window, type WindowKeys } from './windows';
-import { nowInSeconds } from '../../common/days';
+import { additionsTo, DAY_FIELDS, minuteOfDay, MINUTES_MATTER_FOR, rowTime } from '../visits/days';
+import type { DayAdditions } from '../visits/days';
+import { originOf, readerOf } from '../visits/describe';
+import { joinFields } from '../visits/rows';
+import { createRequestJudge, describeTarget, type Request, type RequestKind } from './request';
+import { siteCollection, type Site } from './sites';
+import { keysOf, SECONDS, windowAt, windowOfDay, type Grain, type Window } from './windows';
 
-/** The most distinct names in one window. Further ones are counted together as "(other)". */
-export const CAPS = { pages: 100_000, missing: 10_000, referrers: 2000 };
+/** The most distinct paths in one window. Past that, the least frequent are counted together as "(other)". */
+export const CAPS = { pages: 100_000, missing: { minute: 100, hour: 500, day: 2000 } };
+/** Anyone can ask for paths that do not exist, so little of each is kept. */
+export const LONGEST_MISSING_PATH = 200;
 
-/** Minutes and the details of hours are read only for the last hour, the last day and the period before each. */
-const MINUTES_MATTER_FOR = 2 * SECONDS.hour + SECONDS.minute;
+/** The visitors and missing paths of hours are read only for the last day and the day before it. */
 const HOURS_MATTER_FOR = 2 * SECONDS.day + SECONDS.hour;
 
-/** Every time zone's midnight is on a quarter of an hour. */
-const QUARTER = 900;
-
 /** A window, as it is written to. */
-interface Target extends WindowKeys {
-  limits: Record<keyof typeof CAPS | 'plain', KeyLimits>;
-  /** Otherwise only pages and kinds are counted. */
-  detailed: boolean;
+interface Target {
+  pages: string;
+  pageLimits: KeyLimits;
+  /** Without these only its pages are counted. */
+  details?: { visitors: string; missing: string; limits: KeyLimits };
 }
 
-/** The fields of a counts hash are named `kind:view`, `status:200`. A text that is used again is hashed only once. */
-function fieldNames(facet: string) {
-  const names = new Map<string | number, string>();
-  return (value: string | number): string => {
-    let name = names.get(value);
-    if (name === undefined) names.set(value, (name = `${facet}:${value}`));
-    return name;
-  };
-}
-
-const kindField = fieldNames('kind');
-const statusField = fieldNames('status');
-const countryField = fieldNames('country');
-const browserField = fieldNames('browser');
-const deviceField = fieldNames('device');
-
-function createTargets(keys: Keys, site: Site): (time: number) => Target[] {
-  const expiries = {
+function createTargets(keys: Keys, site: Site) {
+  const expiries: Record<Grain, number> = {
     minute: MINUTES_MATTER_FOR,
     hour: site.keepHours * SECONDS.hour,
     day: site.keepDays * SECONDS.day,
   };
-  // Maps find a key fastest when it is the very same string, so neighbouring times share their targets.
-  const latest: Partial<Record<Grain, Target>> = {};
-  function targetOf(window: Window, detailed: boolean): Target {
-    const windowKeys = keysOf(keys, site.name, window);
-    const same = latest[window.grain];
-    if (same?.pages === windowKeys.pages && same.detailed === detailed) return same;
+  function targetOf(window: Window, isDetailed: boolean): Target {
+    const { pages, visitors, missing } = keysOf(keys, site.name, window);
     const expiry = expiries[window.grain];
-    const limits = {
-      plain: { expiry },
-      pages: { expiry, cap: CAPS.pages },
-      missing: { expiry, cap: CAPS.missing },
-      referrers: { expiry, cap: CAPS.referrers },
+    const limits = { expiry, cap: CAPS.missing[window.grain] };
+    return {
+      pages,
+      pageLimits: { expiry, cap: CAPS.pages },
+      details: isDetailed ? { visitors, missing, limits } : undefined,
     };
-    return (latest[window.grain] = { ...windowKeys, limits, detailed });
   }
+  // Maps find a key fastest when it is the very same string, so the times of one day share its target.
+  const daily = new Map<string, Target>();
 
-  const known = new Map<number, Target[]>();
-  let now = nowInSeconds();
-  return (time) => {
-    // `now` is only ever too early, which at worst counts a detail that nobody reads.
-    const step = now - time < MINUTES_MATTER_FOR + QUARTER ? SECONDS.minute : QUARTER;
-    const start = time - (time % step);
-    let targets = known.get(start);
-    if (targets) return targets;
-
-    if (known.size >= 10_000) known.clear();
-    now = nowInSeconds();
-    targets = [
-      targetOf(windowOfDay(dayIn(site.timeZone, start)), true),
-      targetOf(windowAt('hour', start), now - start < HOURS_MATTER_FOR),
-    ];
-    if (now - start < MINUTES_MATTER_FOR) targets.push(targetOf(windowAt('minute', start), true));
-    known.set(start, targets);
-    return targets;
+  return (time: number) => {
+    const age = nowInSeconds() - time;
+    const siteDay = dayIn(site.timeZone, time);
+    const ofDay = daily.get(siteDay) ?? targetOf(windowOfDay(siteDay), true);
+    daily.set(siteDay, ofDay);
+    const targets = [ofDay, targetOf(windowAt('hour', time), age < HOURS_MATTER_FOR + QUARTER_SECONDS)];
+    if (age < MINUTES_MATTER_FOR) targets.push(targetOf(windowAt('minute', time), true));
+    const windowField = DAY_FIELDS.window(siteDay, site.timeZone);
+    return { targets, day: utcDay(1000 * time), minute: minuteOfDay(time), windowField };
   };
 }
+
+const outcomes: Record<RequestKind, string[]> = {
+  view: [],
+  static: [],
+  bot: [],
+  redirect: [],
+  error: [],
+  other: [],
+};
+
+const outcomeOf = (kind: RequestKind, status: number) =>
+  (outcomes[kind][status] ??= joinFields(kind, `${status}`));
+
+const shortened = (path: string) =>
+  path.length > LONGEST_MISSING_PATH ? `${path.slice(0, LONGEST_MISSING_PATH)}…` : path;
 
 /** Adds one request to the increments, and says what it was. */
 export type Tally = (increments: Increments, request: Request) => RequestKind;
 
 /** The one place that decides which keys a request goes into, whether it came from a file, syslog or the site. */
 export function createTally(keys: Keys, site: Site): Tally {
+  const collection = siteCollection(keys, site);
   const targetsAt = createTargets(keys, site);
-  // A log's times are whole minutes, so most are that of the line before.
-  let time = NaN;
-  let targets: Target[] = [];
+  const judge = createRequestJudge();
+  const known = new Map<number, ReturnType<typeof targetsAt>>();
+  /** Most requests have the time of the one before. */
+  let latest:
+    | (ReturnType<typeof targetsAt> & { increments: Increments; time: number; additions: DayAdditions })
+    | undefined;
+
+  function moveTo(increments: Increments, time: number) {
+    const start = rowTime(time);
+    if (known.size >= 50_000) known.clear();
+    const place = known.get(start) ?? targetsAt(start);
+    known.set(start, place);
+    const additions = additionsTo(increments, collection, place.day);
+    additions.fields.set(place.windowField, '1');
+    const { targets, day, minute, windowField } = place;
+    return (latest = { targets, day, minute, windowField, increments, time, additions });
+  }
 
   return (increments, request) => {
-    const path = pathOf(request.target);
-    const kind = kindOfRequest(request, path);
-    const visitor = kind === 'view' ? describeVisitor(request) : undefined;
-    const internal = visitor && request.host && visitor.referrer === referrerHost(`http://${request.host}`);
-    if (request.time !== time) targets = targetsAt((time = request.time));
+    const { time, status } = request;
+    const { targets, minute, additions } =
+      latest?.time === time && latest.increments === increments ? latest : moveTo(increments, time);
+    const target = describeTarget(request.target);
+    const kind = judge(request, target);
+    const outcome = outcomeOf(kind, status);
 
-    const ofKind = kindField(kind);
-    for (const { pages, counts, missing, referrers, visitors, limits, detailed } of targets) {
-      increments.addToField(counts, ofKind, 1, limits.plain);
-      if (visitor) increments.addToMember(pages, path, 1, limits.pages);
-      if (!detailed) continue;
-      increments.addToField(counts, statusField(request.status));
-      if (request.status === 404) increments.addToMember(missing, path, 1, limits.missing);
-      if (!visitor) continue;
-      increments.addToField(counts, countryField(visitor.country));
-      increments.addToField(counts, browserField(visitor.browser));
-      increments.addToField(counts, deviceField(visitor.device));
-      if (!internal) increments.addToMember(referrers, visitor.referrer, 1, limits.referrers);
-      if (visitor.observation !== undefined)
-        increments.addDistinct(visitors, visitor.observation, limits.plain);
+    if (kind !== 'view') {
+      if (additions.addRow(minute, { place: '', origin: '', reader: '', outcome })) increments.size++;
+      if (status !== 404) return kind;
+      for (const { details } of targets)
+        if (details) increments.addToMember(details.missing, shortened(target.path), 1, details.limits);
+      return kind;
+    }
+    const visitor = describeVisitor(request);
+    const origin = originOf(target.utm, request.referrer, request.host);
+    if (additions.addRow(minute, { place: target.place, origin, reader: readerOf(visitor), outcome }))
+      increments.size++;
+    for (const { pages, pageLimits, details } of targets) {
+      increments.addToMember(pages, target.path, 1, pageLimits);
+      if (details && visitor.observation !== undefined)
+        increments.addDistinct(details.visitors, visitor.observation, details.limits);
     }
     return kind;
   };

@@ -1,21 +1,27 @@
+import { nowInSeconds } from '../../common/days';
 import { dayIn } from '../../common/time-zones';
 import type { Database } from '../redis/database';
-import { readCounts, viewsIn } from './counts';
+import { visitReport } from '../visits/report';
 import { listSites } from './site-list';
-import { topPages } from './top-pages';
-import { windowOfDay } from './windows';
-import { nowInSeconds } from '../../common/days';
 
 /** Today's views and top pages of the site that has the most views today; `null` without any site. */
 export async function busiestToday(database: Database, limit: number) {
   const sites = await Promise.all(
-    (await listSites(database)).map(async ({ name, timeZone }) => {
+    (await listSites(database)).map(async ({ name: site, timeZone }) => {
       const day = dayIn(timeZone, nowInSeconds());
-      return { site: name, day, views: viewsIn(await readCounts(database, name, windowOfDay(day))) };
+      const { total, breakdowns } = await visitReport(database, {
+        site,
+        range: { from: day, to: day },
+        limit,
+        byDay: true,
+      });
+      return {
+        site,
+        day,
+        views: total,
+        pages: breakdowns.page.map(({ name, count }) => ({ path: name, views: count })),
+      };
     }),
   );
-  const [busiest] = sites.sort((left, right) => right.views - left.views);
-  if (!busiest) return null;
-  const range = { from: busiest.day, to: busiest.day };
-  return { ...busiest, pages: await topPages(database, { site: busiest.site, range, limit }) };
+  return sites.sort((left, right) => right.views - left.views)[0] ?? null;
 }

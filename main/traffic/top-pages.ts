@@ -33,7 +33,7 @@ export async function topPages(
 ): Promise<PageViews[]> {
   const site = await readSite(database, name);
   const keys = spanOf(range, site.timeZone, now).cover.map(
-    (window) => keysOf(database.keys, name, window).pages,
+    (window) => keysOf(database.keys, site.name, window).pages,
   );
   return (await topOf(database, keys, limit)).map(({ member, score }) => ({ path: member, views: score }));
 }

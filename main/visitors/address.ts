@@ -14,3 +14,9 @@ const normalizeWithColons = remembered(1_000_000, (client) => {
  */
 export const normalizeAddress = (client: string): string =>
   client.includes(':') ? normalizeWithColons(client) : client.toLowerCase();
+
+const PRIVATE =
+  /^(?:10\.|127\.|192\.168\.|169\.254\.|172\.(?:1[6-9]|2\d|3[01])\.|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.|::1$|f[cd]\w\w:|fe[89ab]\w:|unix:?$|localhost$)/;
+
+/** Whether a normalised address is of this machine or its network, and so cannot be a visitor's from the Internet. */
+export const isPrivate = (address: string) => PRIVATE.test(address);

@@ -16,3 +16,9 @@ export function referrerHost(referrer = ''): string {
   const origin = ORIGIN.exec(referrer)?.[0];
   return origin ? hostOf(origin) : DIRECT;
 }
+
+/** Hosts under which a site serves phones, or through which it sends its outgoing links. */
+const DOORWAY = /^(?:(?:m|l|lm|mobile|web|amp|out|old|new|away|link|www\d)\.)+(?!com?\.\w\w$)(?=.+\.)/;
+
+/** The site that a referring host belongs to: `m.facebook.com` and `l.facebook.com` are `facebook.com`. */
+export const siteOfHost = (host: string) => host.replace(DOORWAY, '');

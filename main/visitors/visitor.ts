@@ -3,7 +3,7 @@ import { observe, type Observation } from '../redis/hyperloglog';
 import { normalizeAddress } from './address';
 import { describeAgent } from './agent';
 import { countryOf } from './country';
-import { referrerHost } from './referrer';
+import { remembered } from './remembered';
 
 /** What links, pages and logs all know about a request. */
 export interface Visit {
@@ -23,7 +23,6 @@ export interface Visitor {
   country: string;
   browser: string;
   device: string;
-  referrer: string;
 }
 
 /** Whether a `Sec-Purpose` header, or an older one like it, says that nobody is looking yet. */
@@ -44,8 +43,13 @@ export function kindOfVisit({ method, agent, prefetch }: Visit): VisitKind {
   return method === 'HEAD' ? 'head' : prefetch ? 'prefetch' : 'person';
 }
 
-export function describeVisitor({ client, agent, referrer }: Visit): Visitor {
+const describeClient = remembered(8_000_000, (client) => {
   const address = normalizeAddress(client);
+  return { observation: address ? observe(address) : undefined, country: countryOf(address) };
+});
+
+export function describeVisitor({ client, agent }: Visit): Visitor {
+  const { observation, country } = describeClient(client);
   const { browser, device } = describeAgent(agent);
-  return { observation: address ? observe(address) : undefined, country: countryOf(address), browser, device, referrer: referrerHost(referrer) };
+  return { observation, country, browser, device };
 }

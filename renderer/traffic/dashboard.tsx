@@ -1,6 +1,5 @@
 import { Stack } from '@mantine/core';
-import type { Share } from '../../main/traffic/counts';
-import type { Totals, TrafficReport } from '../../main/traffic/report';
+import type { Share, Totals, TrafficReport } from '../../main/traffic/report';
 import { Breakdown } from '../ui/charts/breakdown';
 import { Figure, Figures } from '../ui/charts/figure';
 import { TimeChart, type TimeSeries } from '../ui/charts/time-chart';

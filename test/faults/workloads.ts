@@ -7,8 +7,8 @@ import { readArticle } from '../../main/articles/read-articles';
 import { toRubricError } from '../../main/failures';
 import { createLink } from '../../main/links/create';
 import { readLinks } from '../../main/links/link';
-import { readTotals } from '../../main/links/statistics';
-import { groupScope } from '../../main/links/scopes';
+import { readStatistics } from '../../main/links/statistics';
+import { visitReport } from '../../main/visits/report';
 import { unattended } from '../../main/task';
 import { ingestLogs } from '../../main/traffic/files/ingest';
 import { lastDays, utcDay } from '../../common/days';
@@ -16,7 +16,7 @@ import { bodyOf, listedTitles, testWindow } from '../e2e/fixtures';
 import { openDesk } from '../offline/desk';
 import { putArticle, titlesOf } from '../support/articles';
 import { spawnRubric } from '../support/cli';
-import { asLog, logLine } from '../support/log-lines';
+import { asLog, logLine, MAY_17 } from '../support/log-lines';
 import { until } from '../support/redis-server';
 import { scratchFile } from '../support/scratch';
 import { serveRubric, visit } from '../support/site';
@@ -87,7 +87,7 @@ async function clicks({ url, database, random }) {
   }
   return {
     writes: 'counted:',
-    hotKeys: [database.keys.link([...visits.keys()][0]), groupScope(database.keys).days],
+    hotKeys: [database.keys.link([...visits.keys()][0]), database.keys.clickVisitDays('all')],
     async step() {
       const pick = random.zipf([...visits.keys()]);
       await Promise.all([
@@ -100,11 +100,7 @@ async function clicks({ url, database, random }) {
       expect((await server.stop()).status).toBe(0);
       const links = await readLinks(database, [...visits.keys()]);
       expect(new Map(links.map((link) => [link?.code, link?.visits]))).toEqual(visits);
-      const { totals } = await readTotals(
-        database,
-        groupScope(database.keys),
-        lastDays(2, utcDay(Date.now())),
-      );
+      const totals = await readStatistics(database, { period: lastDays(2, utcDay(Date.now())) });
       expect(totals.clicks).toBe([...visits.values()].reduce((sum, count) => sum + count));
     },
   };
@@ -160,9 +156,14 @@ function growingLog({ database, random }, site) {
   }
   async function counted() {
     const pages = await database.redis.zrange(key, 0, -1);
-    return Object.fromEntries(
-      await Promise.all(pages.map(async (page) => [page, Number(await database.redis.zscore(key, page))])),
+    const scores = await Promise.all(
+      pages.map(async (page) => [page, Number(await database.redis.zscore(key, page))]),
     );
+    // The rows must agree with the base keys.
+    const { total } = await visitReport(database, { site, range: MAY_17 });
+    return total === scores.reduce((sum, [, score]) => sum + score, 0)
+      ? Object.fromEntries(scores)
+      : { total };
   }
   grow();
   return { file, key, views, grow, counted };

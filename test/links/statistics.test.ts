@@ -6,7 +6,6 @@ import { createLink } from '../../main/links/create';
 import { listLinks } from '../../main/links/list';
 import { addSampleLinks } from '../../main/links/sample';
 import { readLifetime, readStatistics } from '../../main/links/statistics';
-import { OTHER } from '../../main/redis/increments';
 import { useDatabase } from '../support/database';
 import { BROWSER } from '../support/site';
 
@@ -61,7 +60,7 @@ test('a campaign has the clicks of its links, and a visitor of two of them once'
   expect(await readStatistics(database, { period: {} })).toMatchObject({ clicks: 7, visitors: 1 });
 });
 
-test('any number of referrers and visitors takes bounded memory, and no click is lost', async () => {
+test('any number of visitors takes bounded memory, and no click is lost', async () => {
   const { database } = fixture;
   const link = await createLink(database, { url });
   const recorder = startClickRecorder(database);
@@ -69,9 +68,8 @@ test('any number of referrers and visitors takes bounded memory, and no click is
     recorder.record(link, from(`10.0.${at >> 8}.${at & 255}`, `https://host${at}.example/`), noon(0));
   await recorder.flush();
 
-  const { referrers } = await readStatistics(database, { code: link.code, period: { to: today } });
-  expect(referrers[0].name).toBe(OTHER);
-  expect(referrers.reduce((sum, { count }) => sum + count, 0)).toBe(30_000);
+  const { clicks, referrers } = await readStatistics(database, { code: link.code, period: { to: today } });
+  expect([clicks, referrers.length]).toEqual([30_000, 250]);
   expect(Math.abs((await readLifetime(database, link.code)).unique / 30_000 - 1)).toBeLessThan(0.025);
   expect(await database.redis.strlen(database.keys.linkVisitors(link.code))).toBeLessThan(12_500);
 });

@@ -8,6 +8,7 @@ import { readArticle } from '../../main/articles/read-articles';
 import { scanKeys } from '../../main/redis/scan';
 import type { ServerOptions } from '../../main/site/server';
 import { pageSeries } from '../../main/traffic/series';
+import { startSyslogListener } from '../../main/traffic/syslog/listener';
 import { putArticle } from '../support/articles';
 import { serveBlog, soon } from '../support/blog';
 import { rubric, rubricJson } from '../support/cli';
@@ -50,7 +51,8 @@ describe('a view', () => {
   });
 
   test("that came through a proxy is left to that proxy's log, but still ranks", async () => {
-    const { get, close } = await serve({ proxyIsLogged: true });
+    await startSyslogListener(fixture.database, { port: 0, site: 'blog' });
+    const { get, close } = await serve();
     await get(PATH, { from: '192.0.2.1' });
     await get(PATH);
     await close();

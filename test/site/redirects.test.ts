@@ -127,7 +127,7 @@ describe('counting', () => {
     let everything = '';
     for await (const keys of scanKeys(fixture.database, '*'))
       for (const key of keys) everything += key + String(await fixture.database.redis.dump(key));
-    expect(everything).toContain('Firefox');
+    expect(everything).toContain('HYLL');
     expect(everything).not.toContain('203.0.113');
   });
 

@@ -134,7 +134,7 @@ describe('an nginx log_format', () => {
 describe('a page view', () => {
   const kindOf = (text: string) => {
     const request = parse(text) as Request;
-    return kindOfRequest(request, pathOf(request.target));
+    return kindOfRequest(request);
   };
 
   test.each([

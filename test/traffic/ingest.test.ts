@@ -10,7 +10,6 @@ import { ingestLogs } from '../../main/traffic/files/ingest';
 import { trafficReport } from '../../main/traffic/report';
 import { deleteSite } from '../../main/traffic/site-list';
 import { saveSite } from '../../main/traffic/sites';
-import { CAPS } from '../../main/traffic/tally';
 import { topPages } from '../../main/traffic/top-pages';
 import { rubricJson, spawnRubric } from '../support/cli';
 import { useDatabase } from '../support/database';
@@ -190,12 +189,15 @@ describe('windows', () => {
     expect(await report()).toMatchObject({ totals: { views: 1 }, browsers: [{ name: 'Unknown', count: 1 }] });
   });
 
-  test('past the limit on distinct paths the rest are counted together', async () => {
-    const missing = Array.from({ length: CAPS.missing + 5 }, (_, n) => logLine(`/${n}`, { status: 404 }));
-    await ingest(asLog(missing));
+  test('a flood of long missing paths takes little memory, and hides no broken link', async () => {
+    const flood = (n) => logLine(`/${n}${'x'.repeat(2000)}`, { status: 404 });
+    const broken = logLine('/broken', { status: 404 });
+    await ingest(asLog([...Array.from({ length: 10_000 }, (_, n) => flood(n)), ...Array(500).fill(broken)]));
     const { redis, keys } = fixture.database;
-    expect(await redis.zcard(keys.trafficMissing('blog', '2015:05:17'))).toBeLessThanOrEqual(CAPS.missing);
-    expect((await report()).missing[0]).toEqual({ name: '(other)', count: expect.any(Number) });
+    expect(await redis.memory('USAGE', keys.trafficMissing('blog', '2015:05:17'))).toBeLessThan(800_000);
+    const { missing } = await trafficReport(fixture.database, { site: 'blog', range: MAY_17, limit: 5000 });
+    expect(missing[1]).toEqual({ name: '/broken', count: 500 });
+    expect(missing.reduce((sum, { count }) => sum + count, 0)).toBe(10_500);
   });
 
   test('no address is stored in readable form', async () => {

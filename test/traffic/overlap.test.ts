@@ -96,25 +96,27 @@ describe('logs that were joined or cut', () => {
     ['filtered from its first line on', (lines: string[]) => lines.filter((_, at) => at % 3 !== 1)],
     ['sorted', (lines: string[]) => lines.toSorted((left, right) => left.localeCompare(right)).reverse()],
     ['continued otherwise', (lines: string[]) => [...lines.slice(0, 2000), ...log(2000, 2500, '/other')]],
-  ])('a copy that was %s stops before anything is counted twice', async (_, change) => {
+  ])('a copy that was %s adds only the lines that are new', async (_, change) => {
     const lines = log(0, 6000);
     await ingest(lines);
-    await expect(ingest(change(lines))).rejects.toThrow(/^access.log, line \d+: it shares lines with a log/);
-    expect(await requests()).toBe(6000);
-    expect((await ingest(change(lines), { overlap: 'count' })).accepted).toBeGreaterThan(0);
-    expect(await ingest(change(lines))).toMatchObject({ accepted: 0 });
+    await ingest(change(lines));
+    expect(await ingest(change(lines), { overlap: 'count' })).toMatchObject({ accepted: 0 });
+    expect(await requests()).toBe(new Set([...lines, ...change(lines)]).size);
   });
 });
 
 describe('logs that only look alike', () => {
-  test('two servers with the same health checks both count in full', async () => {
+  test('two servers with the same health checks both count in full on request, and once', async () => {
     const server = (prefix: string) =>
       log(0, 2000, prefix).flatMap((line, at) => [
         line,
         logLine('/health', { time: MAY_17 + 20 * at, agent: 'kube-probe/1.29' }),
       ]);
     await ingest(server('/one'));
-    expect(await ingest(server('/two'))).toMatchObject({ accepted: 4000 });
+    expect(await ingest(server('/two'), { overlap: 'count' })).toMatchObject({ accepted: 4000 });
+    for (const overlap of ['count', undefined] as const)
+      for (const prefix of ['/one', '/two'])
+        expect(await ingest(server(prefix), { overlap })).toMatchObject({ accepted: 0 });
   });
 
   test('a file that repeats its own lines counts them all, once', async () => {
@@ -122,14 +124,11 @@ describe('logs that only look alike', () => {
     expect([(await ingest(lines)).accepted, (await ingest(lines)).accepted]).toEqual([12_000, 0]);
   });
 
-  test.each(['older', 'newer'])(
-    'a request made twice around a rotation counts twice, the %s log first',
-    async (first) => {
-      const logs = [log(0, 50), log(49, 100)];
-      for (const lines of first === 'older' ? logs : logs.toReversed()) await ingest(lines);
-      expect(await requests()).toBe(101);
-    },
-  );
+  test('a log joined to itself counts twice, also after the log alone', async () => {
+    await ingest(log(0, 50));
+    await ingest([...log(0, 50), ...log(0, 50)]);
+    expect(await requests()).toBe(100);
+  });
 });
 
 describe('syslog and a file', () => {

@@ -80,12 +80,11 @@ describe('the report', () => {
     expect(found.rate.values.at(-1)).toBe(6);
   });
 
-  test('draws a single day by the hour for as long as its hours are kept', async () => {
+  test('draws a single day by the hour, also when its hourly windows are gone', async () => {
     await record({ time: Date.UTC(2015, 4, 17, 9) / 1000 });
-    expect((await report(MAY_17)).overTime.views.indexOf(1)).toBe(9);
     const { redis, keys } = fixture.database;
-    await redis.del(keys.trafficHourly(site, '2015:05:17:09'), keys.trafficCounts(site, '2015:05:17:09'));
-    expect((await report(MAY_17)).overTime).toMatchObject({ grain: 'day', views: [1] });
+    await redis.del(keys.trafficHourly(site, '2015:05:17:09'));
+    expect((await report(MAY_17)).overTime.views.indexOf(1)).toBe(9);
   });
 
   test('works on a read-only connection', async () => {

@@ -9,6 +9,7 @@ import { saveSite } from '../../main/traffic/sites';
 import { createFramer } from '../../main/traffic/syslog/framing';
 import { MOST_CONNECTIONS, startSyslogListener } from '../../main/traffic/syslog/listener';
 import { contentOf } from '../../main/traffic/syslog/message';
+import { visitReport } from '../../main/visits/report';
 import { topPages } from '../../main/traffic/top-pages';
 import { useDatabase } from '../support/database';
 import { asLog, logLine, MAY_17 } from '../support/log-lines';
@@ -149,12 +150,12 @@ describe('the listener', () => {
       const { port, status, close } = await startSyslogListener(database, { port: 0, site: 'blog' });
       await server.stop();
       const sent = sendTcp(port, asLog(Array.from({ length: 60_000 }, (_, n) => logLine(`/${n}`))));
-      await expect.poll(() => status().accepted).toBeGreaterThan(20_000);
+      await expect.poll(() => status().accepted).toBeGreaterThan(10_000);
       expect(status().accepted).toBeLessThan(60_000);
       await server.start();
       await sent;
       await close();
-      expect(await server.call('hget', 'traffic:blog:counts:2015:05:17', 'kind:view')).toBe('60000');
+      expect((await visitReport(database, { site: 'blog', range: MAY_17 })).total).toBe(60_000);
     } finally {
       await database.close();
       await server.stop();

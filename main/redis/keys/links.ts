@@ -59,19 +59,20 @@ export const linkKeys = declareKeys({
   linkDays: {
     template: 'short:{<code>}:days',
     type: 'hash',
-    holds: "A UTC day → a link's clicks. `<day>:automated` counts bots, HEAD requests and prefetches.",
+    holds:
+      "From release 0.1.0: a UTC day → a link's clicks. `<day>:automated` counts bots, HEAD requests and prefetches.",
   },
   linkDayShares: {
     template: 'short:{<code>}:shares:<day>',
     type: 'hash',
     expires: true,
-    holds: "One day's clicks on a link by hour, country, browser and device.",
+    holds: "From release 0.1.0: one day's clicks on a link by hour, country, browser and device.",
   },
   linkDayReferrers: {
     template: 'short:{<code>}:referrers:<day>',
     type: 'zset',
     expires: true,
-    holds: "One day's clicks on a link by referring host.",
+    holds: "From release 0.1.0: one day's clicks on a link by referring host.",
   },
   linkDayVisitors: {
     template: 'short:{<code>}:ips:<day>',
@@ -79,22 +80,33 @@ export const linkKeys = declareKeys({
     expires: true,
     holds: "An estimate of one day's visitors of a link.",
   },
+  clickVisits: {
+    template: 'clicks:{<group>}:visits:<day>',
+    type: 'hash',
+    holds: "One UTC day's requests for links, as blocks of rows or totals. The group is `all`.",
+  },
+  clickVisitDays: {
+    template: 'clicks:{<group>}:recorded',
+    type: 'hash',
+    holds: 'The UTC days that have blocks of clicks, as its fields.',
+  },
   clickDays: {
     template: 'clicks:{<group>}:days',
     type: 'hash',
-    holds: 'A UTC day → the clicks on a group of links: all of them, or those of one campaign.',
+    holds:
+      'From release 0.1.0: a UTC day → the clicks on a group of links: all of them, or those of one campaign.',
   },
   clickDayShares: {
     template: 'clicks:{<group>}:shares:<day>',
     type: 'hash',
     expires: true,
-    holds: "One day's clicks on a group of links by hour, country, browser and device.",
+    holds: "From release 0.1.0: one day's clicks on a group of links by hour, country, browser and device.",
   },
   clickDayReferrers: {
     template: 'clicks:{<group>}:referrers:<day>',
     type: 'zset',
     expires: true,
-    holds: "One day's clicks on a group of links by referring host.",
+    holds: "From release 0.1.0: one day's clicks on a group of links by referring host.",
   },
   clickDayVisitors: {
     template: 'clicks:{<group>}:ips:<day>',
@@ -106,6 +118,6 @@ export const linkKeys = declareKeys({
     template: 'clicks:{<group>}:links:<day>',
     type: 'zset',
     expires: true,
-    holds: "One day's clicks on a group of links by short code.",
+    holds: "From release 0.1.0: one day's clicks on a group of links by short code.",
   },
 });

@@ -15,6 +15,25 @@ export const trafficKeys = declareKeys({
     expires: true,
     holds: "Page → views in one day of the site's time zone, `YYYY:MM:DD`.",
   },
+  trafficVisits: {
+    template: 'traffic:{<site>}:visits:<day>',
+    type: 'hash',
+    expires: true,
+    holds: "One UTC day's requests as blocks of rows or totals, and the fingerprints of its log lines.",
+  },
+  trafficVisitDays: {
+    template: 'traffic:{<site>}:days',
+    type: 'hash',
+    expires: true,
+    holds: 'The UTC days that have blocks, as its fields.',
+  },
+  trafficListener: {
+    template: 'traffic:{<site>}:listener',
+    type: 'string',
+    expires: true,
+    private: true,
+    holds: "Present while a syslog listener counts the site. Servers then leave a proxy's requests to it.",
+  },
   trafficMinutely: {
     template: 'traffic:{<site>}:pages:<minute>',
     type: 'zset',
@@ -25,13 +44,14 @@ export const trafficKeys = declareKeys({
     template: 'traffic:{<site>}:counts:<window>',
     type: 'hash',
     expires: true,
-    holds: 'Requests by kind and status, and views by country, browser and device, in a minute, hour or day.',
+    holds:
+      'From release 0.1.0: requests by kind and status, and views by country, browser and device, in a minute, hour or day.',
   },
   trafficReferrers: {
     template: 'traffic:{<site>}:referrers:<window>',
     type: 'zset',
     expires: true,
-    holds: 'Referring host → views in a minute, hour or day.',
+    holds: 'From release 0.1.0: referring host → views in a minute, hour or day.',
   },
   trafficMissing: {
     template: 'traffic:{<site>}:missing:<window>',
@@ -49,14 +69,14 @@ export const trafficKeys = declareKeys({
     template: 'traffic:{<site>}:log:<id>',
     type: 'string',
     expires: true,
-    holds: 'How many lines of one log are counted, and checksums by which it is known again.',
+    holds:
+      'From release 0.1.0: how many lines of one log are counted, and checksums by which it is known again.',
   },
   trafficDayLogs: {
     template: 'traffic:{<site>}:logs:<day>',
     type: 'hash',
     expires: true,
-    holds:
-      'The ids of the logs that have lines of one UTC day. A file is compared with the logs of its days.',
+    holds: 'From release 0.1.0: the ids of the logs that have lines of one UTC day.',
   },
   trafficLive: {
     template: 'traffic:{<site>}:live:<day>',
@@ -67,6 +87,6 @@ export const trafficKeys = declareKeys({
   trafficSites: {
     template: 'traffic:sites',
     type: 'hash',
-    holds: 'Site → its time zone, retention, domain and log format, as JSON.',
+    holds: 'Site → its time zone, retention, budget, domain and log format, as JSON.',
   },
 });

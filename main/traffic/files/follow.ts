@@ -3,12 +3,12 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isPassingRefusal, toRubricError } from '../../failures';
 import { unlessMissing } from '../../stored-file';
-import { CHUNK_BYTES, createLineSplitter } from './lines';
-import { createLogCounter } from './log-counter';
-import type { Import } from './log-writer';
-import { readLog, type LogSource } from './read-log';
+import { CHUNK_BYTES, createLineReader } from './lines';
+import { createLogCounter, type Import } from './log-counter';
+import { readLog, tidyUp, type LogSource } from './read-log';
 
 const POLL_MS = 200;
+const POLLS_PER_BUDGET_CHECK = 300;
 const RETRY_MS = 1000;
 /** File times come from a coarser clock than ours. */
 const FILE_CLOCK_LAG_MS = 100;
@@ -23,7 +23,7 @@ const ROTATED_SUFFIX = /^[.-]\d[\d_-]*(?:\.gz)?$/;
 /** Reads one open file from its start, and on each call of `drain` what has been added. */
 function createTail(run: Import, name: string, handle: FileHandle) {
   const buffer = Buffer.allocUnsafe(OVERLAP_BYTES + CHUNK_BYTES);
-  const splitter = createLineSplitter();
+  const reader = createLineReader(run.logFormat);
   const counter = createLogCounter(run, name);
   let position = 0;
   let overlap = Buffer.alloc(0);
@@ -35,7 +35,7 @@ function createTail(run: Import, name: string, handle: FileHandle) {
       const bytes = buffer.subarray(0, bytesRead);
       if (!bytes.subarray(0, overlap.length).equals(overlap)) return counter.flush().then(() => 'truncated');
       if (bytesRead === overlap.length) break;
-      const lines = splitter.push(bytes.subarray(overlap.length));
+      const lines = reader.push(bytes.subarray(overlap.length));
       position += bytesRead - overlap.length;
       overlap = Buffer.from(bytes.subarray(-OVERLAP_BYTES));
       await counter.add(lines);
@@ -43,7 +43,7 @@ function createTail(run: Import, name: string, handle: FileHandle) {
     await counter.flush();
     return position > start ? 'grown' : 'same';
   }
-  return { drain, end: () => counter.end(splitter.rest()) };
+  return { drain, end: () => counter.add(reader.end()).then(counter.flush) };
 }
 
 interface Followed {
@@ -62,7 +62,7 @@ interface FollowOptions {
 
 /**
  * Counts what is added to a file until the signal ends it. A log is known by its content, so reading one again is
- * always safe, and is the answer to every surprise: a truncation, an outage of Redis, another import.
+ * always safe, and is the answer to every surprise: a truncation, an outage of Redis.
  */
 export async function followLog(run: Import, source: LogSource, options: FollowOptions): Promise<void> {
   const { signal, onPoll } = options;
@@ -70,6 +70,7 @@ export async function followLog(run: Import, source: LogSource, options: FollowO
   const files = new Map<bigint, Followed>();
   let caughtUpTo = options.since - FILE_CLOCK_LAG_MS;
   let rotated = true;
+  let polls = 0;
 
   async function openCurrent(): Promise<bigint | undefined> {
     const handle = await open(source.path).catch(unlessMissing);
@@ -110,6 +111,7 @@ export async function followLog(run: Import, source: LogSource, options: FollowO
       await file.handle.close();
     }
     if (rotated && !signal.aborted) await catchUp();
+    await tidyUp(run, { checksBudget: ++polls % POLLS_PER_BUDGET_CHECK === 0 });
   }
 
   try {
@@ -121,8 +123,7 @@ export async function followLog(run: Import, source: LogSource, options: FollowO
         await poll();
       } catch (thrown) {
         const error = toRubricError(thrown);
-        if (!['offline', 'conflict', 'cancelled'].includes(error.code) && !isPassingRefusal(error))
-          throw error;
+        if (!['offline', 'cancelled'].includes(error.code) && !isPassingRefusal(error)) throw error;
         for (const file of files.values()) file.tail = createTail(run, source.name, file.handle);
         [trouble, rotated] = [error.message, true];
       }

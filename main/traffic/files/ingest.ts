@@ -7,13 +7,13 @@ import type { Period } from '../../../common/days';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
-import { createLineParser } from '../formats/line';
+import { compileLogFormat } from '../formats/log-format';
 import { expectReadable, readSite, registerSite, saveSite } from '../sites';
 import { createTally } from '../tally';
 import { followLog } from './follow';
-import type { Import, Overlap } from './log-writer';
-import { readLog, screenLog, STANDARD_INPUT, type LogSource } from './read-log';
-import { emptySummary, type Summary } from './summary';
+import type { Import, Overlap } from './log-counter';
+import { readLog, screenLog, STANDARD_INPUT, tidyUp, type LogSource } from './read-log';
+import { addSummary, emptySummary, type Summary } from './summary';
 
 export interface IngestInput {
   /** Paths, or `-` for standard input. */
@@ -42,12 +42,14 @@ async function describeSource(file: string): Promise<LogSource & { size: number 
   return { path: file, name: path.basename(file), isFile: found.isFile(), size: found.size };
 }
 
-async function followAll(run: Import, sources: LogSource[], since: number, task: Task) {
+async function followAll(run: Import, sources: LogSource[], since: number, task: Task, accepted: number) {
   const failed = new AbortController();
   const signal = AbortSignal.any([task.signal, failed.signal]);
   setMaxListeners(0, signal);
   const onPoll = (trouble?: string) =>
-    task.report({ message: trouble ?? `Following: ${counted(run.summary.accepted, 'request')} recorded` });
+    task.report({
+      message: trouble ?? `Following: ${counted(accepted + run.summary.accepted, 'request')} recorded`,
+    });
   await Promise.all(
     sources.map((source) =>
       followLog(run, source, { signal, since, onPoll }).catch((error: unknown) => failed.abort(error)),
@@ -62,20 +64,29 @@ export async function ingestLogs(database: Database, input: IngestInput, task: T
   const started = Date.now();
   let site = await readSite(database, input.site);
   expectReadable(site);
-  const parse = createLineParser(input.logFormat || site.logFormat);
+  const logFormat = input.logFormat || site.logFormat;
+  if (logFormat) compileLogFormat(logFormat);
 
   // One wrong file among several stops the import before anything is written.
   const sources = await Promise.all([...new Set(input.files)].map(describeSource));
-  for (const source of sources) if (source.isFile) await screenLog(parse, source, signal);
+  for (const source of sources) if (source.isFile) await screenLog(logFormat, source, signal);
   if (input.timeZone) site = await saveSite(database, { name: site.name, timeZone: input.timeZone });
 
   const summary = emptySummary();
   const tally = createTally(database.keys, site);
-  const run: Import = { database, site, parse, tally, overlap: input.overlap, summary };
+  const run: Import = {
+    database,
+    site,
+    logFormat,
+    tally,
+    overlap: input.overlap,
+    summary,
+    writtenDays: new Set(),
+  };
   const followed = sources.filter(({ isFile, name }) => input.follow && isFile && !name.endsWith('.gz'));
 
   const total = sources.reduce((sum, { size }) => sum + size, 0);
-  let [lines, done] = [0, 0];
+  let done = 0;
   try {
     for (const source of sources) {
       const onProgress = (bytes: number) =>
@@ -83,16 +94,22 @@ export async function ingestLogs(database: Database, input: IngestInput, task: T
           message: `${source.name}: ${counted(summary.accepted, 'request')} recorded`,
           fraction: source.isFile ? Math.min(1, (done + bytes) / total) : undefined,
         });
-      lines += await readLog(run, source, { signal, growing: followed.includes(source), onProgress });
+      await readLog(run, source, { signal, growing: followed.includes(source), onProgress });
       done += source.size;
     }
   } catch (error) {
     // Cancelling is how following ends, also when it has not caught up yet.
     if (!(input.follow && signal.aborted)) throw error;
   }
-  summary.known = Math.max(0, lines - summary.accepted - summary.rejected);
   await registerSite(database, site.name);
-  if (!signal.aborted) await followAll(run, followed, started, task);
+  await tidyUp(run);
+  if (!signal.aborted && followed.length > 0) {
+    // Following reads each file from its start again, and must not report its lines a second time.
+    const later = emptySummary();
+    await followAll({ ...run, summary: later }, followed, started, task, summary.accepted);
+    const rejected = Math.max(0, later.rejected - summary.rejected);
+    addSummary(summary, { ...later, known: 0, rejected, problems: later.problems.slice(summary.rejected) });
+  }
 
   const { earliest, latest, ...counts } = summary;
   return {

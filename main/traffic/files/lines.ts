@@ -1,27 +1,113 @@
 import { pipeline, Readable } from 'node:stream';
-import { StringDecoder } from 'node:string_decoder';
 import { createGunzip } from 'node:zlib';
 import { RubricError } from '../../../common/errors';
-import { LONGEST_LINE } from '../formats/line';
+import { whole, type Parsed } from '../formats/fields';
+import { createLineParser, LONGEST_LINE } from '../formats/line';
+import { chunkOf, createUsualLineReader, type Chunk } from '../formats/usual-line';
+import type { Fingerprint } from './fingerprints';
+import { hashBytes, lastHash } from './hash-bytes';
 
-export const CHUNK_BYTES = 96 * 1024;
+export const CHUNK_BYTES = 1024 * 1024;
 
-/** Cuts bytes into lines. Of a line that is too long only enough is kept for the parser to refuse it. */
-export function createLineSplitter() {
-  const decoder = new StringDecoder();
-  let rest = '';
+/** A character takes up to three bytes, so a line of more bytes than this is too long for certain. */
+const MOST_LINE_BYTES = 3 * LONGEST_LINE;
+const NEWLINE = 0x0a;
+const RETURN = 0x0d;
+/** A byte order mark, or the zeros that a writer leaves when it keeps its position after a truncation. */
+const PADDING = /(?:\0|\xef\xbb\xbf)+(?=[^\0])/y;
+
+/** A line that is not blank. */
+export interface LogLine extends Fingerprint {
+  /** In its file, counted from 1. */
+  number: number;
+  bytes: Buffer;
+  start: number;
+  end: number;
+  parsed: Parsed;
+  /** How often the file has had this very line, this one included. */
+  occurrence: number;
+  /** What release 0.1.0 is found to have done with it. */
+  earlier: 'counted' | 'perhaps counted' | undefined;
+}
+
+export const textOf = ({ bytes, start, end }: LogLine) => bytes.toString('utf8', start, end);
+
+/** Its fingerprint leaves out the spaces at its end, as syslog does. Nothing if the line is blank. */
+function lineAt({ bytes, view }: Chunk, start: number, end: number, number: number): LogLine | undefined {
+  let last = end;
+  while (last > start && (bytes[last - 1] === 0x20 || bytes[last - 1] === 0x09)) last--;
+  if (last === start) return undefined;
+  hashBytes(view, start, last);
+  const high = lastHash[0] ?? 0;
+  const low = (lastHash[1] ?? 0) & 0xffff;
+  return { number, bytes, start, end, parsed: '', high, low, occurrence: 1, earlier: undefined };
+}
+
+/** The line that a syslog message holds. */
+export function lineOfMessage(text: string, parsed: Parsed): LogLine | undefined {
+  const chunk = chunkOf(Buffer.from(text));
+  const line = lineAt(chunk, 0, chunk.bytes.length, 0);
+  return line && Object.assign(line, { parsed });
+}
+
+let sharedUsualLineReader: ReturnType<typeof createUsualLineReader> | undefined;
+
+/** Cuts the bytes of one file into lines, and parses them. */
+export function createLineReader(logFormat: string) {
+  const parse = createLineParser(logFormat);
+  const readUsualLine = logFormat ? undefined : (sharedUsualLineReader ??= createUsualLineReader());
+  let rest = Buffer.alloc(0);
+  let number = 0;
+  let previous: Parsed = '';
+
+  function read(bytes: Buffer): LogLine[] {
+    let chunk = chunkOf(bytes);
+    if (bytes.includes(RETURN)) chunk = chunkOf(Buffer.from(chunk.text.replace(/\r\n?/g, '\n'), 'latin1'));
+    const { text } = chunk;
+    const lines: LogLine[] = [];
+    for (let start = 0, end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
+      const first = text.charCodeAt(start);
+      if (first === 0 || first === 0xef) {
+        PADDING.lastIndex = start;
+        if (PADDING.test(text)) start = PADDING.lastIndex;
+      }
+      const line = lineAt(chunk, start, end, ++number);
+      if (!line) continue;
+      const usual = end - start <= LONGEST_LINE ? readUsualLine?.(chunk, start, end) : undefined;
+      const parsed = usual ?? parse(textOf(line));
+      if (parsed === undefined) continue;
+      line.parsed = whole(parsed);
+      lines.push(line);
+    }
+    return lines;
+  }
+
   return {
-    push(chunk: Buffer): string[] {
-      // A writer that keeps its position after a truncation leaves zeros before its next line.
-      let text = (rest + decoder.write(chunk)).replace(/^[\0\ufeff]+(?=[^\0])/, '');
-      if (text.includes('\r')) text = text.replace(/\r\n|\r(?!$)/g, '\n');
-      const lines = text.split('\n');
-      const last = lines.pop() ?? '';
-      rest = last.slice(0, LONGEST_LINE + 1);
+    /** The lines that these bytes complete. Of one that is too long only enough is kept for the parser to refuse it. */
+    push(added: Buffer): LogLine[] {
+      // This copies, so the caller may use its buffer again.
+      const bytes = Buffer.concat([rest, added]);
+      // A return at the very end may be half of a line's end.
+      const end = 1 + Math.max(bytes.lastIndexOf(NEWLINE), bytes.subarray(0, -1).lastIndexOf(RETURN));
+      rest = bytes.subarray(end);
+      if (rest[0] === 0) rest = rest.subarray(Math.max(0, rest.findIndex(Boolean)));
+      rest = rest.subarray(0, MOST_LINE_BYTES + 1);
+      const lines = read(bytes.subarray(0, end));
+      previous = lines.at(-1)?.parsed ?? previous;
       return lines;
     },
-    /** The last line, if no newline has ended it. */
-    rest: () => rest.replace(/\r$/, ''),
+    /** Whether the line that has not ended yet is too long already. */
+    isOverlong: () => rest.length > MOST_LINE_BYTES,
+    /** The last line, if no newline has ended it. It may be half written, and is then no request. */
+    end(): LogLine[] {
+      const lines = read(Buffer.concat([rest, Buffer.of(NEWLINE)]));
+      rest = Buffer.alloc(0);
+      const hadAgent = typeof previous !== 'string' && previous.agent !== undefined;
+      for (const line of lines)
+        if (hadAgent && typeof line.parsed !== 'string' && line.parsed.agent === undefined)
+          line.parsed = 'The line is cut off.';
+      return lines;
+    },
   };
 }
 

@@ -1,224 +1,219 @@
+import { randomUUID } from 'node:crypto';
+import type { Day } from '../../../common/days';
 import { RubricError } from '../../../common/errors';
-import { kindOfVisit } from '../../visitors/visitor';
-import { whole, type Parsed } from '../formats/fields';
-import { createHistory, type Place } from '../history';
-import { findKnownStretch, type Passage, type Sighting } from './known-stretch';
-import { checksumAt, checksumOf, logId, matches, readLogRecord, witnessAfter } from './log-record';
-import { createLogWriter, type Import, type LogWriter } from './log-writer';
-import { createSeamFinder } from './seams';
-import { addProblem, addTime } from './summary';
+import type { Database } from '../../redis/database';
+import expectTypes from '../../redis/expect-types.lua?raw';
+import { Increments, packArguments } from '../../redis/increments';
+import incrementsSource from '../../redis/increments.lua?raw';
+import { defineScript } from '../../redis/script';
+import { encodeBlock } from '../../visits/blocks';
+import { additionsTo, DAY_FIELDS } from '../../visits/days';
+import { siteCollection, type Site } from '../sites';
+import type { Tally } from '../tally';
+import commitSource from './commit-lines.lua?raw';
+import {
+  createCountedLines,
+  hasLostFingerprints,
+  hourOf,
+  isCounted,
+  sharedByChance,
+  wasLive,
+} from './counted-lines';
+import type { Comparison, CountedDay } from './counted-lines';
+import { createOccurrences, packFingerprints } from './fingerprints';
+import type { LogLine } from './lines';
+import { createOldLogFinder } from './old-logs';
+import { addProblem, addSummary, addTime, emptySummary, type Summary } from './summary';
 
-/**
- * Where other logs have lines of the same day, a line is counted only once some thousands after it have been seen. A
- * stretch that is found near the end of those could not be checked, so it is left to the next look.
- */
-const SIGHT = 4096;
-const REACH = 3072;
-const STEP = 1024;
-/** Lines from a pipe may be the last for a long time. */
-const IDLE_MS = 200;
+const commitLines = defineScript<0 | 1>([expectTypes, incrementsSource, commitSource]);
 
-interface Line extends Sighting {
-  number: number;
-  parsed?: Parsed;
+/** Keeps one commit to a few milliseconds of Redis's time. */
+const COMMIT_SIZE = 12_000;
+/** What the keys and blocks of one more hour add to that size. */
+const HOUR_SIZE = 30;
+
+/** What to do with lines that may be counted already, instead of stopping. */
+export type Overlap = 'skip' | 'count';
+
+/** What all the files of one import share. */
+export interface Import {
+  database: Database;
+  site: Site;
+  logFormat: string;
+  tally: Tally;
+  overlap?: Overlap;
+  summary: Summary;
+  /** The UTC days whose blocks are yet to be joined. */
+  writtenDays: Set<Day>;
 }
 
-/** The last line that is dealt with, in the record that a file is in. A record leaves out blank lines. */
-interface Progress extends Place {
-  /** The position at which the file entered the record. */
-  from: number;
-  writer: LogWriter;
+const CHOICE =
+  'The import stopped there. Choose to leave such lines out (--overlap skip) or, if they are other requests, to add them (--overlap count).';
+
+/** Why a line without a fingerprint may have been counted all the same. */
+function doubtAbout(
+  line: LogLine,
+  time: number,
+  day: CountedDay,
+  hasFingerprints: boolean,
+): string | undefined {
+  if (wasLive(day, time))
+    return 'counted the requests of that minute as they happened, by syslog or from its own server.';
+  if (!hasFingerprints)
+    return `has passed its budget of memory, and no longer knows which lines of ${day.day} it has counted.`;
+  if (line.earlier === 'perhaps counted')
+    return 'counted a log with release 0.1.0 that shares lines with this one, but not in one piece, as after grep or sort. Import that log unchanged first.';
+  return undefined;
 }
 
-const isAtEnd = ({ record, position }: Place) => position >= record.lines;
-
-/** A record that a file fills from its start holds nothing that the file could repeat. */
-const ownLog = (here: Progress) => (here.from === 0 && isAtEnd(here) ? here.record.id : undefined);
+/** Some lines, decided and added up, that wait to be written. */
+interface Commit {
+  lines: LogLine[];
+  summary: Summary;
+  days: Day[];
+  call?: { keys: string[]; args: [string, Buffer] };
+}
 
 /**
- * Takes the lines of one file from its first on, passes over those that records in Redis cover, and adds the rest to
- * the record that it is in. So wherever this stops, reading the file again counts every line once. After a failure
- * the counter is spent.
+ * Takes the lines of one file from its first on, and counts those that the site has not had as often. So wherever
+ * this stops, reading the file again counts every line once. After a failure the counter is spent.
  */
 export function createLogCounter(run: Import, file: string) {
-  const { database, site, parse, summary } = run;
-  const history = createHistory(database, site);
-  const isSeam = createSeamFinder();
-  let place: Progress | undefined;
-  const passed: Passage[] = [];
-  const waiting: Line[] = [];
-  let [lineNumber, read] = [0, 0];
-  let working: Promise<void> = Promise.resolve();
-  let idle: NodeJS.Timeout | undefined;
+  const { database, site, tally, overlap } = run;
+  const collection = siteCollection(database.keys, site);
+  const countedLines = createCountedLines(database, site);
+  const occurrences = createOccurrences();
+  const markOldLogs = createOldLogFinder();
+  /** The commits that are under way, which go one after another. */
+  let committed = Promise.resolve();
+  let wasOvertaken = false;
 
-  async function enter(id: string, position = 0): Promise<Progress> {
-    if (place) {
-      const lines = await place.writer.close();
-      passed.push({ id: place.record.id, from: place.from, to: isAtEnd(place) ? lines : place.position });
+  function encode(increments: Increments, fresh: Map<number, LogLine[]>, comparison: Comparison) {
+    const days = new Map<CountedDay, string>();
+    for (const [hour, { day }] of comparison) {
+      const lines = fresh.get(hour);
+      if (!lines) continue;
+      const { fields } = additionsTo(increments, collection, day.day);
+      fields.set(...encodeBlock({ kind: 'lines', hour: hour % 24, fingerprints: packFingerprints(lines) }));
+      if (days.has(day)) continue;
+      days.set(day, day.revision);
+      // The next commit is prepared before this one is answered, and holds only if this one does.
+      fields.set(DAY_FIELDS.revision, (day.revision = randomUUID()));
     }
-    const record = await readLogRecord(database, site.name, id);
-    return (place = {
-      record,
-      position,
-      from: position,
-      writer: createLogWriter(run, file, history, record),
-    });
+    const [encoded] = increments.encode();
+    const call = encoded && {
+      keys: [...[...days.keys()].map(({ key }) => key), ...encoded.keys],
+      args: packArguments([`${days.size}`, ...days.values(), ...encoded.args]),
+    };
+    return { call, days: [...days.keys()].map(({ day }) => day) };
   }
 
-  /** At a seam another log begins, unless the file has been there before. */
-  const beginsLog = (text: string, parsed: Parsed) =>
-    isSeam(parsed) && ![place?.record, ...passed].some((been) => been?.id === logId(text));
+  /** Decides on as many of the lines as fit one commit. It stops early before a line that is in doubt. */
+  function prepare(lines: LogLine[], comparison: Comparison): Commit & { refusal?: RubricError } {
+    const increments = new Increments();
+    const summary = emptySummary();
+    const fresh = new Map<number, LogLine[]>();
+    let refusal: RubricError | undefined;
+    const isSecondServers = overlap === 'count' ? sharedByChance(comparison, lines) : undefined;
+    let taken = 0;
+    let current: { hour: number; day: CountedDay; isEmpty: boolean; hasFingerprints: boolean } | undefined;
 
-  async function lookAhead(here: Progress, last: boolean) {
-    const lines = waiting.slice(0, SIGHT);
     for (const line of lines) {
-      if (line.parsed !== undefined) continue;
-      const parsed = (line.parsed = whole(parse(line.text)));
-      if (typeof parsed === 'string') continue;
-      if (history.hasLogs(parsed.time) === undefined) await history.load(parsed.time, ownLog(here));
-      if (history.hasLogs(parsed.time)) line.twin = history.placeOf(checksumOf(line.text));
-      line.byPerson = line.twin && kindOfVisit(parsed) === 'person';
-    }
-    const current = { id: here.record.id, from: here.from, to: isAtEnd(here) ? Infinity : here.position };
-    return findKnownStretch(lines, last ? SIGHT : REACH, [...passed, current]);
-  }
-
-  function stopInDoubt(index: number): void {
-    if (run.overlap === 'count') return;
-    throw new RubricError(
-      'bad-input',
-      `${file}, line ${waiting[index]?.number ?? lineNumber}: it shares lines with a log that ${site.name} has counted, but not in one piece, as after grep or sort. The import stopped before them. Import the unchanged log or, if these are other requests, choose to add them (--overlap count).`,
-    );
-  }
-
-  /** The next witness tells whether the lines up to it are the record's. Returns false until it has been read. */
-  async function passOver(here: Progress, last: boolean): Promise<boolean> {
-    const { record, position } = here;
-    const distance = witnessAfter(record, position) - position;
-    const [first, witness] = [waiting[0], waiting[distance - 1]];
-    if (!first || !witness) return false;
-    if (matches(witness.text, checksumAt(record, position + distance))) {
-      const parsed = parse(witness.text);
-      if (typeof parsed !== 'string') addTime(summary, parsed.time);
-      isSeam(parsed);
-      waiting.splice(0, distance);
-      here.position += distance;
-      return true;
-    }
-    // Another log began like the recorded one. From where they part, it has a record of its own.
-    const branch = logId(first.text, `${record.id} ${position}`);
-    if (distance > 1 && (await readLogRecord(database, site.name, branch)).lines === 0) {
-      const { stretch } = await lookAhead(here, last);
-      if (stretch && stretch.index < distance) {
-        waiting.splice(0, stretch.index);
-        await enter(stretch.record.id, stretch.position);
-        return true;
+      if (increments.size + HOUR_SIZE * fresh.size >= COMMIT_SIZE) break;
+      taken++;
+      const { parsed } = line;
+      if (typeof parsed === 'string') {
+        addProblem(summary, { file, line: line.number, reason: parsed });
+        continue;
       }
-      stopInDoubt(0);
+      const hour = hourOf(parsed.time);
+      if (current?.hour !== hour) {
+        const found = comparison.get(hour);
+        if (!found) throw new RubricError('internal', 'An hour was not compared.');
+        current = {
+          hour,
+          day: found.day,
+          isEmpty: found.counts.size === 0,
+          hasFingerprints: !hasLostFingerprints(found.day),
+        };
+      }
+      addTime(summary, parsed.time);
+      if (!current.isEmpty && isCounted(comparison, line) && !isSecondServers?.has(line)) {
+        summary.known++;
+        continue;
+      }
+      const doubt =
+        line.earlier !== 'counted' && doubtAbout(line, parsed.time, current.day, current.hasFingerprints);
+      if (doubt && !overlap) {
+        refusal = new RubricError(
+          'bad-input',
+          `${file}, line ${line.number}: ${site.name} ${doubt} ${CHOICE}`,
+        );
+        taken--;
+        break;
+      }
+      // A line that is left out gets its fingerprint too, so that the next import does not ask again.
+      const ofHour = fresh.get(hour);
+      if (ofHour) ofHour.push(line);
+      else fresh.set(hour, [line]);
+      if (line.earlier === 'counted' || (doubt && overlap === 'skip')) summary.known++;
+      else {
+        summary.accepted++;
+        if (tally(increments, parsed) === 'view') summary.pageViews++;
+      }
     }
-    await enter(branch);
+    return { lines: lines.slice(0, taken), summary, refusal, ...encode(increments, fresh, comparison) };
+  }
+
+  /** Returns false if someone else has added lines to one of its days since they were read. */
+  async function send({ call, summary, days }: Commit): Promise<boolean> {
+    if (call && (await commitLines(database.redis, call)) === 0) return false;
+    addSummary(run.summary, summary);
+    for (const day of days) run.writtenDays.add(day);
     return true;
   }
 
-  async function countAhead(here: Progress, last: boolean): Promise<void> {
-    const { stretch, doubtful } = await lookAhead(here, last);
-    if (doubtful !== undefined) stopInDoubt(doubtful);
-    const lines = waiting.splice(0, stretch?.index ?? (last ? SIGHT : STEP));
-    for (const [at, { text, number, parsed = '' }] of lines.entries()) {
-      if (beginsLog(text, parsed)) {
-        waiting.unshift(...lines.slice(at));
-        await enter(logId(text));
-        return;
+  /** One of two imports always gets through, and the other then decides on its lines again. */
+  async function sendOrDecideAgain(first: Commit): Promise<void> {
+    let left = (await send(first)) ? [] : first.lines;
+    while (left.length > 0) {
+      wasOvertaken = true;
+      countedLines.refresh();
+      const commit = prepare(left, await countedLines.comparisonFor(left));
+      if (!(await send(commit))) continue;
+      if (commit.refusal) throw commit.refusal;
+      left = left.slice(commit.lines.length);
+    }
+  }
+
+  async function add(lines: LogLine[]): Promise<void> {
+    for (const line of lines)
+      if (typeof line.parsed !== 'string') line.occurrence = occurrences.add(hourOf(line.parsed.time), line);
+    occurrences.packIdle();
+
+    for (let left = lines; left.length > 0;) {
+      if (wasOvertaken) await committed;
+      wasOvertaken = false;
+      const comparison = await countedLines.comparisonFor(left);
+      if (left === lines) {
+        const oldLogs = [...comparison.values()].flatMap(({ day }) => day.oldLogs);
+        markOldLogs(lines, oldLogs, (line) => isCounted(comparison, line));
       }
-      here.writer.count(text, number, parsed);
-      if (here.writer.isFull()) await here.writer.commitAhead();
-    }
-    if (stretch) await enter(stretch.record.id, stretch.position);
-  }
-
-  /** Deals with the waiting lines: all that it can, or only those that have enough others after them. */
-  async function settle(all: boolean): Promise<void> {
-    while (place && waiting.length > (all ? 0 : SIGHT)) {
-      const last = waiting.length <= SIGHT;
-      if (isAtEnd(place)) await countAhead(place, last);
-      else if (!(await passOver(place, last))) return;
+      const commit = prepare(left, comparison);
+      left = left.slice(commit.lines.length);
+      // Only the commit before is waited for, so Redis works on one while the next is added up.
+      await committed;
+      committed = sendOrDecideAgain(commit);
+      // A failure is met where `committed` is next awaited.
+      committed.catch(() => undefined);
+      if (commit.refusal) return committed.then(() => Promise.reject(commit.refusal as Error));
+      // The turn of the event loop sends it.
+      await new Promise(setImmediate);
     }
   }
 
-  /** What still waits at the end has no witness, and is taken as the record's up to any seam in it. */
-  async function findLastSeam(): Promise<void> {
-    const first = waiting.find(({ text }) => beginsLog(text, parse(text)));
-    if (!first) return;
-    waiting.splice(0, waiting.indexOf(first));
-    await enter(logId(first.text));
-    await settle(true);
-  }
+  /** Waits until all that was added is in Redis. What others count meanwhile is read before the next lines. */
+  const flush = () => committed.then(countedLines.refresh);
 
-  async function take(lines: string[]): Promise<void> {
-    let minute = 0;
-    /** With no other log on its day, a line is new. */
-    let alone = true;
-    for (const text of lines) {
-      lineNumber++;
-      if (text.trim() === '') continue;
-      read++;
-      const here = place ?? (await enter(logId(text)));
-      if (waiting.length === 0 && isAtEnd(here)) {
-        const parsed = whole(parse(text));
-        if (typeof parsed !== 'string' && parsed.time !== minute) {
-          minute = parsed.time;
-          if (history.hasLogs(minute) === undefined) await history.load(minute, ownLog(here));
-          alone = !history.hasLogs(minute);
-        }
-        if (beginsLog(text, parsed)) await enter(logId(text));
-        else if (alone) {
-          here.writer.count(text, lineNumber, parsed);
-          if (here.writer.isFull()) await here.writer.commitAhead();
-          continue;
-        }
-      }
-      if (waiting.push({ text, number: lineNumber }) > SIGHT + STEP) await settle(false);
-    }
-  }
-
-  /** One step at a time, and none after a failure, though what was counted before it is saved. */
-  function inTurn(step: () => Promise<void>): Promise<void> {
-    clearTimeout(idle);
-    working = working.then(step).catch(async (error: unknown) => {
-      await place?.writer.commit();
-      throw error;
-    });
-    return working;
-  }
-
-  const flush = () =>
-    inTurn(async () => {
-      await settle(true);
-      await place?.writer.commit();
-      history.unload();
-    });
-
-  async function add(lines: string[]): Promise<void> {
-    await inTurn(() => take(lines));
-    // A failure is met again by the next step.
-    idle = setTimeout(() => void flush().catch(() => undefined), IDLE_MS).unref();
-  }
-
-  return {
-    add,
-    flush,
-    /** How many lines were not blank. */
-    read: () => read,
-    /** Takes what follows the last newline. If that is unreadable it may be half written, and stays uncounted. */
-    async end(rest: string): Promise<void> {
-      const parsed = rest.trim() === '' ? undefined : whole(parse(rest));
-      if (typeof parsed === 'object') await add([rest]);
-      await flush();
-      await inTurn(findLastSeam);
-      await place?.writer.close();
-      if (typeof parsed !== 'string') return;
-      read++;
-      addProblem(summary, { file, line: lineNumber + 1, reason: parsed });
-    },
-  };
+  return { add, flush };
 }

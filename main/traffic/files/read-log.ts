@@ -1,11 +1,10 @@
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { RubricError } from '../../../common/errors';
-import type { LineParser } from '../formats/line';
-import { CHUNK_BYTES, createLineSplitter, unpacked } from './lines';
-import { createLogCounter } from './log-counter';
-import type { Import } from './log-writer';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { joinBlocks, keepWithinBudget } from '../../visits/tidy';
+import { siteCollection } from '../sites';
+import { CHUNK_BYTES, createLineReader, unpacked, type LogLine } from './lines';
+import { createLogCounter, type Import } from './log-counter';
 import { createScreening } from './screening';
 
 export interface LogSource {
@@ -19,12 +18,16 @@ export interface LogSource {
 
 export const STANDARD_INPUT = '-';
 
-const MOST_ATTEMPTS = 20;
+const SCREENING_BYTES = 16_384;
+/** Lines from a pipe may be the last for a long time, so they wait no longer than this for others. */
+const IDLE_MS = 100;
+/** A batch of this many lines is counted at once. */
+const BATCH_LINES = 4000;
 
 /** Waiting for another thread to read costs more than the reading, and an import has its thread to itself. */
-async function* readFile(path: string, signal: AbortSignal): AsyncGenerator<Buffer> {
+async function* readFile(path: string, signal: AbortSignal, chunkBytes: number): AsyncGenerator<Buffer> {
   const descriptor = openSync(path, 'r');
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  const buffer = Buffer.allocUnsafe(chunkBytes);
   try {
     for (let size; (size = readSync(descriptor, buffer)) > 0;) {
       signal.throwIfAborted();
@@ -36,17 +39,24 @@ async function* readFile(path: string, signal: AbortSignal): AsyncGenerator<Buff
   }
 }
 
+interface ReadOptions {
+  signal: AbortSignal;
+  onProgress?: (bytesRead: number) => void;
+}
+
 /** Each chunk is valid only until the next is asked for. */
 function open(
   { path, name, isFile }: LogSource,
-  signal: AbortSignal,
-  onProgress?: (bytesRead: number) => void,
+  { signal, onProgress }: ReadOptions,
+  chunkBytes = CHUNK_BYTES,
 ) {
   async function* bytes() {
     const pipe = () =>
       addAbortSignal(signal, path === STANDARD_INPUT ? process.stdin : createReadStream(path));
     let total = 0;
-    for await (const chunk of isFile ? readFile(path, signal) : (pipe() as AsyncIterable<Buffer>)) {
+    for await (const chunk of isFile
+      ? readFile(path, signal, chunkBytes)
+      : (pipe() as AsyncIterable<Buffer>)) {
       yield chunk;
       onProgress?.((total += chunk.length));
     }
@@ -55,53 +65,57 @@ function open(
 }
 
 /** Reads only as far as it takes to tell that the file is a log. */
-export async function screenLog(parse: LineParser, source: LogSource, signal: AbortSignal) {
-  const screening = createScreening(source.name, parse);
-  const splitter = createLineSplitter();
-  for await (const chunk of open(source, signal)) {
-    if (screening.add(splitter.push(chunk), splitter.rest())) return;
-  }
-  screening.end(splitter.rest());
+export async function screenLog(logFormat: string, source: LogSource, signal: AbortSignal) {
+  const screening = createScreening(source.name);
+  const reader = createLineReader(logFormat);
+  for await (const chunk of open(source, { signal }, SCREENING_BYTES))
+    if (screening.add(reader.push(chunk), reader.isOverlong())) return;
+  screening.add(reader.end());
+  screening.end();
 }
 
-interface ReadOptions {
-  signal: AbortSignal;
-  /** The file will be followed, so a last line without a newline is left for later. */
-  growing?: boolean;
-  onProgress?: (bytesRead: number) => void;
+/** Joins the blocks that an import has written, and keeps the site within its budget. */
+export async function tidyUp({ database, site, writtenDays }: Import, { checksBudget = true } = {}) {
+  const collection = siteCollection(database.keys, site);
+  const days = [...writtenDays];
+  writtenDays.clear();
+  for (const day of days) await joinBlocks(database, collection, day);
+  if (checksBudget) await keepWithinBudget(database, collection);
 }
 
-async function readOnce(run: Import, source: LogSource, { signal, growing, onProgress }: ReadOptions) {
-  const screening = createScreening(source.name, run.parse);
-  const splitter = createLineSplitter();
+/** Counts a log to its end. With `growing`, a last line without a newline is left for later. */
+export async function readLog(run: Import, source: LogSource, options: ReadOptions & { growing?: boolean }) {
+  const screening = createScreening(source.name);
+  const reader = createLineReader(run.logFormat);
   const counter = createLogCounter(run, source.name);
-  try {
-    for await (const chunk of open(source, signal, onProgress)) {
-      const lines = splitter.push(chunk);
-      screening.add(lines, splitter.rest());
-      await counter.add(lines);
-    }
-  } catch (error) {
-    // A pipe cannot be read again, so what was read is saved whatever stopped the reading.
-    await counter.flush();
-    throw error;
-  }
-  const rest = growing ? '' : splitter.rest();
-  screening.end(rest);
-  await counter.end(rest);
-  return counter.read();
-}
+  let waiting: LogLine[] = [];
+  let counting = Promise.resolve();
+  let idle: NodeJS.Timeout | undefined;
 
-/** Counts a log to its end, and returns how many lines it has. */
-export async function readLog(run: Import, source: LogSource, options: ReadOptions): Promise<number> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await readOnce(run, source, options);
-    } catch (error) {
-      const overtaken = error instanceof RubricError && error.code === 'conflict';
-      if (!overtaken || !source.isFile || attempt === MOST_ATTEMPTS) throw error;
-      // Another import of the same log is ahead. Once it is done, this one finds what is left.
-      await sleep(attempt * 200, undefined, { signal: options.signal });
+  /** After a failure nothing more is counted, and each later call meets the same failure. */
+  function countWaiting(andFlush: boolean): Promise<void> {
+    clearTimeout(idle);
+    idle = undefined;
+    const lines = waiting;
+    waiting = [];
+    return (counting = counting.then(() => counter.add(lines)).then(andFlush ? counter.flush : undefined));
+  }
+
+  try {
+    for await (const chunk of open(source, options)) {
+      const lines = reader.push(chunk);
+      screening.add(lines, reader.isOverlong());
+      waiting = waiting.concat(lines);
+      if (waiting.length >= BATCH_LINES || chunk.length === CHUNK_BYTES) await countWaiting(false);
+      else if (!source.isFile)
+        idle ??= setTimeout(() => void countWaiting(true).catch(() => undefined), IDLE_MS);
     }
+    const last = options.growing ? [] : reader.end();
+    screening.add(last);
+    screening.end();
+    waiting.push(...last);
+  } finally {
+    // A pipe cannot be read again, so what was read is saved whatever stopped the reading.
+    await countWaiting(true);
   }
 }

@@ -1,12 +1,12 @@
 import { RubricError } from '../../../common/errors';
-import { whole } from '../formats/fields';
-import { LONGEST_LINE, type LineParser } from '../formats/line';
+import { TOO_LONG } from '../formats/line';
+import type { LogLine } from './lines';
 
 /** A log shows what it is within this many lines. */
 const PATIENCE = 1000;
 
 /** Refuses a file in which no early line is a request. */
-export function createScreening(name: string, parse: LineParser) {
+export function createScreening(name: string) {
   let passed = false;
   let unreadable = 0;
   let firstReason = '';
@@ -18,24 +18,22 @@ export function createScreening(name: string, parse: LineParser) {
     );
   }
 
-  function examine(line: string) {
-    if (passed || line.trim() === '') return;
-    const parsed = whole(parse(line));
+  function examine({ parsed }: Pick<LogLine, 'parsed'>) {
+    if (passed) return;
     if (typeof parsed !== 'string') passed = true;
     else if (unreadable++ === 0) firstReason = parsed;
     else if (unreadable === PATIENCE) refuse();
   }
 
   return {
-    /** Returns whether the file has proved to be a log. `rest` is the line that has not ended yet. */
-    add(lines: string[], rest: string): boolean {
+    /** Returns whether the file has proved to be a log. */
+    add(lines: LogLine[], isInOverlongLine = false): boolean {
       if (!passed) lines.forEach(examine);
-      if (rest.length > LONGEST_LINE) examine(rest);
+      if (isInOverlongLine) examine({ parsed: TOO_LONG });
       return passed;
     },
     /** An empty file passes: a log is empty after each rotation. */
-    end(rest: string): void {
-      examine(rest);
+    end(): void {
       if (!passed && unreadable > 0) refuse();
     },
   };

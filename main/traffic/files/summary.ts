@@ -45,6 +45,7 @@ export function addSummary(total: Summary, part: Summary): void {
   total.accepted += part.accepted;
   total.pageViews += part.pageViews;
   total.rejected += part.rejected;
+  total.known += part.known;
   total.problems = [...total.problems, ...part.problems].slice(0, PROBLEMS_KEPT);
   total.earliest = Math.min(total.earliest, part.earliest);
   total.latest = Math.max(total.latest, part.latest);

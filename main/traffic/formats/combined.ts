@@ -52,6 +52,7 @@ export function parseCombined(line: string): Parsed | undefined {
     status: line.slice(requestEnd + 2, statusEnd),
     referrer: referrerEnd > 0 ? line.slice(sizeEnd + 2, referrerEnd) : undefined,
     agent: agentEnd > 0 ? line.slice(referrerEnd + 3, agentEnd) : undefined,
+    forwarded: agentEnd > 0 ? /^ "([^"]*)"/.exec(line.slice(agentEnd + 1))?.[1] : undefined,
     client,
     host,
   });

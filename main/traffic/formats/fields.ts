@@ -1,3 +1,6 @@
+import { isIP } from 'node:net';
+import { isPrivate, normalizeAddress } from '../../visitors/address';
+import { remembered } from '../../visitors/remembered';
 import { isPrefetch } from '../../visitors/visitor';
 import type { Request } from '../request';
 import { parseTime } from './time';
@@ -19,6 +22,14 @@ const NAMES = {
   client: [
     ...['remote_addr', 'client_ip', 'remote_ip', 'ip', 'client', 'remote_address'],
     ...['http_cf_connecting_ip', 'http_x_real_ip', 'http_x_forwarded_for'],
+  ],
+  forwarded: [
+    'http_cf_connecting_ip',
+    'http_x_forwarded_for',
+    'x_forwarded_for',
+    'forwarded_for',
+    'xff',
+    'http_x_real_ip',
   ],
   agent: ['http_user_agent', 'user_agent', 'useragent', 'agent', 'ua'],
   referrer: ['http_referer', 'http_referrer', 'referer', 'referrer'],
@@ -54,6 +65,29 @@ export function unescaped(text: string): string {
   );
 }
 
+export function splitRequestLine(line: string, method = 'GET') {
+  const start = line.indexOf(' ') + 1;
+  const end = line.indexOf(' HTTP/', start);
+  return {
+    method: start > 0 ? line.slice(0, start - 1) : method,
+    target: line.slice(start, end < 0 ? undefined : end),
+  };
+}
+
+/** The last public address of a list is the one that a proxy saw. Those before it are the client's own word. */
+const forwardedClient = remembered(1_000_000, (list) => {
+  const addresses = list.split(',').map((entry) => normalizeAddress(entry.replace(/^[\s+]+|\s+$/g, '')));
+  return addresses.findLast((address) => isIP(address) && !isPrivate(address)) ?? addresses.find(isIP) ?? '';
+});
+
+/** Where the client is a private address, such as a balancer's, and the line has a forwarded one, that is the visitor. */
+export function clientOf(client: string, forwarded?: string): string {
+  const comma = client.indexOf(',');
+  const first = comma < 0 ? client : client.slice(0, comma);
+  if (!forwarded || forwarded === '-' || !(first === '' || isPrivate(normalizeAddress(first)))) return first;
+  return forwardedClient(forwarded) || first;
+}
+
 /** The one way from the texts of any layout to a request. */
 export function requestFrom(fields: Fields): Parsed {
   const { request, status = '', client = '', agent } = fields;
@@ -62,20 +96,14 @@ export function requestFrom(fields: Fields): Parsed {
   const code = status.length === 3 ? Number(status) : NaN;
   if (!(Number.isInteger(code) && code >= 0)) return 'The status is not a number of three digits.';
 
-  let { method = 'GET', target = '' } = fields;
-  const start = request === undefined ? 0 : request.indexOf(' ') + 1;
-  if (request !== undefined && (start > 0 || !target)) {
-    const end = request.indexOf(' HTTP/', start);
-    if (start > 0) method = request.slice(0, start - 1);
-    target = request.slice(start, end < 0 ? undefined : end);
-  }
-  const comma = client.indexOf(',');
+  const hasLine = request !== undefined && (request.includes(' ') || !fields.target);
+  const { method = 'GET', target = '' } = hasLine ? splitRequestLine(request, fields.method) : fields;
   return {
     time,
     method,
     target,
     status: code,
-    client: comma < 0 ? client : client.slice(0, comma),
+    client: clientOf(client, fields.forwarded),
     // A layout without an agent says nothing. An empty agent is a program: every browser sends one.
     agent: agent === '' ? '-' : agent,
     referrer: fields.referrer,

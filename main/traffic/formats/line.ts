@@ -6,7 +6,10 @@ import { compileLogFormat } from './log-format';
 /** nginx accepts 8 KB each of request line, referrer and agent, and Caddy logs every header. */
 export const LONGEST_LINE = 65_536;
 
-export type LineParser = (line: string) => Parsed;
+export const TOO_LONG = 'The line is longer than 65,536 characters.';
+
+/** Gives nothing for a line that only describes the log. */
+export type LineParser = (line: string) => Parsed | undefined;
 
 /** Each line is recognised by itself, so a log may change its layout halfway. */
 export function createLineParser(logFormat?: string): LineParser {
@@ -14,8 +17,7 @@ export function createLineParser(logFormat?: string): LineParser {
   const unknown = custom ? 'The line does not match the log format.' : 'The line is in no known layout.';
 
   return function parse(line): Parsed {
-    if (line.length > LONGEST_LINE)
-      return `The line is longer than ${LONGEST_LINE.toLocaleString('en')} characters.`;
+    if (line.length > LONGEST_LINE) return TOO_LONG;
     const parsed = custom?.(line) ?? parseCombined(line);
     if (parsed !== undefined) return parsed;
     const entry = findEntry(line) ?? unknown;

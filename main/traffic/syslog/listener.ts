@@ -4,8 +4,8 @@ import { createServer, type AddressInfo, type Server, type Socket } from 'node:n
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
+import { repeat } from '../../repeat';
 import { createLineParser } from '../formats/line';
-import { createHistory } from '../history';
 import { startRecorder } from '../recorder';
 import { saveSite } from '../sites';
 import { createFramer } from './framing';
@@ -17,6 +17,8 @@ export const MOST_CONNECTIONS = 256;
 const BACKLOG_LIMIT = 50_000;
 const RECEIVE_BUFFER_BYTES = 4 * 1024 * 1024;
 const PROBLEMS_KEPT = 5;
+/** Servers count a proxy's requests again this long after a listener was killed. */
+const PRESENCE_SECONDS = 6;
 
 export interface SyslogOptions {
   /** Loopback unless given. */
@@ -77,11 +79,15 @@ export async function startSyslogListener(
   options: SyslogOptions,
 ): Promise<SyslogListener> {
   const { host = '127.0.0.1', site, timeZone, onError } = options;
+  if (database.settings.readOnly)
+    throw new RubricError('refused', 'This connection is read-only, so a listener could store nothing.');
   const recorder = await startRecorder(database, site, { onError });
-  const filter = createReplayFilter(createHistory(database, recorder.site()), recorder.record);
+  const status: Omit<SyslogStatus, 'known'> = { accepted: 0, rejected: 0, dropped: 0, problems: [] };
+  const filter = createReplayFilter(database, recorder.site(), (request) => {
+    if (!recorder.record(request)) status.dropped++;
+  });
   const isBehind = () => filter.held() + recorder.backlog() > BACKLOG_LIMIT;
   const finish = () => filter.close().then(recorder.close);
-  const status: Omit<SyslogStatus, 'known' | 'dropped'> = { accepted: 0, rejected: 0, problems: [] };
   let format = '';
   let parse = createLineParser();
   let closing: Promise<void> | undefined;
@@ -92,6 +98,7 @@ export async function startSyslogListener(
     const { logFormat } = recorder.site();
     if (logFormat !== format) [format, parse] = [logFormat, createLineParser(logFormat)];
     const parsed = parse(line);
+    if (parsed === undefined) return;
     if (typeof parsed !== 'string') {
       status.accepted++;
       filter.add(line, parsed);
@@ -137,6 +144,12 @@ export async function startSyslogListener(
   for (const server of [udp, tcp])
     server.on('error', (cause: Error) => onError?.(new RubricError('refused', cause.message, { cause })));
 
+  const presenceKey = database.keys.trafficListener(recorder.site().name);
+  async function announce() {
+    await database.redis.set(presenceKey, port, 'EX', PRESENCE_SECONDS);
+  }
+  const presence = repeat(announce, () => (1000 * PRESENCE_SECONDS) / 6);
+
   async function stop() {
     tcp.close();
     // What the system has already received is read first, for as long as it keeps coming, up to a second.
@@ -146,6 +159,9 @@ export async function startSyslogListener(
     }
     udp.close();
     for (const socket of sockets) socket.destroy();
+    await presence.stop();
+    // If this fails, the key expires.
+    await database.redis.unlink(presenceKey).catch(() => undefined);
     await finish();
   }
   const close = () => (closing ??= stop());
@@ -157,8 +173,8 @@ export async function startSyslogListener(
       throw error;
     });
   }
-  await Promise.all([recorder.refresh(), filter.refresh()]);
+  await Promise.all([recorder.refresh(), filter.refresh(), presence.wake()]);
   udp.on('message', (datagram) => datagram.toString().split('\n').forEach(receive));
 
-  return { port, status: () => ({ ...status, known: filter.known(), dropped: recorder.dropped() }), close };
+  return { port, status: () => ({ ...status, known: filter.known() }), close };
 }

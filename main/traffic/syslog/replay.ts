@@ -1,7 +1,12 @@
 import { nowInSeconds } from '../../../common/days';
-import { checksumOf, witnessAfter } from '../files/log-record';
-import type { History, Place } from '../history';
+import type { Database } from '../../redis/database';
+import { repeat } from '../../repeat';
+import { createCountedLines, hourOf, isCounted } from '../files/counted-lines';
+import { createOccurrences } from '../files/fingerprints';
+import { lineOfMessage, type LogLine } from '../files/lines';
+import { createOldLogFinder } from '../files/old-logs';
 import type { Request } from '../request';
+import type { Site } from '../sites';
 
 /** A log that is imported while the listener runs is known to it within this time. */
 const RELOAD_MS = 2000;
@@ -12,68 +17,54 @@ const MOST_HELD = 50_000;
  * A relay that forwards a file starts at its first line, though the file may have been imported. This passes on only
  * the messages that are no lines of an imported log.
  */
-export function createReplayFilter(history: History, onNew: (request: Request) => void) {
-  /** The messages that wait for their day to be loaded. */
-  let held: [line: string, request: Request][] | undefined;
-  let loading = Promise.resolve();
-  let [failed, known] = [false, 0];
-  let expected: Place | undefined;
-  /** Once two witnesses have come in turn, the lines up to the next are taken to be the log's too. */
-  let credit = 0;
+export function createReplayFilter(database: Database, site: Site, onNew: (request: Request) => void) {
+  const countedLines = createCountedLines(database, site);
+  const occurrences = createOccurrences();
+  const markOldLogs = createOldLogFinder();
+  let held: LogLine[] = [];
+  let known = 0;
+  let refreshAt = 0;
 
-  function isReplayed(line: string): boolean {
-    const place = history.placeOf(checksumOf(line));
-    if (!place) return credit-- > 0;
-    const { record, position } = place;
-    const inTurn = record === expected?.record && position === expected.position;
-    // One line alone may be chance, as a health check of two servers is, unless a log begins with it.
-    const replayed = inTurn || position === 1 || credit > 0;
-    expected = { record, position: witnessAfter(record, position) };
-    credit = replayed ? expected.position - position - 1 : 0;
-    return replayed;
-  }
-
-  function load(time: number) {
-    loading = history
-      .load(time)
-      .catch(() => (failed = true))
-      .then(() => {
-        const released = held ?? [];
-        held = undefined;
-        for (const message of released) add(...message);
-      });
-  }
-
-  function add(line: string, request: Request): void {
-    if (held && held.length < MOST_HELD) return void held.push([line, request]);
-    if (!held && !failed && history.hasLogs(request.time) === undefined) {
-      held = [[line, request]];
-      load(request.time);
-    } else if (history.hasLogs(request.time) && isReplayed(line)) known++;
-    else onNew(request);
-  }
-
-  /** Today is loaded ahead, so that live requests are never held. */
-  async function refresh(): Promise<void> {
-    const now = nowInSeconds();
-    history.unload(now);
-    failed = await history.load(now).then(
-      () => false,
+  async function release(): Promise<void> {
+    if (performance.now() > refreshAt) {
+      countedLines.refresh();
+      refreshAt = performance.now() + RELOAD_MS;
+    }
+    const lines = held.slice();
+    // Today is read ahead, so that live requests are held only on a day that has imported lines.
+    const comparison = await countedLines.comparisonFor(lines, [nowInSeconds()]).catch(() => undefined);
+    held = held.slice(lines.length);
+    if (!comparison) refreshAt = 0;
+    markOldLogs(
+      lines,
+      [...(comparison?.values() ?? [])].flatMap(({ day }) => day.oldLogs),
       () => true,
     );
+    for (const line of lines) {
+      if (typeof line.parsed === 'string') continue;
+      // Only the lines that the site has are remembered, so memory does not grow with the live ones.
+      if (comparison && isCounted(comparison, line))
+        line.occurrence = occurrences.add(hourOf(line.parsed.time), line);
+      if (line.earlier === 'counted' || (comparison && isCounted(comparison, line))) known++;
+      else onNew(line.parsed);
+    }
+    occurrences.packIdle();
   }
-  const timer = setInterval(() => void refresh(), RELOAD_MS).unref();
+  const releasing = repeat(release, () => RELOAD_MS);
 
   return {
-    add,
-    refresh,
-    held: () => held?.length ?? 0,
+    add(text: string, request: Request): void {
+      const isChecked = held.length < MOST_HELD && !countedLines.isKnownEmpty(request.time);
+      const line = isChecked && lineOfMessage(text, request);
+      if (!line) return onNew(request);
+      held.push(line);
+      void releasing.wake();
+    },
+    refresh: releasing.wake,
+    held: () => held.length,
     /** How many messages were left out. */
     known: () => known,
     /** Passes on what is still held. */
-    async close(): Promise<void> {
-      clearInterval(timer);
-      while (held) await loading;
-    },
+    close: () => releasing.wake().then(releasing.stop),
   };
 }

@@ -1,0 +1,153 @@
+import { utcDay, type Day } from '../../../common/days';
+import { valueOrThrow } from '../../../common/stored-format';
+import type { Database } from '../../redis/database';
+import { decodeBlock, linesGroup } from '../../visits/blocks';
+import { blocksAmong, DAY_FIELDS, DAY_SECONDS, minuteOfDay, readBlocks } from '../../visits/days';
+import type { Site } from '../sites';
+import { SECONDS, windowOfDay } from '../windows';
+import { FingerprintCounts } from './fingerprints';
+import type { LogLine } from './lines';
+import { readOldLog, type OldLog } from './old-logs';
+
+/** What a site has counted on one UTC day, as far as it has been read. */
+export interface CountedDay {
+  day: Day;
+  key: string;
+  /** What the day's revision must be for a decision that rests on this to hold. */
+  revision: string;
+  /** The fields of its hash when it was read. */
+  fields: string[];
+  /** One character for each minute: `1` where requests were counted as they happened. */
+  liveMinutes: string;
+  oldLogs: OldLog[];
+  /** By the hour since 1970. */
+  hours: Map<number, FingerprintCounts>;
+}
+
+/** Past this many, the hours that are not in use are dropped, and read again if they are needed. */
+const MOST_FINGERPRINTS = 1_000_000;
+
+export const hourOf = (time: number) => Math.floor(time / SECONDS.hour);
+
+export const wasLive = ({ liveMinutes }: CountedDay, time: number) => liveMinutes[minuteOfDay(time)] === '1';
+
+export const hasLostFingerprints = ({ fields }: CountedDay) => fields.includes(DAY_FIELDS.linesDropped);
+
+/** What some lines are compared with, by their hours. */
+export type Comparison = Map<number, { day: CountedDay; counts: FingerprintCounts }>;
+
+/** The one rule: a line is new if its file has had it more often than the site has. */
+export function isCounted(comparison: Comparison, line: LogLine): boolean {
+  const counts =
+    typeof line.parsed === 'string' ? undefined : comparison.get(hourOf(line.parsed.time))?.counts;
+  return counts !== undefined && line.occurrence <= counts.countOf(line.high, line.low);
+}
+
+/** So many counted lines in a row are a copy, whatever surrounds them. */
+const COPIED_LINES = 16;
+
+/**
+ * Two servers can log the very same line, as for a health check. Such lines stand scattered among new ones, which
+ * those of a copy or of a log that has grown never do.
+ */
+export function sharedByChance(comparison: Comparison, lines: LogLine[]): Set<LogLine> {
+  const runs: LogLine[][] = [[]];
+  for (const line of lines.filter(({ parsed }) => typeof parsed !== 'string')) {
+    if (isCounted(comparison, line)) runs.at(-1)?.push(line);
+    else runs.push([]);
+  }
+  const isShort = (run: LogLine[]) => run.length > 0 && run.length < COPIED_LINES;
+  return new Set(runs.slice(1, -1).some(isShort) ? runs.filter(isShort).flat() : []);
+}
+
+/** Reads from Redis which lines a site has counted, an hour at a time, and keeps what it has read. */
+export function createCountedLines(database: Database, site: Site) {
+  const { redis, keys } = database;
+  let days = new Map<number, Promise<CountedDay>>();
+  const oldLogs = new Map<string, Promise<OldLog | undefined>>();
+
+  function oldLog(id: string) {
+    const log = oldLogs.get(id) ?? readOldLog(database, keys.trafficLog(site.name, id));
+    oldLogs.set(id, log);
+    return log;
+  }
+
+  async function readDay(start: number, earlier?: CountedDay): Promise<CountedDay> {
+    const day = utcDay(1000 * start);
+    const key = keys.trafficVisits(site.name, day);
+    const { stamp } = windowOfDay(day);
+    // The revision comes first, so that whatever changes during the other reads makes it out of date.
+    const [revision, fields, liveMinutes, oldIds] = await Promise.all([
+      redis.hget(key, DAY_FIELDS.revision),
+      redis.hkeys(key),
+      redis.get(keys.trafficLive(site.name, stamp)),
+      redis.hkeys(keys.trafficDayLogs(site.name, stamp)),
+    ]);
+    const logs = await Promise.all(oldIds.map(oldLog));
+    return {
+      day,
+      key,
+      revision: revision ?? '',
+      fields,
+      liveMinutes: liveMinutes ?? '',
+      oldLogs: logs.filter((log) => log !== undefined),
+      hours: earlier?.revision === (revision ?? '') ? earlier.hours : new Map<number, FingerprintCounts>(),
+    };
+  }
+
+  async function readHour(day: CountedDay, hour: number): Promise<FingerprintCounts> {
+    const group = linesGroup(hour % 24);
+    for (;;) {
+      const names = blocksAmong(day.fields.filter((field) => field.startsWith(`${group}:`)));
+      const blocks = await readBlocks(database, day.key, names);
+      if (!blocks) {
+        day.fields = await redis.hkeys(day.key);
+        continue;
+      }
+      const counts = new FingerprintCounts();
+      for (const { field, bytes } of blocks) {
+        const block = valueOrThrow(decodeBlock(field, bytes), `${field} in ${day.key}`);
+        if (block.kind === 'lines') counts.addPacked(block.fingerprints);
+      }
+      day.hours.set(hour, counts);
+      return counts;
+    }
+  }
+
+  const readBefore = new Map<number, CountedDay>();
+
+  async function compare(hour: number) {
+    const start = (hour - (hour % 24)) * SECONDS.hour;
+    const reading = days.get(start) ?? readDay(start, readBefore.get(start));
+    days.set(start, reading);
+    const day = await reading;
+    readBefore.set(start, day);
+    return [hour, { day, counts: day.hours.get(hour) ?? (await readHour(day, hour)) }] as const;
+  }
+
+  return {
+    async comparisonFor(lines: LogLine[], furtherTimes: number[] = []): Promise<Comparison> {
+      const wanted = new Set(furtherTimes.map(hourOf));
+      let latest = NaN;
+      for (const { parsed } of lines)
+        if (typeof parsed !== 'string' && parsed.time !== latest) wanted.add(hourOf((latest = parsed.time)));
+      const comparison = new Map(await Promise.all([...wanted].map(compare)));
+
+      const held = [...readBefore.values()].map(({ hours }) => hours);
+      const size = held.flatMap((hours) => [...hours.values()]).reduce((sum, counts) => sum + counts.size, 0);
+      for (const hours of size > MOST_FINGERPRINTS ? held : [])
+        for (const hour of hours.keys()) if (!wanted.has(hour)) hours.delete(hour);
+      return comparison;
+    },
+    /** Has each day read again, since others go on counting. Fingerprints are kept while its revision is the same. */
+    refresh: (): void => {
+      days = new Map();
+      oldLogs.clear();
+    },
+    /** Whether the day of this time is known to have no lines of logs. */
+    isKnownEmpty(time: number): boolean {
+      const day = readBefore.get(time - (time % DAY_SECONDS));
+      return day?.revision === '' && day.oldLogs.length === 0;
+    },
+  };
+}
