@@ -1,13 +1,14 @@
 // Slow, so not a part of `npm test`: `npm run test:packages` builds the packages and then runs this.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { chromium } from 'playwright-core';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { listedTitles, testServer } from '../e2e/fixtures';
 import { asLog, logLine } from '../support/log-lines';
+import { encoded, fromPhone, scene } from '../support/pictures';
 import { freePort, until } from '../support/redis-server';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import { visit } from '../support/site';
@@ -21,6 +22,8 @@ const blog = wxrFile([
   { id: 3, tags: ['c'] },
 ]);
 const log = scratchFile('access.log', asLog([logLine('/packaged'), logLine('/packaged')]));
+const illustrated = path.dirname(scratchFile('post.md', '---\ntitle: Quay\n---\n![](quay.avif)'));
+writeFileSync(path.join(illustrated, 'quay.avif'), fromPhone(encoded(scene(600, 400), 'avif'), 'avif'));
 const app = scratchFolder();
 const program = path.join(app, 'rubric-desktop');
 
@@ -74,6 +77,17 @@ it('the unpacked app imports a blog and a log, and answers a tag query', async (
   await expect.poll(() => listedTitles(page)).toEqual(['Post 3', 'Post 1']);
 });
 
+it('the unpacked app prepares pictures', async () => {
+  const { page, goTo, dropFiles } = await openPackagedApp();
+  await page.getByRole('button', { name: 'Import a blog' }).click();
+  await page.getByRole('button', { name: 'Choose files…' }).waitFor();
+  await dropFiles(illustrated);
+  await page.getByText('Imported 1 post').waitFor();
+  await goTo('Media');
+  await page.getByText('quay.avif').click();
+  expect(await page.getByRole('complementary').textContent()).toContain('600 × 400 pixels');
+});
+
 it('without a Redis server it says how to get one, and still connects elsewhere', async () => {
   const local = await openPackagedApp({ PATH: scratchFolder() });
   expect(await local.page.getByText('No Redis server is installed').first().textContent()).toContain(
@@ -93,7 +107,7 @@ it('has its fuses set, and carries the licences', async () => {
   ];
   expect(fuses.map((fuse) => String.fromCharCode(wire[FuseV1Options[fuse]]))).toEqual(['0', '0', '0', '1']);
   const licences = readFileSync(path.join(app, 'third-party-licences.md'), 'utf8');
-  for (const name of ['## react ', '## ioredis ', 'DB-IP']) expect(licences).toContain(name);
+  for (const name of ['## react ', '## ioredis ', 'DB-IP', 'libvips']) expect(licences).toContain(name);
 });
 
 it.each([
@@ -127,6 +141,9 @@ it.each([
     expect(rubric('import', blog)).toMatchObject({ posts: 3 });
     expect(rubric('ingest', log, '--site', 'blog')).toMatchObject({ pageViews: 2 });
     expect(rubric('articles', '(a AND b) OR c')).toMatchObject({ total: 2 });
+
+    expect(rubric('import', illustrated)).toMatchObject({ images: 1 });
+    expect(rubric('media')).toMatchObject({ items: [{ width: 600 }] });
 
     rubric('links', 'add', 'https://example.com/far', '--code', 'go');
     const port = await freePort();

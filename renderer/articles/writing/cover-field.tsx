@@ -1,4 +1,4 @@
-import { Button, Group, Image, Input, Stack, Text, TextInput } from '@mantine/core';
+import { Button, CloseButton, Group, Image, Input, Stack, Text, TextInput } from '@mantine/core';
 import { useEffect, useRef } from 'react';
 import { BLANK_ARTICLE, type ArticleFields } from '../../../common/article';
 import { chooseFromLibrary } from '../../media/choose-from-library';
@@ -34,7 +34,16 @@ export function CoverField({ cover, onChange }: { cover: Cover; onChange: (cover
         add(event.dataTransfer.files[0]).catch(notifyFailure);
       }}
     >
-      <Input.Label component="div">Cover</Input.Label>
+      <Group justify="space-between">
+        <Input.Label component="div">Cover</Input.Label>
+        {cover.src && (
+          <CloseButton
+            size="sm"
+            aria-label="Remove the cover"
+            onClick={() => onChange(BLANK_ARTICLE.cover)}
+          />
+        )}
+      </Group>
       {cover.src.startsWith('/media/') ? (
         <Image src={cover.src} alt={cover.alt} radius="md" h={120} decoding="async" />
       ) : (
@@ -52,16 +61,6 @@ export function CoverField({ cover, onChange }: { cover: Cover; onChange: (cover
         <Button variant="default" size="compact-sm" onClick={() => void reuse()}>
           Library…
         </Button>
-        {cover.src && (
-          <Button
-            variant="subtle"
-            color="gray"
-            size="compact-sm"
-            onClick={() => onChange(BLANK_ARTICLE.cover)}
-          >
-            Remove
-          </Button>
-        )}
       </Group>
       {cover.src &&
         (['alt', 'caption'] as const).map((part) => (
@@ -70,7 +69,7 @@ export function CoverField({ cover, onChange }: { cover: Cover; onChange: (cover
             size="xs"
             dir="auto"
             aria-label={part === 'alt' ? 'Description of the cover' : 'Caption of the cover'}
-            placeholder={part === 'alt' ? 'Describe it for those who cannot see it' : 'Caption'}
+            placeholder={part === 'alt' ? 'Alt text' : 'Caption'}
             maxLength={2000}
             value={cover[part]}
             onChange={({ target }) => onChange({ ...cover, [part]: target.value })}
