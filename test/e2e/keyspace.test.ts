@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Locator } from 'playwright-core';
 import { afterEach, expect, test } from 'vitest';
 import { expectAccessible, tabTo } from '../support/accessibility';
+import { backupFile } from '../support/backup-file';
 import { rubricJson } from '../support/cli';
 import { useDatabase } from '../support/database';
 import { scratchFolder } from '../support/scratch';
@@ -29,9 +30,10 @@ async function openKeyspace(view?: string) {
 test('a sample site that was broken with redis-cli is repaired to a clean check', async () => {
   await rubricJson(['sample'], fixture);
   redisCli('DEL', 'article:header:sample-1');
+  redisCli('ZADD', 'article:index:date', '1', 'ghost');
   redisCli('ZREM', 'article:index:views', 'sample-2');
   redisCli('ZADD', 'article:index:comment_count', '999', 'sample-3');
-  redisCli('SET', 'short:gone:visits', '12');
+  redisCli('MSET', 'short:gone:visits', '12', 'short:gone:details', '{"version":1}');
   redisCli('ZADD', 'blog:daily:2026:01:31', '5', '/');
   const body = await fixture.database.redis.get('article:content:sample-1');
 
@@ -46,7 +48,7 @@ test('a sample site that was broken with redis-cli is repaired to a clean check'
   const plan = await page.getByRole('dialog').innerText();
   for (const kind of [
     'Body, no header',
-    'Id, no header',
+    'Leads nowhere',
     'Index disagrees',
     'Comment count',
     'Statistics, no link',
@@ -208,4 +210,17 @@ test('a backup is made and restored in the window, which asks before it overwrit
   await button('Restore and overwrite 1 key').click();
   await page.getByText('Restored 2 keys').waitFor();
   expect(await redis.mget('a', 'b')).toEqual(['saved', 'saved']);
+});
+
+test('the window asks before an empty database replaces a backup', async () => {
+  const file = backupFile([{ key: 'a', content: { type: 'string', value: '1' } }]);
+  const before = readFileSync(file);
+  const { page, button } = await openKeyspace('Backup');
+  await window.chooseFiles(file);
+  await button('Back up…').click();
+  await textOf(page.getByRole('dialog')).toContain('is empty');
+  expect(readFileSync(file)).toEqual(before);
+
+  await button('Replace it').click();
+  await page.getByText('Saved 0 keys').waitFor();
 });

@@ -124,12 +124,18 @@ describe.each(['one server', 'a cluster'])('the documented rules on %s', (topolo
 
   it('let an operator see everything, and change nothing', async () => {
     const operator = as('operator');
-    const top = ['top', '--site', 'example.org', '--from', '2015-05-01', '--to', '2015-05-31'];
+    await rubricJson(['users', 'add', 'owner@example.org'], { ...deployment, input: 'a password' });
+    await rubricJson(['links', 'add', 'https://example.org/', '--code', 'seen'], deployment);
+    await rubricJson(
+      ['ingest', scratchFile('access.log', asLog([logLine('/')])), '--site', 'seen'],
+      deployment,
+    );
+    const top = ['top', '--site', 'seen', '--from', '2015-05-01', '--to', '2015-05-31'];
     const backup = ['backup', `${scratchFolder()}/site.jsonl.gz`];
     for (const args of [
       ['articles', 'new OR NOT old'],
-      ['links', 'list', '--owner', 'a@example.org'],
-      ['links', 'stats', 'kept'],
+      ['links', 'list', '--owner', 'owner@example.org'],
+      ['links', 'stats', 'seen'],
       top,
       ['schema'],
       backup,

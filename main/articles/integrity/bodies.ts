@@ -144,11 +144,6 @@ export async function orphanContent(
     key,
     message: 'No header points at this body.',
     evidence: [hasType(key, 'string'), isAbsent(keys.articleHeader(id))],
-    repair: articleRepair(
-      database,
-      id,
-      `Make it an unpublished article, "${header.title.slice(0, 80)}"${kept}.`,
-      writes,
-    ),
+    repair: articleRepair(database, id, `Give it an unpublished header${kept}.`, writes),
   };
 }

@@ -1,5 +1,7 @@
 // A scheduled backup that has lost its REDIS_URL, or whose database was wiped, must not destroy the last good one.
 import { open } from 'node:fs/promises';
+import path from 'node:path';
+import { counted } from '../../../common/counted';
 import { RubricError } from '../../../common/errors';
 import { unlessRefused } from '../../failures';
 import type { Database } from '../../redis/database';
@@ -72,7 +74,7 @@ async function reasonToKeep(database: Database, file: string): Promise<string | 
   // A backup of release 0.1.0 does not name its database, so there the keys are all the proof.
   const needed = earlier ? Math.min(found.length, 1) : found.length / 2;
   if (kept >= needed) return undefined;
-  return `seems to be a backup of another database: the one at ${source.address} has ${kept} of the ${found.length} keys that were compared`;
+  return `seems to be a backup of another database: the one at ${source.address} has ${kept} of the ${counted(found.length, 'key')} compared`;
 }
 
 export async function checkReplacing(database: Database, file: string): Promise<void> {
@@ -80,5 +82,5 @@ export async function checkReplacing(database: Database, file: string): Promise<
     if (thrown instanceof NewerBackupError) return 'is a backup that a newer Rubric made';
     throw thrown;
   });
-  if (reason) throw new RubricError('conflict', `${file} ${reason}. It was left as it is.`);
+  if (reason) throw new RubricError('conflict', `${path.basename(file)} ${reason}. It was left as it is.`);
 }
