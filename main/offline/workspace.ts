@@ -37,7 +37,7 @@ export interface WorkspaceSettings {
 
 export type Workspace = Awaited<ReturnType<typeof openWorkspace>>;
 
-/** An editor's desk for one server: drafts, the mirror and images on disk, and the sync between them and Redis. */
+/** What this computer keeps for one server: drafts, the mirror and images on disk, and the sync between them and Redis. */
 export async function openWorkspace({ dataFolder, server, database, onChange }: WorkspaceSettings) {
   const folder = path.join(
     dataFolder,
@@ -136,7 +136,8 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
         },
         () => Promise.resolve(),
       );
-      const [entry, draft] = [entries.get(id), drafts.get(id)];
+      const entry = entries.get(id);
+      const draft = drafts.get(id);
       return {
         synced: entry && { ...entry.header, version: entry.version },
         pending: draft && (await pending(draft)),
@@ -163,7 +164,8 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
       const { previous = lastEdit?.id === given.id ? lastEdit.fields : undefined } = given;
       if (previous === undefined)
         throw new RubricError('conflict', 'The text before this edit is not known.');
-      const edit = (lastEdit = { ...given, previous });
+      const edit = { ...given, previous };
+      lastEdit = edit;
       await setDraft(edit.id, afterEdit(drafts.get(edit.id), edit)).finally(
         () => edit.release && void sync.send(),
       );
