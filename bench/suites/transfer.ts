@@ -21,10 +21,10 @@ const PARSERS = {
   sax: `const parser = require('sax').parser(true);
     fs.createReadStream(process.argv[1], 'utf8').on('data', (text) => parser.write(text)).on('end', () => parser.close())`,
   'JSON.parse': `JSON.parse(fs.readFileSync(process.argv[1], 'utf8'))`,
-  'yaml and markdown-it': `const [yaml, markdown] = [require('yaml'), require('markdown-it')({ html: true, linkify: true })];
+  'js-yaml and markdown-it': `const [yaml, markdown] = [require('js-yaml'), require('markdown-it')({ html: true, linkify: true })];
     for (const name of fs.readdirSync(process.argv[1] + '/posts')) {
       const [, matter, text] = fs.readFileSync(process.argv[1] + '/posts/' + name, 'utf8').split('---\\n');
-      yaml.parse(matter), markdown.render(text);
+      yaml.load(matter), markdown.render(text);
     }`,
 };
 
@@ -119,7 +119,7 @@ export const suite: Suite = async function* ({ scale, random }) {
     { name: 'WordPress classic', make: () => wordPressFile(posts, 'classic'), parser: 'sax', rounds },
     { name: 'WordPress blocks', make: () => wordPressFile(posts, 'block'), parser: 'sax', rounds },
     { name: 'Ghost', make: () => ghostJsonFile(posts), parser: 'JSON.parse', rounds },
-    { name: 'Markdown', make: () => markdownFolder(posts), parser: 'yaml and markdown-it', rounds: 1 },
+    { name: 'Markdown', make: () => markdownFolder(posts), parser: 'js-yaml and markdown-it', rounds: 1 },
   ];
   const server = await startRedis();
   try {

@@ -30,6 +30,7 @@ it.each([
 it.each([
   ['pieces of markup', `${'- '.repeat(10)}a\n`.repeat(150_000)],
   ['pieces of markup', '*a '.repeat(1_300_000)],
+  ['@ signs', ' a@b.co'.repeat(500_000)],
   ['lines', '\n'.repeat(3_900_000)],
 ])('skips a Markdown file with too many %s (%#)', async (message, text) => {
   const { status, stdout } = await underSmallHeap(
@@ -41,7 +42,7 @@ it.each([
 
 it.each([
   ['1,000,000 values', '', () => `[${'{},'.repeat(1e7)}{}]`],
-  ['100,000 lines and values', `more: [${'[],'.repeat(6e6)}]\n`, () => '[]'],
+  ['1,000,000 lines and values', `more: [${'[],'.repeat(6e6)}]\n`, () => '[]'],
 ])('skips an exported article with more than %s', async (message, matter, comments) => {
   const folder = scratchSite({
     'rubric-export.json': '{"version":1,"posts":0,"pages":0,"comments":0,"images":0}',
@@ -50,6 +51,22 @@ it.each([
   });
   const { status, stdout } = await underSmallHeap('import', folder);
   expect([status, stdout]).toEqual([0, expect.stringContaining(message)]);
+});
+
+it('reads an exported article whose header has a value of 16 MB', async () => {
+  const folder = scratchSite({
+    'rubric-export.json': '{"version":1,"posts":0,"pages":0,"comments":0,"images":0}',
+    'posts/a.html': `---\nrubric: 1\nid: a\nkind: post\nstatus: draft\nheader:\n  - ["k", "${'a'.repeat(16e6)}"]\n---\n`,
+  });
+  expect((await underSmallHeap('import', folder)).stdout).toContain('1 created');
+});
+
+it('reads an excerpt with hundreds of unclosed tags before thousands of paragraphs', async () => {
+  const unclosed = Array.from({ length: 400 }, (_, id) => `<b id=${id}>`).join('');
+  const more = `<excerpt:encoded><![CDATA[<p>${unclosed}${'<p>a'.repeat(3000)}]]></excerpt:encoded>`;
+  expect((await underSmallHeap('import', scratchFile('a.xml', wxr([{ id: 1, more }])))).stdout).toContain(
+    '1 created',
+  );
 });
 
 it.each([0, 40])('refuses a row of 20 million commas after %i rows of links', async (rows) => {

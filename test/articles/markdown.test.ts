@@ -159,10 +159,8 @@ it('reads nothing outside the folder', async () => {
 });
 
 it.each([
-  [
-    '---\ntitle: a: b\n---\n',
-    'YAML is broken (Nested mappings are not allowed in compact mappings at line 2',
-  ],
+  ['---\ntitle: a: b\n---\n', 'YAML is broken (bad indentation of a mapping entry at line 2'],
+  ['---\na: &a [*a]\n---\n', 'nests more than 64 deep'],
   ['+++\ntitle = a\n+++\n', 'TOML is broken'],
   ['---\ntitle: a\n', 'does not end'],
   ['', 'is empty'],
@@ -176,6 +174,15 @@ it.each([
     created: 1,
     skipped: [{ item: 'a.md', reason: expect.stringContaining(reason) }],
   });
+});
+
+it("reads YAML's merges, tags and repeated names", async () => {
+  await load(
+    scratchSite({
+      'a.md': post('base: &base {author: Desk}\n<<: *base\ntitle: A\ntitle: !!str 2\ntags: !set [b]'),
+    }),
+  );
+  expect(await at('/posts/a')).toMatchObject({ author: 'Desk', title: '2', tags: ['b'] });
 });
 
 it('reads a file saved on Windows as the same', async () => {

@@ -1,5 +1,5 @@
 import { parse as parseToml } from 'smol-toml';
-import { parse as parseYaml } from 'yaml';
+import { parseYaml } from '../../yaml';
 import { refuse } from './item-faults';
 
 /** Front matter or a site's configuration. Names are in lower case, as Hugo takes them. */
@@ -7,8 +7,8 @@ export type Settings = Map<string, unknown>;
 
 export const LONGEST_FRONT_MATTER = 200_000;
 
-/** The parsers take about a kilobyte of memory for each. */
-const MOST_MARKS = 100_000;
+/** Parsing takes many times the memory of a short value. */
+const MOST_MARKS = 1_000_000;
 
 const isRecord = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
@@ -36,13 +36,13 @@ export function mergeSettings(under: Settings, over: Settings): Settings {
   return merged;
 }
 
-/** Parses data and runs nothing. YAML's values all stay text, so that a title `1.10` or a tag `no` is what it says. */
+/** Parses data and runs nothing. */
 export function parseData(text: string, language: 'yaml' | 'toml'): unknown {
   if (text.length > MOST_MARKS && text.split(/[\n,[{]|[-?:] /, MOST_MARKS + 1).length > MOST_MARKS)
     refuse(`Its ${language.toUpperCase()} has more than ${MOST_MARKS.toLocaleString()} lines and values.`);
   try {
     if (language === 'toml') return parseToml(text, { integersAsBigInt: 'asNeeded' });
-    return parseYaml(text, { schema: 'failsafe', uniqueKeys: false, merge: true, logLevel: 'error' });
+    return parseYaml(text);
   } catch (error) {
     const { message, line } = error as Error & { line?: number };
     const problem = (message.split('\n')[0] ?? '').replace(/:$/, '') + (line ? ` at line ${line}` : '');

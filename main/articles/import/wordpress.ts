@@ -5,7 +5,7 @@ import { htmlToText } from '../../../common/html-text';
 import { canonicalPath } from '../../../common/slug';
 import type { Comment } from '../comments';
 import { importedId } from './imported-id';
-import { orSkipped } from './item-faults';
+import { orSkipped, refuse } from './item-faults';
 import type { SourceEntry } from './source';
 import { restrictionOf, whyNoPublicComment } from './wordpress-access';
 import { resolveBlocks } from './wordpress-blocks';
@@ -42,7 +42,18 @@ const NOT_ARTICLES = new Map([
 
 const SHORTCODE = /\[(gallery|audio|video|embed|playlist|wpvideo|youtube|contact-form[\w-]*)[\s\]]/;
 
-const plainLine = (html: string) => htmlToText(html).replace(/\s+/g, ' ');
+/** WordPress itself keeps a comment to 65,525 characters. */
+const LONGEST_FIELD = 100_000;
+/** A parser opens each of these again in every later paragraph until it is closed, so their number would multiply. */
+const FORMATTING_TAG = /(?<=<\/?)(a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])/gi;
+
+function plainText(html: string): string {
+  if (html.length > LONGEST_FIELD)
+    refuse(`A title, excerpt, name or comment has more than ${LONGEST_FIELD.toLocaleString()} characters.`);
+  return htmlToText(html.replace(FORMATTING_TAG, 'span'));
+}
+
+const plainLine = (html: string) => plainText(html).replace(/\s+/g, ' ');
 
 /** Drafts have no time in UTC, only `0000-00-00`; their local time then has to do. */
 function dateOf(element: Element, name: string): number | undefined {
@@ -69,7 +80,7 @@ function* readComments(item: Element, name: string, comments: Comment[]): Genera
       author: plainLine(field(element, 'wp:comment_author')),
       email: field(element, 'wp:comment_author_email'),
       date: dateOf(element, 'wp:comment_date') ?? 0,
-      text: htmlToText(field(element, 'wp:comment_content')),
+      text: plainText(field(element, 'wp:comment_content')),
       approved: field(element, 'wp:comment_approved') === '1',
     });
   }
@@ -152,7 +163,7 @@ function* readItem(element: Element, item: string, site: Site): Generator<Source
   );
   const tags = terms.map(({ text }) => plainLine(text));
   const author = site.authors.get(login) ?? login;
-  const excerpt = htmlToText(field(element, 'excerpt:encoded'));
+  const excerpt = plainText(field(element, 'excerpt:encoded'));
   const commentTexts = comments.flatMap((comment) => [comment.author, comment.text]);
   if ([title, body, author, excerpt, ...tags, ...commentTexts].some((text) => text.includes('\ufffd')))
     yield { notice: remark('It has bytes that are not UTF-8. Each stands as \ufffd.') };

@@ -11,6 +11,8 @@ markdown.linkify.set({ fuzzyLink: false });
 /** A token takes a few hundred bytes, and one character of the text can make several. */
 const MOST_TOKENS = 400_000;
 const MOST_LINES = 200_000;
+/** E-mail addresses become links in a later pass, whose tokens are not counted. */
+const MOST_AT_SIGNS = 50_000;
 
 function countToken(env: unknown) {
   const counts = env as { tokens: number };
@@ -50,6 +52,8 @@ markdown.core.ruler.after('block', 'heading-ids', ({ tokens }) => {
 export function renderMarkdown(text: string, note: (reason: string) => void): string {
   if (text.split('\n', MOST_LINES + 1).length > MOST_LINES)
     refuse(`It has more than ${MOST_LINES.toLocaleString()} lines.`);
+  if (text.split('@', MOST_AT_SIGNS + 2).length > MOST_AT_SIGNS + 1)
+    refuse(`It has more than ${MOST_AT_SIGNS.toLocaleString()} @ signs.`);
   return markdown.render(text, { tokens: 0, note });
 }
 
