@@ -39,6 +39,7 @@ const NEEDS = {
   test: [
     program('xvfb-run', { apt: 'xvfb', dnf: 'xorg-x11-server-Xvfb', pacman: 'xorg-server-xvfb' }),
     program('xauth', { apt: 'xauth', dnf: 'xorg-x11-xauth', pacman: 'xorg-xauth' }),
+    program('unshare', { apt: 'util-linux', dnf: 'util-linux', pacman: 'util-linux' }),
     program('nginx', { ...everywhere('nginx'), apt: 'nginx-light', service: 'nginx' }),
     program('rsyslogd', { ...everywhere('rsyslog'), service: 'rsyslog' }),
     program('sshd', {

@@ -8,10 +8,12 @@ import { putArticle, typeBlogByHand } from '../support/articles';
 import { useDatabase } from '../support/database';
 import { buildSite, POST } from './small-site';
 
+/** A field that each reader of a hash looks at. */
+const FIELDS = ['title', 'password', 'version', 'details', 'rows:1:4:ab'];
 const JUNK = {
   string: ['set', 'junk'],
   hyperloglog: ['set', 'junk'],
-  hash: ['hset', 'title', 'junk', 'password', 'junk', 'version', 'junk'],
+  hash: ['hset', ...FIELDS.flatMap((field) => [field, 'junk'])],
   list: ['rpush', 'junk'],
   set: ['sadd', 'junk'],
   zset: ['zadd', 1, 'junk'],
@@ -35,10 +37,11 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
     );
 
   /** A key of each declaration. Those that begin with a variable part need a day to be recognised. */
-  const everyKey = () =>
+  const everyKey = (mediaName = 'x') =>
     layoutOf(fixture.database).shapes.map((shape) => {
-      const key = shape.build(`${shape.name}-x`, '2026:01:31', 'z');
-      return { shape, key: shape.parse(key) ? key : shape.build(`${shape.name}-x`, 'y', 'z') };
+      const first = shape.template.startsWith('media:') ? mediaName : `${shape.name}-x`;
+      const key = shape.build(first, '2026:01:31', 'z');
+      return { shape, key: shape.parse(key) ? key : shape.build(first, 'y', 'z') };
     });
 
   test('each declared key is reported when it has another type', async () => {
@@ -55,7 +58,7 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
   test('each declared key is reported in turn when it holds junk, or has lost its expiry', async () => {
     const { database } = fixture;
     const { keyRules } = integrityRules(database);
-    for (const { shape, key } of everyKey()) {
+    for (const { shape, key } of everyKey(`${'0'.repeat(64)}.png`)) {
       await put(key, shape.type);
       const kinds = (await check()).findings.filter((finding) => finding.key === key).map(({ kind }) => kind);
       const { inspect, collect, isCount } = keyRules[shape.name];
