@@ -44,7 +44,11 @@ console.log(
     : table(
         ['What', 'Size', 'Rubric', 'Baseline', 'Ratio', 'Target', ''],
         rows.map(({ name, size, measured, baseline, ratio, target, met }) => [
-          ...[name, size, measured, baseline, times(ratio)],
+          name,
+          size,
+          measured,
+          baseline,
+          times(ratio),
           ...(target === null ? ['', ''] : [times(target), met ? 'met' : 'MISSED']),
         ]),
       ),

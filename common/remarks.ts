@@ -2,7 +2,8 @@ import { counted } from './counted';
 
 /** "3 posts, 0 pages and 1 comment", and images if there are any. */
 export function describeContents(found: Record<'posts' | 'pages' | 'comments' | 'images', number>): string {
-  const [posts, pages] = [counted(found.posts, 'post'), counted(found.pages, 'page')];
+  const posts = counted(found.posts, 'post');
+  const pages = counted(found.pages, 'page');
   const comments = counted(found.comments, 'comment');
   return found.images > 0
     ? `${posts}, ${pages}, ${comments} and ${counted(found.images, 'image')}`

@@ -29,7 +29,8 @@ export function seededRandom(seed: number): Random {
       const cumulative = items.map((_, rank) => (total += 1 / (rank + 1)));
       return () => {
         const target = next() * total;
-        let [low, high] = [0, items.length - 1];
+        let low = 0;
+        let high = items.length - 1;
         while (low < high) {
           const middle = (low + high) >> 1;
           if ((cumulative[middle] ?? total) < target) low = middle + 1;

@@ -54,7 +54,8 @@ export function parseExpression(source: string, limits = EXPRESSION_LIMITS): Exp
     );
   }
   const tokens = tokenize(source);
-  let [position, tags] = [0, 0];
+  let position = 0;
+  let tags = 0;
 
   function fail(problem: string): never {
     const { from, to } = tokens[position] ?? { from: source.length, to: source.length };

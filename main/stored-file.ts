@@ -1,7 +1,6 @@
 import { mkdir, readFile, rename } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { z } from 'zod';
 import { RubricError } from '../common/errors';
 import type { StoredFormat } from '../common/stored-format';
 
@@ -15,16 +14,6 @@ export async function writePrivateFile(file: string, content: string | Buffer): 
 export function unlessMissing(error: unknown): undefined {
   if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
   return undefined;
-}
-
-/** Reads one of Rubric's own JSON files; `undefined` if it does not exist. */
-export async function readStoredFile<Schema extends z.ZodType>(file: string, schema: Schema) {
-  const text = await readFile(file, 'utf8').catch(unlessMissing);
-  try {
-    return text === undefined ? undefined : schema.parse(JSON.parse(text));
-  } catch (cause) {
-    throw new RubricError('bad-input', `${file} is damaged, or was written by a newer Rubric.`, { cause });
-  }
 }
 
 /** Reads a JSON file of a stored format; `undefined` if it does not exist. */

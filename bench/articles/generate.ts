@@ -25,7 +25,8 @@ export async function generateArticles(
   count: number,
   words: number,
 ) {
-  const [tag, word] = [random.zipf(TAGS), vocabulary(random)];
+  const tag = random.zipf(TAGS);
+  const word = vocabulary(random);
   const heavyTailed = (scale: number) => Math.floor(scale / (1 - random.next()) ** 0.8) - scale;
   await redis.hset(
     keys.articleTagNames(),
@@ -35,7 +36,8 @@ export async function generateArticles(
   for (const batch of batches([...Array(count).keys()], 500)) {
     const writes = batch.flatMap((number) => {
       const id = `${random.integer(0, 2 ** 31).toString(16)}-${number}`;
-      const [date, tags] = [random.integer(1.2e9, 1.75e9), [...new Set([tag(), tag(), tag()])]];
+      const date = random.integer(1.2e9, 1.75e9);
+      const tags = [...new Set([tag(), tag(), tag()])];
       const scores = { date, comments: heavyTailed(3), likes: heavyTailed(10), views: heavyTailed(200) };
       const header = {
         title: `${word()} ${word()} ${word()}`,

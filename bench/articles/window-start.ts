@@ -33,7 +33,8 @@ export async function windowStart(url: string): Promise<Row> {
      app.whenReady().then(() => new BrowserWindow({ width: 1280, height: 820 }).loadURL('data:text/html,<p>blank'));`,
   );
   const env = { REDIS_URL: url, RUBRIC_DATA_DIR: scratchFolder() };
-  const [ours, bare]: [number[], number[]] = [[], []];
+  const ours: number[] = [];
+  const bare: number[] = [];
   for (let round = 0; round < 7; round++) {
     bare.push(await timeToElement(blank, {}, 'p'));
     ours.push(await timeToElement('.', env, '[role=row] [dir=auto]'));

@@ -23,7 +23,8 @@ const RARE = '(tag190 AND tag195) OR tag200';
 
 /** The first page by Rubric and by the recipe, in turns. The recipe's stored sets are dropped outside its time. */
 async function againstRecipe(database: Database, expression: string, order: Order, rounds: number) {
-  const [ours, recipes]: [number[], number[]] = [[], []];
+  const ours: number[] = [];
+  const recipes: number[] = [];
   for (let round = 0; round < rounds; round++) {
     const start = performance.now();
     const recipe = await runRecipe(
@@ -43,7 +44,8 @@ async function againstRecipe(database: Database, expression: string, order: Orde
       deepStrictEqual(page, recipe.page);
     }
   }
-  const [time, recipe] = [median(ours), median(recipes)];
+  const time = median(ours);
+  const recipe = median(recipes);
   return {
     time,
     recipe,

@@ -26,7 +26,8 @@ async function weigh(
   const database = await openDatabase(server);
   const names = Object.keys(keyShapes) as (keyof typeof keyShapes)[];
   const further = names.filter((shape) => !('base' in keyShapes[shape])).map((shape) => database.keys[shape]);
-  let [all, base] = [0, 0];
+  let all = 0;
+  let base = 0;
   try {
     await fill(database);
     for await (const keys of scanKeys(database, '*')) {
@@ -51,7 +52,8 @@ async function weigh(
 
 export const suite: Suite = async function* ({ scale, random }) {
   const numbers = (count: number) => [...Array(count).keys()];
-  const [tag, word] = [random.zipf(numbers(200).map((rank) => `tag${rank}`)), vocabulary(random)];
+  const tag = random.zipf(numbers(200).map((rank) => `tag${rank}`));
+  const word = vocabulary(random);
   const words = (count: number) => Array.from({ length: count }, word).join(' ');
 
   const today = Math.floor(Date.now() / 1000 / DAY_SECONDS);
@@ -74,7 +76,9 @@ export const suite: Suite = async function* ({ scale, random }) {
   }
   yield weigh('a link', 20_000 * scale, (database) => addLinks(database, 20_000 * scale));
 
-  const [links, days, headers] = [100 * scale, 30, sampleHeaders(random)];
+  const links = 100 * scale;
+  const days = 30;
+  const headers = sampleHeaders(random);
   yield weigh("a link's day of 20 clicks", links * days, async (database) => {
     const recorder = startClickRecorder(database);
     for (const link of await addLinks(database, links)) {

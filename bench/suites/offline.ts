@@ -19,7 +19,8 @@ const kilobytes = (bytes: number) => `${Math.round(bytes / 1000).toLocaleString(
 export const suite: Suite = async function* ({ scale, random }) {
   const server = await startRedis();
   const proxy = await startLossyProxy(server.port);
-  const [direct, proxied] = [await openDatabase({ url: server.url }), await openDatabase({ url: proxy.url })];
+  const direct = await openDatabase({ url: server.url });
+  const proxied = await openDatabase({ url: proxy.url });
   let connected: Database | undefined = proxied;
   await generateArticles(direct, random, 10_000 * scale, WORDS);
   const workspace = await openWorkspace({
@@ -44,7 +45,8 @@ export const suite: Suite = async function* ({ scale, random }) {
       elapsedMs(() =>
         browsePage(workspace, { query: { ...DEFAULT_QUERY, expression }, search }, { offset: 0, limit: 100 }),
       );
-    const [searches, queries]: [number[], number[]] = [[], []];
+    const searches: number[] = [];
+    const queries: number[] = [];
     for (let round = 0; round < 40; round++) {
       searches.push(await ask('', round % 2 ? word() : `${word()} ${word()}`));
       queries.push(

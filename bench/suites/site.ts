@@ -64,7 +64,8 @@ async function againstBare(name: string, url: string, paths: string[], script: s
   } finally {
     bare.kill();
   }
-  const [ours, theirs] = [median(rates.rubric), median(rates.bare)];
+  const ours = median(rates.rubric);
+  const theirs = median(rates.bare);
   return {
     name,
     measured: perSecond(ours),

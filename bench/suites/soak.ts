@@ -32,7 +32,8 @@ function flatness(name: string, samples: { minute: number; megabytes: number }[]
     median(
       samples.filter(({ minute }) => minute >= from && minute < from + 2).map(({ megabytes }) => megabytes),
     );
-  const [early, late] = [around(WARM_UP_MINUTES), around(MINUTES - 2)];
+  const early = around(WARM_UP_MINUTES);
+  const late = around(MINUTES - 2);
   return {
     name: `${name}: memory at the end of ${MINUTES} minutes`,
     measured: `${Math.round(late)} MB`,
@@ -52,10 +53,8 @@ export const suite: Suite = async function* ({ scale, quick, random }) {
     ...(await list<{ url: string }>('articles')).items.map(({ url }) => url),
     ...(await list<{ code: string }>('links', 'list')).items.map(({ code }) => `/${code}`),
   ];
-  const [site, window] = [
-    await serveRubric(server.url, ['--trust-proxy', '127.0.0.1']),
-    await openWindow(server),
-  ];
+  const site = await serveRubric(server.url, ['--trust-proxy', '127.0.0.1']);
+  const window = await openWindow(server);
 
   const start = performance.now();
   const minute = () => (performance.now() - start) / 60_000;

@@ -55,7 +55,9 @@ async function* importing(
   const source = make();
   const found = statSync(source);
   const canParse = parser !== 'JSON.parse' || found.size < LONGEST_STRING;
-  const [imports, parses, peaks] = [[] as number[], [] as number[], [] as number[]];
+  const imports: number[] = [];
+  const parses: number[] = [];
+  const peaks: number[] = [];
   for (let round = 0; round < rounds; round++) {
     await server.call('flushall');
     const { time, megabytes } = await timeRubric(server, posts, 'import', source);

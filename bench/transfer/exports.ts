@@ -22,7 +22,8 @@ export interface Post {
 
 /** Posts of 800 words in 16 paragraphs, with three tags. */
 export function generatePosts(random: Random, count: number): Post[] {
-  const [word, tag] = [vocabulary(random), random.zipf(TAGS)];
+  const word = vocabulary(random);
+  const tag = random.zipf(TAGS);
   const words = (length: number) => Array.from({ length }, word).join(' ');
   const stock = Array.from({ length: 5000 }, (): Paragraph => [words(25), words(2), words(20), words(3)]);
   return Array.from({ length: count }, (_, index) => ({

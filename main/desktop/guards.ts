@@ -27,7 +27,8 @@ export function fileInside(folder: string, url: string): string | undefined {
 
 /** Node gives custom schemes no `origin`, so the parts are compared. */
 export function sameOrigin(url: string, trusted: string): boolean {
-  const [left, right] = [URL.parse(url), new URL(trusted)];
+  const left = URL.parse(url);
+  const right = new URL(trusted);
   return left?.protocol === right.protocol && left.host === right.host;
 }
 

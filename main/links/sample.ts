@@ -47,7 +47,8 @@ export const sampleAddress = (random: Random) =>
 
 /** A picker of what browsers and a chat program's preview send, the common ones more often. */
 export function sampleHeaders(random: Random) {
-  const [agent, referrer] = [random.zipf(AGENTS), random.zipf(REFERRERS)];
+  const agent = random.zipf(AGENTS);
+  const referrer = random.zipf(REFERRERS);
   return () => ({ agent: agent(), referrer: referrer() });
 }
 
@@ -70,7 +71,8 @@ export async function addSampleLinks(database: Database, random: Random) {
   );
 
   const recorder = startClickRecorder(database);
-  const [link, headers] = [random.zipf(links), sampleHeaders(random)];
+  const link = random.zipf(links);
+  const headers = sampleHeaders(random);
   const clients = Array.from({ length: 4000 }, () => sampleAddress(random));
   const regular = random.zipf(clients);
   for (let age = 0; age < DAYS; age++) {

@@ -101,7 +101,8 @@ function avifIfClean(file: Buffer): Buffer | undefined {
 export function stripMetadata(file: Buffer, format: PictureFormat): Buffer | undefined {
   if (format === 'webp') return stripWebp(file);
   if (format === 'avif') return avifIfClean(file);
-  return Buffer.concat([...{ jpg: jpegParts, png: pngParts, gif: gifParts }[format](file)]);
+  const partsOf = { jpg: jpegParts, png: pngParts, gif: gifParts }[format];
+  return Buffer.concat([...partsOf(file)]);
 }
 
 /** For the formats of which libvips reads only the first frame. */

@@ -18,7 +18,8 @@ const POSTS = 120;
 const DAY = 86_400;
 
 function samplePost(random: Random, number: number, titles: Set<string>): SourceArticle {
-  const [topic, second] = [random.pick(TOPICS), random.pick(TOPICS)];
+  const topic = random.pick(TOPICS);
+  const second = random.pick(TOPICS);
   let title;
   do title = headline(random, topic.things);
   while (titles.has(title));
@@ -42,7 +43,11 @@ function samplePost(random: Random, number: number, titles: Set<string>): Source
   return {
     id: `sample-${number}`,
     fields: {
-      ...{ ...BLANK_ARTICLE, status, title, date, author: 'The editors' },
+      ...BLANK_ARTICLE,
+      status,
+      title,
+      date,
+      author: 'The editors',
       excerpt: sentence(random, topic.things),
       tags: [topic.tag, ...(random.next() < 0.5 ? [second.tag] : []), random.pick(topic.narrower)],
       body: articleBody(random, topic.things, random.integer(4, 12)),

@@ -38,7 +38,8 @@ export function openCountries(file: string): (address: string) => string {
   const reader = openReader(file);
   // An answer holds for a whole range, so it is noted for each network in it, as a place in `codes`. That is much
   // faster than the database's tree. Most ranges are wide, and the table of /16 networks fits the processor's cache.
-  const [wide, narrow] = [new Uint8Array(2 ** 16), new Uint8Array(2 ** 24)];
+  const wide = new Uint8Array(2 ** 16);
+  const narrow = new Uint8Array(2 ** 24);
   const codes: (string | undefined)[] = [undefined];
   const indexOfCode = new Map<string, number>();
   const ofOther = remembered(1_000_000, (address) =>

@@ -18,7 +18,8 @@ export function usePages<Page extends { items: unknown[] }, Key extends QueryKey
     rowAt: (index: number): Page['items'][number] | undefined =>
       pages[numbers.indexOf(Math.floor(index / PAGE_SIZE))]?.data?.items[index % PAGE_SIZE],
     onView: (first: number, last: number) => {
-      const [from, to] = [Math.floor(first / PAGE_SIZE), Math.floor(last / PAGE_SIZE)];
+      const from = Math.floor(first / PAGE_SIZE);
+      const to = Math.floor(last / PAGE_SIZE);
       if (from !== firstInView || to !== lastInView) setInView([from, to]);
     },
   };

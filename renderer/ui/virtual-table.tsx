@@ -49,7 +49,8 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
     onScroll,
     scrollTo,
   } = useRowsInView(scroller, { count, rowHeight, headerHeight: HEADER_HEIGHT });
-  const [first, last] = [inView[0]?.index ?? 0, inView.at(-1)?.index ?? 0];
+  const first = inView[0]?.index ?? 0;
+  const last = inView.at(-1)?.index ?? 0;
   const onView = useEffectEvent(() => props.onView?.(first, last));
   useEffect(() => onView(), [first, last]);
 
@@ -63,7 +64,8 @@ export function VirtualTable<Row>(props: VirtualTableProps<Row>) {
       End: count,
       Home: -count,
     };
-    const [move, row] = [moves[event.key], rowAt(cursor)];
+    const move = moves[event.key];
+    const row = rowAt(cursor);
     if (move !== undefined) {
       const next = Math.max(0, Math.min(count - 1, cursor + move));
       setCursor(next);
