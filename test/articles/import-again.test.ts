@@ -54,6 +54,14 @@ it('adds new comments, but not one that a moderator has deleted', async () => {
   expect(await readComments(fixture.database, id)).toMatchObject([{ id: 'wp-2' }]);
 });
 
+it('unpublishes what is no longer public at its source, and names what an edit keeps published', async () => {
+  await load(wxrFile([{ id: 1 }, { id: 2 }]));
+  await putArticle(fixture.database, { id: (await at('/?p=2')).id, body: 'Mine' });
+  const { skipped } = await load(wxrFile([1, 2].map((id) => ({ id, status: 'private' }))));
+  expect(skipped).toEqual([{ item: 'post 2 "Post 2"', reason: expect.stringContaining('stays published') }]);
+  expect(await titlesOf(fixture.database)).toEqual(['Post 2']);
+});
+
 it('gives back a body that the server has lost', async () => {
   const file = wxrFile([{ id: 1 }]);
   await load(file);

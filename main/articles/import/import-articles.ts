@@ -93,6 +93,11 @@ async function storeBatch(
         report.comments += article.comments?.length ?? 0;
         if (outcome === 'created' || outcome === 'updated') written.push({ article, item });
         if (outcome !== 'kept') report[outcome]++;
+        else if (article.fields.status === 'draft' && before?.status === 'published')
+          report.skipped.push({
+            item,
+            reason: 'It has been edited here since, so it stays published, though its source is not public.',
+          });
         else report.skipped.push({ item, reason: 'It has been edited here since, so that text stays.' });
       } catch (error) {
         if (!(error instanceof RubricError && error.code === 'bad-input')) throw error;

@@ -11,7 +11,7 @@ const STYLES = new Map([
   ['none', '/:categories/:title:output_ext'],
 ]);
 
-export const jekyllSlug = (text: string) =>
+const jekyllSlug = (text: string) =>
   text
     .replace(/[^\p{M}\p{L}\p{Nd}]+/gu, '-')
     .replace(/^-|-$/g, '')
