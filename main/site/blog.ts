@@ -1,3 +1,4 @@
+import type { ServerResponse } from 'node:http';
 import formBody from '@fastify/formbody';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { decodeOrKeep } from '../../common/link-address';
@@ -29,6 +30,11 @@ function originOf({ protocol, host }: FastifyRequest): string {
 
 const notFound = (site: SiteContext) =>
   htmlAnswer(messagePage(site, 'Not found', 'There is nothing at this address.'), 404);
+
+/** A reader who waits for the server is not idle. With a listener for the timeout, Node drops nobody by itself. */
+function dropIfAnswered(this: ServerResponse) {
+  if (this.writableEnded) this.destroy();
+}
 
 /** Adds the blog, which answers every address that nothing else has. */
 export async function addBlog(
@@ -103,6 +109,7 @@ export async function addBlog(
     }
     // A client that has left has no address any more, and needs no answer.
     if (request.socket.destroyed) return void reply.hijack();
+    reply.raw.on('timeout', dropIfAnswered);
     const client = request.ip;
     const { frame, epoch } = await readState();
     const site = { frame, origin: frame.baseUrl || originOf(request), picturesOf: media.picturesOf };

@@ -51,7 +51,7 @@ test.each([
   ['of too many elements', '<br>'.repeat(100_001)],
 ])('a body %s is served as its words alone', async (_, intricate) => {
   const html = `<h2>One &lt;</h2><script>x()</script><!-- a > b -->${intricate}<p>two <i>and</i>\nthree`;
-  expect(await served(html)).toBe('<p>One &lt;</p><p>two and three</p>');
+  expect(await served(html)).toBe('<p>One &lt;</p><p>two and\nthree</p>');
 });
 
 test('a long body is served whole, and other work runs meanwhile', async () => {

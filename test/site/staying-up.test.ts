@@ -41,7 +41,9 @@ test('a page reads no waiting comment, and a like or a comment reads nothing abo
     await post('/posts/a', { action: 'comment', author: 'A', text: 'Hello' }, `192.0.2.${reader}`);
     expect(await text('/posts/a')).toMatch(new RegExp(`>0 likes<.*>${reader} likes?<`, 's'));
   }
-  expect(await redis.info('commandstats')).not.toMatch(/hkeys|hscan/);
+  expect(await redis.info('commandstats')).not.toContain('hkeys');
+  // The ids alone come to about 100 KB each time that they are read.
+  expect(await sent()).toBeLessThan(100_000);
 });
 
 test('no body stops a server with little memory: not on its page, in a list or in a feed', async () => {
@@ -79,7 +81,7 @@ test('a feed holds as many bodies as one article may have bytes, and summaries o
 
 test('a client that never reads its answers is dropped', async () => {
   await putArticle(fixture.database, { title: 'A', body: 'word '.repeat(200_000) });
-  const { url, text } = await serveBlog(fixture.database, { idleMs: 1000 });
+  const { url, text } = await serveBlog(fixture.database, { idleMs: 200 });
   await soon(() => text('/feed.xml').catch(String)).toContain('<entry>');
   const { host, port } = new URL(url);
   const client = connect(Number(port), '127.0.0.1').pause();
@@ -87,10 +89,17 @@ test('a client that never reads its answers is dropped', async () => {
   await once(client, 'connect');
   client.write(`GET /feed.xml HTTP/1.1\r\nHost: ${host}\r\n\r\n`.repeat(30));
   // A socket that is not read learns of its end only by writing, which is also a sign of life if done too often.
-  const poking = setInterval(() => client.write('\r\n'), 2500);
+  const poking = setInterval(() => client.write('\r\n'), 1000);
   onTestFinished(() => clearInterval(poking));
   const [error] = await once(client, 'error');
   expect(error.code).toMatch(/EPIPE|ECONNRESET/);
+});
+
+test('a reader who waits for the server is not dropped', async () => {
+  await putArticle(fixture.database, { title: 'A' });
+  const { get } = await serveBlog(fixture.database, { idleMs: 300 });
+  await fixture.database.redis.call('client', 'pause', 900);
+  expect((await get('/posts/a')).status).toBe(200);
 });
 
 test.each(['stopped', 'hung'])('with Redis %s, pages and links that were served stay up', async (fault) => {

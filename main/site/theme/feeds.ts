@@ -16,10 +16,12 @@ export const lastChangeOf = ({ date, updated }: Pick<Article, 'date' | 'updated'
 /** An entry's id is not its address, so a new slug does not bring the post to subscribers a second time. */
 async function entry({ origin, picturesOf }: SiteContext, post: Article, inFull: boolean) {
   const address = origin + hrefOf(post);
-  const summary = post.excerpt || (!inFull && openingOf(post.body));
-  const body =
+  const safe =
     inFull &&
     withFeedPictures(await safeBody(coverHtml(post.cover) + post.body, address), await picturesOf([post]));
+  // Escaping can make a body six times as long, and the feed escapes it once more.
+  const body = safe && safe.text.length <= 2 * MOST_FEED_CHARACTERS && safe;
+  const summary = post.excerpt || (!body && openingOf(post.body));
   return markup`<entry>
 <id>${origin}/#${encodeURIComponent(post.id)}</id>
 <title>${titleOf(post)}</title>

@@ -5,17 +5,18 @@ export class Markup {
 
 type Part = Markup | string | number | false | undefined | Part[];
 
-const ESCAPES: Partial<Record<string, string>> = {
-  '&': '&amp;',
-  '<': '&lt;',
-  '>': '&gt;',
-  '"': '&quot;',
-  "'": '&#39;',
-};
+/** Control characters that XML cannot hold in any form. */
+const UNWRITABLE = /[\uFFFE\uFFFF]|[^\P{Cc}\t\n\r]/gu;
 
-/** Also drops the control characters that XML cannot hold in any form. */
+/** One pass for each character, because `replace` with a function holds every match in memory at once. */
 const escape = (text: string) =>
-  text.replace(/[&<>"'\uFFFE\uFFFF]|[^\P{Cc}\t\n\r]/gu, (found) => ESCAPES[found] ?? '');
+  text
+    .replace(UNWRITABLE, '')
+    .replace(/&/g, '&amp;')
+    .replace(/</g, '&lt;')
+    .replace(/>/g, '&gt;')
+    .replace(/"/g, '&quot;')
+    .replace(/'/g, '&#39;');
 
 function render(part: Part): string {
   if (part instanceof Markup) return part.text;

@@ -156,10 +156,19 @@ const NOT_TEXT = new RegExp(
 
 /** The words of a body that cannot be parsed within the limits, with a break between its blocks. */
 function textOnly(html: string): Markup {
-  const gapAt = (_: string, _dropped: unknown, tag = '') =>
-    BLOCK_TAGS.has(tag) || /^(br|t[rdh])$/.test(tag) ? '\n' : '';
-  const text = markup`${decodeHTML(html.replace(/\s+/g, ' ').replace(NOT_TEXT, gapAt)).trim()}`.text;
-  return new Markup(`<p>${text.replace(/\n\s*/g, '</p><p>')}</p>`);
+  const paragraphs: string[] = [];
+  let words = '';
+  let readTo = 0;
+  // A loop, because `replace` with a function holds every match in memory at once.
+  for (const { 0: found, 2: tag = '', index } of `${html}<p>`.matchAll(NOT_TEXT)) {
+    words += html.slice(readTo, index);
+    readTo = index + found.length;
+    if (!BLOCK_TAGS.has(tag) && !/^(br|t[rdh])$/.test(tag) && readTo <= html.length) continue;
+    if (/\S/.test(words)) paragraphs.push(words);
+    words = '';
+  }
+  const escaped = paragraphs.map((text) => markup`${decodeHTML(text).trim()}`.text);
+  return new Markup(`<p>${escaped.join('</p><p>')}</p>`);
 }
 
 /** Twice what Rubric stores. Only another program can write more. */
