@@ -3,6 +3,7 @@ import { isPrivate, normalizeAddress } from '../../visitors/address';
 import { remembered } from '../../visitors/remembered';
 import { isPrefetch } from '../../visitors/visitor';
 import type { Request } from '../request';
+import { FIELD_NAMES } from './layouts';
 import { parseTime } from './time';
 
 /** A request, or the reason why the line is none. */
@@ -12,39 +13,14 @@ export type Parsed = Request | string;
 export const whole = (parsed: Parsed): Parsed =>
   typeof parsed !== 'string' && parsed.cutOff ? 'The line is cut off.' : parsed;
 
-/** What each field is called among nginx's variables and in the JSON layouts that people write. The first wins. */
-const NAMES = {
-  time: ['time_iso8601', 'time_local', 'msec', 'time', 'timestamp', '@timestamp', 'ts', 'datetime', 'date'],
-  request: ['request', 'request_line'],
-  method: ['request_method', 'method', 'http_method'],
-  target: ['request_uri', 'uri', 'document_uri', 'path', 'request_path', 'url'],
-  status: ['status', 'status_code', 'response_status', 'response_code'],
-  client: [
-    ...['remote_addr', 'client_ip', 'remote_ip', 'ip', 'client', 'remote_address'],
-    ...['http_cf_connecting_ip', 'http_x_real_ip', 'http_x_forwarded_for'],
-  ],
-  forwarded: [
-    'http_cf_connecting_ip',
-    'http_x_forwarded_for',
-    'x_forwarded_for',
-    'forwarded_for',
-    'xff',
-    'http_x_real_ip',
-  ],
-  agent: ['http_user_agent', 'user_agent', 'useragent', 'agent', 'ua'],
-  referrer: ['http_referer', 'http_referrer', 'referer', 'referrer'],
-  host: ['host', 'http_host', 'server_name', 'vhost'],
-  purpose: ['http_sec_purpose', 'sec_purpose', 'http_purpose'],
-};
-
-export type Field = keyof typeof NAMES;
+export type Field = keyof typeof FIELD_NAMES;
 export type Fields = Partial<Record<Field, string>>;
 
 /** Says which of the given names holds each field. */
 export function assignNames(names: string[]): [field: Field, name: string][] {
   const plain = (name: string) => name.toLowerCase().replace(/[_-]/g, '');
   const given = new Map(names.map((name) => [plain(name), name]));
-  return (Object.entries(NAMES) as [Field, string[]][]).flatMap(([field, known]) => {
+  return (Object.entries(FIELD_NAMES) as [Field, string[]][]).flatMap(([field, known]) => {
     const name = known.map((candidate) => given.get(plain(candidate))).find(Boolean);
     return name ? [[field, name] as [Field, string]] : [];
   });
@@ -84,13 +60,13 @@ const forwardedClient = remembered(1_000_000, (list) => {
 export function clientOf(client: string, forwarded?: string): string {
   const comma = client.indexOf(',');
   const first = comma < 0 ? client : client.slice(0, comma);
-  if (!forwarded || forwarded === '-' || !(first === '' || isPrivate(normalizeAddress(first)))) return first;
+  if (!forwarded || forwarded === '-' || !(first === '' || first === '-' || isPrivate(normalizeAddress(first)))) return first;
   return forwardedClient(forwarded) || first;
 }
 
 /** The one way from the texts of any layout to a request. */
 export function requestFrom(fields: Fields): Parsed {
-  const { request, status = '', client = '', agent } = fields;
+  const { request, status = '', client = '', agent, query } = fields;
   const time = parseTime(fields.time ?? '');
   if (typeof time === 'string') return time;
   const code = status.length === 3 ? Number(status) : NaN;
@@ -101,7 +77,7 @@ export function requestFrom(fields: Fields): Parsed {
   return {
     time,
     method,
-    target,
+    target: query && query !== '-' && !target.includes('?') ? `${target}?${query}` : target,
     status: code,
     client: clientOf(client, fields.forwarded),
     // A layout without an agent says nothing. An empty agent is a program: every browser sends one.

@@ -23,9 +23,17 @@ function flattenCaddy({ ts, status }: Entry, request: Entry): Entry {
     host: request.host,
     client: request.client_ip ?? request.remote_ip ?? request.remote_addr,
     agent: request.headers ? (header('User-Agent') ?? '') : undefined,
+    forwarded_for: header('Cf-Connecting-Ip') ?? header('X-Forwarded-For'),
     referer: header('Referer'),
     sec_purpose: header('Sec-Purpose'),
   };
+}
+
+/** Caddy's console form has the time before the JSON and a tab: by default as `2006/01/02 15:04:05.000`, in UTC. */
+function consoleTime(prefix: string): string | undefined {
+  const [head = ''] = prefix.split('\t', 1);
+  const wallClock = /(\d{4})\/(\d\d)\/(\d\d) ([\d:.]+)$/.exec(head);
+  return wallClock ? `${wallClock.slice(1, 4).join('-')}T${wallClock[4] ?? ''}Z` : head.split(' ').at(-1);
 }
 
 /** The JSON object in a line, with anything before and after. `undefined` if there is none. */
@@ -33,13 +41,15 @@ export function findEntry(line: string): Entry | string | undefined {
   const start = line.search(/\{\s*"/);
   if (start < 0) return undefined;
   try {
-    return JSON.parse(line.slice(start, line.lastIndexOf('}') + 1)) as Entry;
+    const entry = JSON.parse(line.slice(start, line.lastIndexOf('}') + 1)) as Entry;
+    if (start > 0 && isEntry(entry.request)) entry.ts ??= consoleTime(line.slice(0, start));
+    return entry;
   } catch {
     return 'The JSON is malformed or cut off. nginx needs escape=json in its log_format.';
   }
 }
 
-/** An entry of nginx, under any of the usual names for its fields, or of Caddy. */
+/** An entry of Caddy, or a flat one under any of the known names for its fields. */
 export function parseEntry(entry: Entry): Parsed {
   const flat = isEntry(entry.request) ? flattenCaddy(entry, entry.request) : entry;
   const fields: Fields = {};

@@ -23,7 +23,7 @@ const LONGEST_PREFIX = 256;
 /** Variables whose end the next literal does not mark: they hold spaces, or are written with none after them. */
 const SHAPES: Partial<Record<string, string>> = {
   time_local: '\\S+ [+-]\\d{4}',
-  time_iso8601: '[\\d-]+T[\\d:]+(?:Z|[+-]\\d\\d:\\d\\d)',
+  time_iso8601: '[\\d-]+T[\\d:.]+(?:Z|[+-]\\d\\d:\\d\\d)',
   msec: '\\d+\\.\\d+',
   status: '\\d{3}',
   is_args: '\\??',

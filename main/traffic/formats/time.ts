@@ -39,7 +39,7 @@ let last: { head: string; tail: string; time: number } | undefined;
  * without an offset is refused: it could be in any zone.
  */
 export function parseTime(text: string): number | string {
-  if (last && text.slice(0, last.head.length) === last.head && text.slice(last.head.length + 2) === last.tail)
+  if (last && text.startsWith(last.head) && text.slice(last.head.length).replace(/^\d\d/, '') === last.tail)
     return last.time;
   const time = minuteOf(text);
   if (!(time >= YEAR_1990 && time < YEAR_2100)) {

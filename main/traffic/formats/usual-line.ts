@@ -41,6 +41,7 @@ const SPACE = 0x20;
 const BACKSLASH = 0x5c;
 /** From the end of the client to the start of the request line: ` - - [17/May/2015:10:05:03 +0000] "`. */
 const TIME_START = 6;
+const SECONDS_START = 24;
 const TIME_END = 32;
 const REQUEST_START = 35;
 
@@ -63,9 +64,10 @@ export function createUsualLineReader() {
 
   /** ` - - [17/May/2015:10:05:` and ` +0000] "` are those of the line before, or else are checked. */
   function timeAt({ text, view }: Chunk, clientEnd: number): number | string {
+    if (Number.isNaN(digitAt(text, clientEnd + SECONDS_START) + digitAt(text, clientEnd + SECONDS_START + 1))) return '';
     let isSame = true;
     for (let word = 0; word < 8; word++) {
-      const value = view.getInt32(clientEnd + 4 * word + (word < 6 ? 0 : 3), true);
+      const value = view.getInt32(clientEnd + 4 * word + (4 * word < SECONDS_START ? 0 : 2), true);
       isSame &&= value === lastWords[word];
       lastWords[word] = value;
     }
@@ -84,6 +86,7 @@ export function createUsualLineReader() {
     const { text } = chunk;
     const clientEnd = text.indexOf(' ', start);
     if (clientEnd < 0 || clientEnd + REQUEST_START >= end) return undefined;
+    if (text.charCodeAt(clientEnd + REQUEST_START - 1) !== QUOTE) return undefined;
     const time = timeAt(chunk, clientEnd);
     if (typeof time === 'string') return undefined;
 
