@@ -33,6 +33,7 @@ export function createFreshCache<Value>(
   database: Database,
   mostBytes: number,
   sizeOf: (value: Value) => number,
+  isFresh = (_: Value | undefined, readAt: number, now: number) => now - readAt < FRESH_MS,
 ) {
   const entries = new LRUCache<string, Entry<Value>>({
     maxSize: mostBytes,
@@ -49,7 +50,7 @@ export function createFreshCache<Value>(
     ): Value | undefined | Promise<Value | undefined> {
       const entry = entries.get(key);
       const readAt = performance.now();
-      if (entry?.epoch === epoch && readAt - entry.readAt < FRESH_MS) return entry.value;
+      if (entry?.epoch === epoch && isFresh(entry.value, entry.readAt, readAt)) return entry.value;
       const running = loading.get(key);
       if (running) return running;
 

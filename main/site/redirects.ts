@@ -48,13 +48,11 @@ export function addRedirects(
   app.addHook('onRequest', (request, reply, next) => {
     const code = request.method === 'GET' || request.method === 'HEAD' ? codeInPath(request.url) : undefined;
     if (code === undefined) return next();
-    const known = cache.fresh(code);
-    if (known) return answer(known, request, reply);
-    cache
-      .load(code)
-      .then((target) => (target ? answer(target, request, reply) : next()))
-      .catch(next);
+    const respond = (target: Target | null | undefined) => (target ? answer(target, request, reply) : next());
+    const found = cache.get(code);
+    if (found instanceof Promise) found.then(respond).catch(next);
+    else respond(found);
   });
   // Fastify runs this after the last request has been answered.
-  app.addHook('onClose', recorder.close);
+  app.addHook('onClose', () => Promise.all([recorder.close(), cache.close()]));
 }
