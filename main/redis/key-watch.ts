@@ -29,7 +29,15 @@ export function watchKeys(database: Database, prefixes: string[], onChange: (key
       connection = await openDatabase({ ...database.settings, readOnly: false });
       const { redis } = connection;
       const id = String(await redis.call('client', 'id'));
-      await redis.call('client', 'tracking', 'on', 'redirect', id, 'bcast', ...prefixes.flatMap((prefix) => ['prefix', prefix]));
+      await redis.call(
+        'client',
+        'tracking',
+        'on',
+        'redirect',
+        id,
+        'bcast',
+        ...prefixes.flatMap((prefix) => ['prefix', prefix]),
+      );
       // Unlike other messages, this one is a list.
       redis.on('messageBuffer', (_: Buffer, keys: Buffer[] | null) => onChange(keys ?? undefined));
       await redis.subscribe(CHANNEL);
@@ -38,7 +46,8 @@ export function watchKeys(database: Database, prefixes: string[], onChange: (key
       startAt = performance.now() + RETRY_MS.offline;
     } catch (thrown) {
       await connection?.close();
-      startAt = performance.now() + RETRY_MS[toRubricError(thrown).code === 'offline' ? 'offline' : 'refused'];
+      startAt =
+        performance.now() + RETRY_MS[toRubricError(thrown).code === 'offline' ? 'offline' : 'refused'];
     }
   }
   // After a failover the watch could be left with a server that is no longer the primary.

@@ -50,12 +50,19 @@ export function createLinkCache(database: Database) {
       readLinks(database, codes),
       Promise.all(codes.map((code) => redis.pttl(keys.link(code)))),
     ]);
-    const shadowed = await shadowedCodes(database, links.filter((link) => link !== undefined));
+    const shadowed = await shadowedCodes(
+      database,
+      links.filter((link) => link !== undefined),
+    );
     return links.map((link, at) => {
       if (!link || shadowed.has(link.code)) return null;
       const lifeMs = lives[at] ?? -1;
       const location = statusOf(link) === 'active' ? locationOf(link.url) : undefined;
-      return { link, location, trustedMs: lifeMs < 0 ? LONGEST_TRUST_MS : Math.min(lifeMs, LONGEST_TRUST_MS) };
+      return {
+        link,
+        location,
+        trustedMs: lifeMs < 0 ? LONGEST_TRUST_MS : Math.min(lifeMs, LONGEST_TRUST_MS),
+      };
     });
   });
 

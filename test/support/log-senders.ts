@@ -23,9 +23,9 @@ async function startDaemon(program: string, args: string[], pidFile: string) {
 
 /**
  * A real nginx that logs to a syslog listener on loopback: requests under /udp/ by itself, and those under /tcp/
- * to a file, which a real rsyslog forwards over TCP.
+ * to a file, which a real rsyslog forwards over TCP. With `proxied`, all other paths go on to that server.
  */
-export async function startLogSenders(syslogPort: number) {
+export async function startLogSenders(syslogPort: number, proxied?: { url: string; directives: string }) {
   const folder = scratchFolder();
   const at = (name: string) => path.join(folder, name);
   const port = await freePort();
@@ -40,6 +40,7 @@ export async function startLogSenders(syslogPort: number) {
        server {
          listen 127.0.0.1:${port};
          access_log syslog:server=127.0.0.1:${syslogPort} combined;
+         ${proxied ? `location / { proxy_pass ${proxied.url}; ${proxied.directives} }` : ''}
          location /udp/ { return 200; }
          location /tcp/ { access_log ${at('access.log')} combined; return 200; }
        }

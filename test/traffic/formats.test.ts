@@ -111,19 +111,51 @@ describe('the layouts of proxies and clouds', () => {
   const iso = '2015-05-17T10:05:03.123456Z';
   const target = '/a?utm_source=news';
   const iis = `2015-05-17 10:05:03 10.0.0.4 GET /a utm_source=news 443 - 192.0.2.1 ${FIREFOX.replaceAll(' ', '+')} - 200 0 0 15`;
-  const cloudFront = `2015-05-17 10:05:03 FRA2 512 192.0.2.1 GET d1.cloudfront.net /a 200 - ${FIREFOX.replaceAll(' ', '%2520')} utm_source=news - Hit`.replaceAll(' ', '\t');
-  const caddy = { request: { remote_ip: '192.0.2.1', method: 'GET', uri: target, headers: { 'User-Agent': [FIREFOX] } }, status: 200 };
+  const cloudFront =
+    `2015-05-17 10:05:03 FRA2 512 192.0.2.1 GET d1.cloudfront.net /a 200 - ${FIREFOX.replaceAll(' ', '%2520')} utm_source=news - Hit`.replaceAll(
+      ' ',
+      '\t',
+    );
+  const caddy = {
+    request: { remote_ip: '192.0.2.1', method: 'GET', uri: target, headers: { 'User-Agent': [FIREFOX] } },
+    status: 200,
+  };
   const manager = `200 - GET https example.org "${target}" [Client 192.0.2.1] [Length 5] [Gzip -]`;
 
   test.each([
     ['Traefik', `${logLine(target)} 7 "blog@docker" "http://172.18.0.3:80" 2ms`],
-    ['Traefik JSON', JSON.stringify({ ClientHost: '192.0.2.1', DownstreamStatus: 200, OriginStatus: 0, RequestMethod: 'GET', RequestPath: target, StartUTC: iso, 'request_User-Agent': FIREFOX, time: '2015-05-17T10:06:00Z' })],
-    ["Caddy's console form", `2015/05/17 10:05:03.123\t\x1b[34mINFO\x1b[0m\thttp.log.access\thandled request\t${JSON.stringify(caddy)}`],
+    [
+      'Traefik JSON',
+      JSON.stringify({
+        ClientHost: '192.0.2.1',
+        DownstreamStatus: 200,
+        OriginStatus: 0,
+        RequestMethod: 'GET',
+        RequestPath: target,
+        StartUTC: iso,
+        'request_User-Agent': FIREFOX,
+        time: '2015-05-17T10:06:00Z',
+      }),
+    ],
+    [
+      "Caddy's console form",
+      `2015/05/17 10:05:03.123\t\x1b[34mINFO\x1b[0m\thttp.log.access\thandled request\t${JSON.stringify(caddy)}`,
+    ],
     ['Nginx Proxy Manager', `[${stamp}] - 502, 200 ${manager} [Sent-to blog] "${FIREFOX}" "-"`],
     ["Nginx Proxy Manager's other hosts", `[${stamp}] ${manager} "${FIREFOX}" "-"`],
     ['IIS', iis],
     ['CloudFront', cloudFront],
-    ['Cloudflare Logpush', JSON.stringify({ ClientIP: '192.0.2.1', ClientRequestMethod: 'GET', ClientRequestURI: target, ClientRequestUserAgent: FIREFOX, EdgeResponseStatus: 200, EdgeStartTimestamp: (time + 3) * 1e9 })],
+    [
+      'Cloudflare Logpush',
+      JSON.stringify({
+        ClientIP: '192.0.2.1',
+        ClientRequestMethod: 'GET',
+        ClientRequestURI: target,
+        ClientRequestUserAgent: FIREFOX,
+        EdgeResponseStatus: 200,
+        EdgeStartTimestamp: (time + 3) * 1e9,
+      }),
+    ],
   ])('%s is read without being named, with its query', (_, text) => {
     expect(parse(text)).toMatchObject({ ...view, target });
   });
@@ -137,7 +169,13 @@ describe('the layouts of proxies and clouds', () => {
     const parseW3c = createLineParser();
     const lines = ['#Version: 1.0', '#Fields: date time cs-uri-stem sc-status', '2015-05-17 10:05:03 /a 200'];
     lines.push('#Fields: sc-status cs-uri-stem time date', '404 /b 10:05:03 2015-05-17');
-    expect(lines.map(parseW3c)).toMatchObject([undefined, undefined, { time, target: '/a' }, undefined, { time, status: 404 }]);
+    expect(lines.map(parseW3c)).toMatchObject([
+      undefined,
+      undefined,
+      { time, target: '/a' },
+      undefined,
+      { time, status: 404 },
+    ]);
   });
 
   test("Traefik's default log, which records no agents, has people in it", () => {
@@ -157,10 +195,17 @@ describe('the layouts of proxies and clouds', () => {
 
 test('the quick reader of usual lines reads any line as the general parser does', () => {
   const forms = [line, `${logLine('/é?utm_source=a', { client: '10.0.0.1', agent: '' })} "203.0.113.1"`];
-  const edit = fc.tuple(fc.nat(line.length), fc.nat(3), fc.constantFrom('', ' ', '"', '\\', '7', 'é', '] "', ','));
+  const edit = fc.tuple(
+    fc.nat(line.length),
+    fc.nat(3),
+    fc.constantFrom('', ' ', '"', '\\', '7', 'é', '] "', ','),
+  );
   const reader = createLineReader('');
   const property = fc.property(fc.constantFrom(...forms), fc.array(edit, { maxLength: 2 }), (form, edits) => {
-    const text = edits.reduce((sum, [at, cut, added]) => sum.slice(0, at) + added + sum.slice(at + cut), form);
+    const text = edits.reduce(
+      (sum, [at, cut, added]) => sum.slice(0, at) + added + sum.slice(at + cut),
+      form,
+    );
     expect(reader.push(Buffer.from(`${text}\n`))[0].parsed).toEqual(whole(parse(text)));
   });
   fc.assert(property, { seed: 1, numRuns: 5000 });

@@ -59,14 +59,16 @@ const SUSPICIOUS = 3;
 function follow(lines: LogLine[], from: number, { log, position }: Alignment) {
   const last = Math.min(lines.length, log.lines - position + 1);
   let agreed = from;
+  let agreeing = 0;
   for (let at = from; at < last; at++) {
     const line = lines[at];
     const checksum = log.checksums.get(position + at);
     if (!line || !checksum) continue;
-    if (!matches(line, checksum)) return { end: agreed, isBroken: true, isSampled: at > agreed };
+    if (!matches(line, checksum)) return { end: agreed, agreeing, isBroken: true, isSampled: at > agreed };
     agreed = at + 1;
+    agreeing++;
   }
-  return { end: last, isBroken: false, isSampled: false };
+  return { end: last, agreeing, isBroken: false, isSampled: false };
 }
 
 /** Marks the lines of one file, a batch after another, that belong to old logs. */
@@ -104,6 +106,7 @@ export function createOldLogFinder() {
   return function mark(lines: LogLine[], logs: OldLog[], hasFingerprint: (line: LogLine) => boolean): void {
     logs.forEach(learn);
     if (known.size === 0) return;
+    const certain = new Set<LogLine>();
     let strays = 0;
     let free = 0;
     let reached: Alignment | undefined;
@@ -111,9 +114,10 @@ export function createOldLogFinder() {
       const stretch = bestStretch(lines, at, free);
       const line = lines[at];
       if (!stretch || !line) continue;
-      const { alignment, end, isBroken, isSampled } = stretch;
+      const { alignment, end, agreeing, isBroken, isSampled } = stretch;
       const from = isBroken && end <= at + 1 ? at : stretch.from;
       for (const counted of lines.slice(from, end)) counted.earlier = 'counted';
+      if (agreeing > 1) for (const counted of lines.slice(from, end)) certain.add(counted);
       // Every line of a short log has a checksum, so there is no doubt about any.
       if (isBroken && alignment.log.checksums.size < alignment.log.lines && !hasFingerprint(line))
         strays += isSampled ? SUSPICIOUS : 1;
@@ -122,6 +126,7 @@ export function createOldLogFinder() {
       at = free - 1;
     }
     continued = reached && reached.position <= reached.log.lines ? reached : undefined;
-    if (strays >= SUSPICIOUS) for (const line of lines) line.earlier ??= 'perhaps counted';
+    for (const line of strays >= SUSPICIOUS ? lines : [])
+      if (!certain.has(line)) line.earlier = 'perhaps counted';
   };
 }

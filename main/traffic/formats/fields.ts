@@ -60,7 +60,12 @@ const forwardedClient = remembered(1_000_000, (list) => {
 export function clientOf(client: string, forwarded?: string): string {
   const comma = client.indexOf(',');
   const first = comma < 0 ? client : client.slice(0, comma);
-  if (!forwarded || forwarded === '-' || !(first === '' || first === '-' || isPrivate(normalizeAddress(first)))) return first;
+  if (
+    !forwarded ||
+    forwarded === '-' ||
+    !(first === '' || first === '-' || isPrivate(normalizeAddress(first)))
+  )
+    return first;
   return forwardedClient(forwarded) || first;
 }
 

@@ -12,7 +12,10 @@ export const TOO_LONG = 'The line is longer than 65,536 characters.';
 /** Gives nothing for a line that only describes the log. */
 export type LineParser = (line: string) => Parsed | undefined;
 
-const layouts = Object.values(LAYOUTS).map((layout) => ({ ...layout, read: compileLogFormat(layout.format) }));
+const layouts = Object.values(LAYOUTS).map((layout) => ({
+  ...layout,
+  read: compileLogFormat(layout.format),
+}));
 
 function parseKnownLayout(line: string): Parsed | undefined {
   const layout = layouts.find(({ sign }) => sign.test(line));

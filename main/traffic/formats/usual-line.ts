@@ -64,7 +64,8 @@ export function createUsualLineReader() {
 
   /** ` - - [17/May/2015:10:05:` and ` +0000] "` are those of the line before, or else are checked. */
   function timeAt({ text, view }: Chunk, clientEnd: number): number | string {
-    if (Number.isNaN(digitAt(text, clientEnd + SECONDS_START) + digitAt(text, clientEnd + SECONDS_START + 1))) return '';
+    if (Number.isNaN(digitAt(text, clientEnd + SECONDS_START) + digitAt(text, clientEnd + SECONDS_START + 1)))
+      return '';
     let isSame = true;
     for (let word = 0; word < 8; word++) {
       const value = view.getInt32(clientEnd + 4 * word + (4 * word < SECONDS_START ? 0 : 2), true);
@@ -105,7 +106,7 @@ export function createUsualLineReader() {
     // nginx's packages add the forwarded address in quotes. Other additions may mean another layout.
     const isForwarded = agentEnd + 1 < end;
     if (agentEnd < 0 || (isForwarded && closingQuote(text, agentEnd + 3, end) !== end - 1)) return undefined;
-    if (isForwarded && text.charCodeAt(agentEnd + 2) !== QUOTE) return undefined;
+    if (isForwarded && !text.startsWith(' "', agentEnd + 1)) return undefined;
     const line = requestLines(chunk, clientEnd + REQUEST_START, requestEnd);
     if (!line) return undefined;
 

@@ -9,7 +9,8 @@ function compileColumns(list: string): (line: string) => Parsed {
   const names = list.trim().split(/\s+/);
   const columns = assignNames(names).map(([field, name]) => ({ field, at: names.indexOf(name) }));
   const dateAt = names.indexOf('date');
-  const missing = dateAt < 0 ? 'date' : missingField((wanted) => columns.some(({ field }) => field === wanted));
+  const missing =
+    dateAt < 0 ? 'date' : missingField((wanted) => columns.some(({ field }) => field === wanted));
 
   return (line) => {
     if (missing) return `The #Fields directive names no ${missing}.`;
@@ -21,7 +22,8 @@ function compileColumns(list: string): (line: string) => Parsed {
     // The format defines its times to be in UTC.
     fields.time = `${values[dateAt] ?? ''}T${fields.time ?? ''}Z`;
     // IIS writes a plus for a space. CloudFront, whose lines have tabs, escapes what is escaped already.
-    for (const field of hasTabs ? (['agent', 'query', 'target'] as const) : []) fields[field] &&= fields[field].replaceAll('%25', '%');
+    for (const field of hasTabs ? (['agent', 'query', 'target'] as const) : [])
+      fields[field] &&= fields[field].replaceAll('%25', '%');
     fields.agent &&= hasTabs ? decodeOrKeep(fields.agent) : fields.agent.replaceAll('+', ' ');
     return requestFrom(fields);
   };
@@ -41,7 +43,9 @@ export function createW3cParser() {
     /** `undefined` for another layout. */
     parse(line: string): Parsed | undefined {
       if (declared) return declared(line);
-      return DATE_AND_TIME.test(line) ? usual.map((parse) => parse(line)).find((parsed) => typeof parsed !== 'string') : undefined;
+      return DATE_AND_TIME.test(line)
+        ? usual.map((parse) => parse(line)).find((parsed) => typeof parsed !== 'string')
+        : undefined;
     },
   };
 }
