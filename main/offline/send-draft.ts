@@ -9,6 +9,7 @@ import { unlessBadInput } from '../failures';
 import type { PreparedFile } from '../media/prepare';
 import { ensureMedia } from '../media/store';
 import type { Database } from '../redis/database';
+import { isReplicated } from '../redis/replication';
 import { afterDelivery, afterGoingLive, afterRecall } from './draft-steps';
 import type { Draft, Drafts } from './drafts';
 import { isPrivate } from './outbox';
@@ -51,6 +52,8 @@ async function step(database: Database, sender: Sender, id: string): Promise<boo
   // Asked after the read: if the operation is not there now, `current` lacks it, and its version guards the write.
   if (sending && (await lastOperation(database, id, sending.device)) === sending.operation) {
     await sender.observe(id, await readArticle(database, id));
+    // Until then the draft stays, and is sent again if a new primary lacks the operation.
+    if (!(await isReplicated(database, sending.operation))) return false;
     await update(sender, id, afterDelivery);
     return true;
   }

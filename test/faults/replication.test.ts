@@ -1,8 +1,10 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import { openDesk } from '../offline/desk';
 import { opened, stopping } from '../redis/connecting';
 import { putArticle, titlesOf } from '../support/articles';
 import { rubricJson } from '../support/cli';
 import { asLog, logLine } from '../support/log-lines';
+import { startLossyProxy } from '../support/lossy-proxy';
 import { startRedis } from '../support/redis-server';
 import { scratchFile } from '../support/scratch';
 import { untilReplicating } from '../support/sentinels';
@@ -28,4 +30,24 @@ it('a replica that was behind lacks whole writes only, and importing a log again
   expect(await ingest(500, replica)).toMatchObject({ accepted: 300 });
   expect(await replica.call('zscore', 'site:daily:2015:05:17', '/')).toBe('500');
   expect(await rubricJson(['check'], replica)).toMatchObject({ findings: [] });
+});
+
+it('keeps a saved draft until a replica has it, and sends it again to a new primary that does not', async () => {
+  const primary = stopping(await startRedis(['--repl-diskless-sync-delay', '0']));
+  const network = await startLossyProxy(primary.port);
+  onTestFinished(network.close);
+  const replica = stopping(await startRedis(['--replicaof', '127.0.0.1', new URL(network.url).port]));
+  await untilReplicating(replica);
+  const before = await openDesk(primary.url);
+  await before.edit('a', { title: 'Followed' });
+  await expect.poll(() => before.sync().then(() => before.workspace.drafts.all())).toEqual([]);
+
+  network.silence();
+  await before.edit('b', { title: 'Cut off' });
+  await before.sync();
+  expect(await titlesOf(before.database, { status: 'draft' })).toContain('Cut off');
+  await replica.call('replicaof', 'no', 'one');
+  const after = await openDesk(replica.url, { dataFolder: before.dataFolder });
+  await after.sync();
+  expect((await titlesOf(after.database, { status: 'draft' })).sort()).toEqual(['Cut off', 'Followed']);
 });

@@ -16,6 +16,8 @@ export interface LossyProxy {
   mend: () => void;
   /** While down, every connection is cut at once. */
   setDown: (down: boolean) => void;
+  /** From now on no reply arrives, and neither side is told. */
+  silence: () => void;
   close: () => Promise<void>;
 }
 
@@ -23,7 +25,10 @@ export interface LossyProxy {
 export async function startLossyProxy(port: number, ownPort = 0): Promise<LossyProxy> {
   const clients = new Set<Socket>();
   let planned: { after: number; losing: 'request' | 'reply'; holding: string[] } | undefined;
-  let [transferred, cuts, down] = [0, 0, false];
+  let transferred = 0;
+  let cuts = 0;
+  let down = false;
+  let silent = false;
 
   const proxy = createServer({ noDelay: true }, (client) => {
     if (down) return void client.destroy();
@@ -44,7 +49,7 @@ export async function startLossyProxy(port: number, ownPort = 0): Promise<LossyP
     server.on('data', (data) => {
       transferred += data.length;
       if (losingReply) client.destroy();
-      else client.write(data);
+      else if (!silent) client.write(data);
     });
     client.on('error', () => undefined).on('close', () => clients.delete(client) && server.destroy());
     server.on('error', () => undefined).on('close', () => client.destroy());
@@ -62,6 +67,7 @@ export async function startLossyProxy(port: number, ownPort = 0): Promise<LossyP
     cuts: () => cuts,
     mend: () => (planned = undefined),
     setDown,
+    silence: () => (silent = true),
     async close() {
       setDown(true);
       await once(proxy.close(), 'close');
