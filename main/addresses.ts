@@ -34,7 +34,8 @@ const withoutQuery = (path: string) => (path.startsWith('/?') ? path : path.repl
 
 async function isLink({ redis, keys }: Database, path: string): Promise<boolean> {
   const code = codeInPath(path);
-  return code !== undefined && (await redis.exists(keys.link(code))) === 1;
+  // A Redis user may be barred from reading links, and must still be able to write.
+  return code !== undefined && (await redis.exists(keys.link(code)).catch(unlessRefused)) === 1;
 }
 
 /** Whether an article may claim an address. The script that writes it settles the claims between articles. */
@@ -46,11 +47,8 @@ export async function mayClaim(database: Database, id: string, address: string):
 
 /** Those of the old addresses that an article may claim. */
 export async function freeAddresses(database: Database, id: string, addresses: string[] = []) {
-  // A Redis user may be barred from reading links. Then the claim is made, and `shadowedCodes` sides with the link.
-  const free = await Promise.all(
-    addresses.map((address) => mayClaim(database, id, address).catch(unlessRefused)),
-  );
-  return addresses.filter((_, at) => free[at] !== false);
+  const free = await Promise.all(addresses.map((address) => mayClaim(database, id, address)));
+  return addresses.filter((_, at) => free[at]);
 }
 
 /** Says that a path is the site's own or an article's, unless that article is the one with the id `except`. */
@@ -68,7 +66,7 @@ export async function describePageAt(database: Database, path: string, except?: 
 /** Why an article cannot have an address, as a sentence, if it cannot. */
 export async function describeHolder(database: Database, address: string, articleId: string) {
   const path = canonicalPath(address);
-  return (await isLink(database, path).catch(unlessRefused))
+  return (await isLink(database, path))
     ? `${path} is a short link.`
     : describePageAt(database, path, articleId);
 }

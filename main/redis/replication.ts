@@ -18,7 +18,9 @@ function readProgress(database: Database) {
   );
 }
 
-const firstAsked = perDatabase(() => new LRUCache<string, { at: number; written: number[] }>({ max: 10_000 }));
+const firstAsked = perDatabase(
+  () => new LRUCache<string, { at: number; written: number[] }>({ max: 10_000 }),
+);
 
 /**
  * Whether a write that the primary has would also survive a failover. Replicas report once a second, so a caller asks
@@ -26,8 +28,13 @@ const firstAsked = perDatabase(() => new LRUCache<string, { at: number; written:
  */
 export async function isReplicated(database: Database, writeId: string): Promise<boolean> {
   const progress = await readProgress(database);
-  const first = firstAsked(database).get(writeId) ?? { at: performance.now(), written: progress.map(({ written }) => written) };
+  const first = firstAsked(database).get(writeId) ?? {
+    at: performance.now(),
+    written: progress.map(({ written }) => written),
+  };
   firstAsked(database).set(writeId, first);
-  const isFollowed = progress.every(({ written, followed }, shard) => followed >= Math.min(written, first.written[shard] ?? 0));
+  const isFollowed = progress.every(
+    ({ written, followed }, shard) => followed >= Math.min(written, first.written[shard] ?? 0),
+  );
   return isFollowed || performance.now() - first.at > LONGEST_WAIT_MS;
 }

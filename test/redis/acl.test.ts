@@ -38,6 +38,13 @@ describe.each(['one server', 'a cluster'])('the documented rules on %s', (topolo
   });
   afterAll(() => deployment.stop());
 
+  it('let an editor give a page its address without reading links', async () => {
+    const database = await opened(as('editor'));
+    const page = await putArticle(database, { kind: 'page', title: 'Opening hours' });
+    expect(page.url).toBe('/opening-hours');
+    await denied();
+  });
+
   it('let an editor write, and touch no link or account', async () => {
     const editor = as('editor');
     await rubricJson(['import', wxrFile([1, 2, 3].map((id) => ({ id, tags: ['old'] })))], editor);
