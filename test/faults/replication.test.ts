@@ -37,7 +37,7 @@ it('keeps a saved draft until a replica has it, and sends it again to a new prim
   const network = await startLossyProxy(primary.port);
   onTestFinished(network.close);
   const replica = stopping(await startRedis(['--replicaof', '127.0.0.1', new URL(network.url).port]));
-  await untilReplicating(replica);
+  await expect.poll(() => primary.call('info', 'replication')).toContain('state=online');
   const before = await openDesk(primary.url);
   await before.edit('a', { title: 'Followed' });
   await expect.poll(() => before.sync().then(() => before.workspace.drafts.all())).toEqual([]);
