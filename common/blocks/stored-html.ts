@@ -71,8 +71,10 @@ const footnoteId = (name: string) => `fn-${name.replace(/[^\p{L}\p{N}_-]/gu, '-'
 export const footnoteMarkHtml = (name: string, number: number) =>
   `<sup class="footnote-ref"><a href="#${footnoteId(name)}">${number}</a></sup>`;
 
+export const FOOTNOTE_LIST = { start: '<section class="footnotes">\n<ol>\n', end: '</ol>\n</section>' };
+
 /** The list that ends the body. A note's `html` is a line of text, or blocks. */
 export function footnotesHtml(notes: { name: string; html: string }[]): string {
-  const items = notes.map(({ name, html }) => `<li id="${footnoteId(name)}">${html.trim()}</li>`);
-  return notes.length > 0 ? `<section class="footnotes">\n<ol>${lines(items)}</ol>\n</section>` : '';
+  const items = notes.map(({ name, html }) => `<li id="${footnoteId(name)}">${html.trim()}</li>\n`);
+  return notes.length > 0 ? FOOTNOTE_LIST.start + items.join('') + FOOTNOTE_LIST.end : '';
 }

@@ -4,6 +4,7 @@ import { counted } from '../../../common/counted';
 import type { Comment } from '../../articles/comments';
 import { COMMENT_LIMITS, type Submission } from '../../articles/engagement/submit-comment';
 import { openingOf } from '../../articles/public-articles';
+import { withBlocks } from './blocks';
 import { byline, isoTime, layout, tagLinks, titleOf, type SiteContext } from './layout';
 import { markup, type Markup } from './markup';
 import { coverHtml, shareAddress, withResponsivePictures, type Pictures } from './pictures';
@@ -91,7 +92,7 @@ export async function articlePage(site: SiteContext, article: ShownArticle): Pro
   const title = titleOf(article);
   const pictures = await site.picturesOf([article]);
   const cover = withResponsivePictures(await safeBody(coverHtml(article.cover)), pictures, 'eager');
-  const body = withResponsivePictures(await safeBody(article.body), pictures);
+  const body = await withBlocks(withResponsivePictures(await safeBody(article.body), pictures), site.preview);
   const isPost = article.kind === 'post';
   return layout(
     site,

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { ArticleFields } from '../../../common/article';
 import type { Frame } from '../frame';
+import blockStyles from './blocks.css?raw';
 import { Markup, markup } from './markup';
 import type { Pictures } from './pictures';
 import proseStyles from './prose.css?raw';
 import siteStyles from './site.css?raw';
 
-const styleSheet = siteStyles + proseStyles;
+const styleSheet = siteStyles + proseStyles + blockStyles;
 
 export const STYLE_SHEET = {
   text: styleSheet,

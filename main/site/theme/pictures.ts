@@ -3,6 +3,7 @@ import type { ArticleFields } from '../../../common/article';
 import { mediaPath, parseMediaPath } from '../../../common/media';
 import type { MediaDetails } from '../../media/store';
 import { Markup, markup } from './markup';
+import { attributeOf } from './tags';
 
 /** By name. A picture that is not among them is shown as its tag has it. */
 export type Pictures = ReadonlyMap<string, MediaDetails>;
@@ -24,7 +25,6 @@ const PLACES: [RegExp, Place][] = [
 
 /** The sanitiser has written these tags, so each attribute is in double quotes and holds no `>`. */
 const TAGS = /<\/?figure\b[^>]*>|<img\b[^>]*>/g;
-const attributeOf = (tag: string, name: string) => new RegExp(` ${name}="([^"]*)"`).exec(tag)?.[1];
 const without = (tag: string, names: string) =>
   tag.replace(new RegExp(` (${names})(="[^"]*")?(?=[ />])`, 'g'), '');
 

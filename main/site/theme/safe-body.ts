@@ -25,7 +25,7 @@ const ALLOWED = Object.fromEntries([
     'align',
   ),
   ...allow('h1 h2 h3 h4 h5 h6', 'align aria-level'),
-  ...allow('a', 'href name rel target hreflang'),
+  ...allow('a', 'href name rel target hreflang download'),
   ...allow('blockquote q del ins time', 'cite datetime'),
   ...allow('ol li data details', 'start reversed type value open'),
   ...allow('pre table td th col colgroup', 'tabindex align valign colspan rowspan span scope headers width'),
