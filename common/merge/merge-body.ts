@@ -1,4 +1,5 @@
 import { splitBlocks } from '../html-blocks';
+import { mergeWithFootnotes } from './merge-footnotes';
 import { threeWay, type Clash } from './three-way';
 
 /** Settled HTML, or a passage that both sides changed. */
@@ -66,7 +67,7 @@ function mergeClash(clash: Clash): Passage {
 }
 
 /** Merges block by block, and word by word within the blocks that both sides changed. */
-export function mergeBody(base: string, mine: string, theirs: string): Passage[] {
+function mergeBlocks(base: string, mine: string, theirs: string): Passage[] {
   if (base === theirs || mine === theirs) return [mine];
   if (base === mine) return [theirs];
   const parts = threeWay(splitBlocks(base), splitBlocks(mine), splitBlocks(theirs), {
@@ -75,3 +76,6 @@ export function mergeBody(base: string, mine: string, theirs: string): Passage[]
   });
   return parts.map((part) => (Array.isArray(part) ? part.join('') : mergeClash(part)));
 }
+
+export const mergeBody = (base: string, mine: string, theirs: string): Passage[] =>
+  mergeWithFootnotes(mergeBlocks, base, mine, theirs);
