@@ -2,6 +2,7 @@ import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { build } from 'vite';
+import { codeHtml, footnoteMarkHtml, footnotesHtml } from '../../common/blocks/stored-html';
 import type { Random } from '../../common/seeded-random';
 import { openDatabase } from '../../main/redis/database';
 import { putArticle } from '../../test/support/articles';
@@ -16,7 +17,7 @@ const PHRASE = ' and so the story goes';
 /** About 120 words a minute. The pace matters, because saving runs by the clock and not by the key. */
 const KEY_INTERVAL_MS = 100;
 
-/** Sections of a heading, paragraphs with emphasis and links, and a list: 500 words each. */
+/** Sections of a heading, paragraphs with emphasis and links, a list, a footnote and some code: 500 words each. */
 function longArticle(random: Random, wordCount: number): string {
   const letter = () => String.fromCharCode(random.integer(97, 122));
   const word = random.zipf(
@@ -25,9 +26,11 @@ function longArticle(random: Random, wordCount: number): string {
   const words = (count: number) => Array.from({ length: count }, word).join(' ');
   const paragraph = () =>
     `<p>${words(30)} <em>${words(3)}</em> ${words(20)} <a href="https://example.org/">${words(2)}</a> ${words(25)}.</p>\n`;
-  const section = () =>
-    `<h2>${words(4)}</h2>\n${Array.from({ length: 6 }, paragraph).join('')}<ul><li>${words(8)}</li><li>${words(8)}</li></ul>\n`;
-  return Array.from({ length: wordCount / 500 }, section).join('');
+  const code = codeHtml('for (const bird of birds) count(bird, "seen", 1);\n'.repeat(3), 'js');
+  const section = (name: string, index: number) =>
+    `<h2>${words(4)}${footnoteMarkHtml(name, index + 1)}</h2>\n${Array.from({ length: 6 }, paragraph).join('')}<ul><li>${words(8)}</li><li>${words(8)}</li></ul>\n${code}\n`;
+  const names = Array.from({ length: wordCount / 500 }, (_, index) => String(index));
+  return names.map(section).join('') + footnotesHtml(names.map((name) => ({ name, html: word() })));
 }
 
 /** Tiptap's starter kit and nothing else, in a second window of the same Electron. */

@@ -5,6 +5,7 @@ import { hasUnattendedScheduler } from '../articles/scheduler';
 import { changeSchema, querySchema } from '../articles/schemas';
 import { browseIds, browsePage, browseTags, browseTotal } from '../offline/browse';
 import { changeListed } from '../offline/change-listed';
+import { findLinkTargets } from '../offline/link-targets';
 import { isEmpty } from '../sample/is-empty';
 import { runJob } from './jobs';
 import { atDesk, online } from './procedure';
@@ -21,6 +22,9 @@ export const articles = {
   total: atDesk.input(browsing).handler(({ context, input }) => browseTotal(context.desk, input)),
   ids: atDesk.input(browsing).handler(({ context, input }) => browseIds(context.desk, input)),
   tags: atDesk.handler(({ context }) => browseTags(context.desk)),
+  linkTargets: atDesk
+    .input(z.object({ title: z.string().max(1000) }))
+    .handler(async ({ context, input }) => findLinkTargets(await context.desk.entries(), input.title)),
 
   explain: online
     .input(querySchema)

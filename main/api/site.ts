@@ -12,6 +12,9 @@ import { atDesk, online } from './procedure';
 export const site = {
   settings: online.handler(({ context }) => readSiteSettings(context.database)),
 
+  /** As last known, so that it is there offline. */
+  language: atDesk.handler(async ({ context }) => (await context.desk.siteSettings())?.language ?? 'en'),
+
   saveSettings: online
     .input(z.partialRecord(z.enum(SETTING_NAMES), z.string().optional()))
     .handler(({ context, input }) => saveSiteSettings(context.database, input)),

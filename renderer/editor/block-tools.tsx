@@ -14,12 +14,14 @@ import {
   IconRowInsertTop,
   IconRowRemove,
   IconStrikethrough,
+  IconSuperscript,
   IconTableRow,
   IconTrash,
   type Icon,
 } from '@tabler/icons-react';
 import type { ChainedCommands, Editor } from '@tiptap/core';
-import { Tool } from './tool';
+import { addFootnote } from './footnotes';
+import { onEnter, Tool } from './tool';
 
 interface Command {
   label: string;
@@ -58,6 +60,7 @@ export const TEXT_COMMANDS: Command[] = [
     toggles: ['bulletList'],
     run: (chain) => chain.toggleBulletList(),
   },
+  { label: 'Footnote', icon: IconSuperscript, run: (chain) => chain.command(addFootnote) },
 ];
 
 export const TABLE_COMMANDS: Command[] = [
@@ -83,17 +86,22 @@ export function CommandTools({ editor, commands }: { editor: Editor; commands: C
   ));
 }
 
+/** Changes the node at `position`, and leaves the selection as it is. */
+export function setAttribute({ state, view }: Editor, position: number, name: string, value: unknown): void {
+  const tr = state.tr.setNodeAttribute(position, name, value);
+  view.dispatch(tr.setSelection(state.selection.getBookmark().resolve(tr.doc)));
+}
+
 interface FieldProps {
   editor: Editor;
   position: number;
   name: string;
   label: string;
   width: number;
-  clean?: (text: string) => string;
 }
 
 /** Edits one attribute of the node at `position`, as it is typed, so that there is nothing to confirm or lose. */
-export function AttributeField({ editor, position, name, label, width, clean = (text) => text }: FieldProps) {
+export function AttributeField({ editor, position, name, label, width }: FieldProps) {
   return (
     <TextInput
       size="xs"
@@ -101,16 +109,8 @@ export function AttributeField({ editor, position, name, label, width, clean = (
       aria-label={label}
       placeholder={label}
       value={(editor.state.doc.nodeAt(position)?.attrs[name] as string | null) ?? ''}
-      onChange={({ target }) => {
-        const { tr, selection } = editor.state;
-        tr.setNodeAttribute(position, name, clean(target.value));
-        editor.view.dispatch(tr.setSelection(selection.getBookmark().resolve(tr.doc)));
-      }}
-      onKeyDown={(event) => {
-        if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
-        event.preventDefault();
-        editor.view.focus();
-      }}
+      onChange={({ target }) => setAttribute(editor, position, name, target.value)}
+      onKeyDown={onEnter(() => editor.view.focus())}
     />
   );
 }

@@ -1,4 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import { useEffectEvent, useImperativeHandle, useLayoutEffect, useRef, useState, type Ref } from 'react';
+import { queries } from '../api';
+import blocks from './blocks.module.css';
 import classes from './editor.module.css';
 import { FindBar } from './find-bar';
 import prose from './prose.module.css';
@@ -38,6 +41,8 @@ export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
   const [visual, setVisual] = useState<VisualView>();
   const [firstHtml] = useState(initialHtml);
   const onEdit = useEffectEvent(() => callbacks.onEdit());
+  const { data: language = 'en' } = useQuery(queries.site.language.queryOptions());
+  const siteLanguage = useEffectEvent(() => language);
   const countTimer = useRef<number>(undefined);
   const count = useEffectEvent(() => {
     countTimer.current = undefined;
@@ -52,7 +57,7 @@ export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
   useLayoutEffect(() => {
     // React runs this again when a hidden screen comes back, by when the text may have moved on.
     const html = views.current.visual?.html() ?? firstHtml;
-    const opened = openVisualView({ html, onEdit });
+    const opened = openVisualView({ html, onEdit, siteLanguage });
     views.current.visual = opened;
     setVisual(opened);
     count();
@@ -98,7 +103,7 @@ export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
       {shown && <FindBar editor={shown.editor} />}
       <div
         ref={host}
-        className={view === 'visual' ? prose.prose : classes.source}
+        className={view === 'visual' ? `${prose.prose} ${blocks.blocks}` : classes.source}
         data-long={firstHtml.length > LONG_CHARACTERS || undefined}
       />
       {shown && (

@@ -1,6 +1,7 @@
 import type { Node, Schema } from '@tiptap/pm/model';
 import type { Transaction } from '@tiptap/pm/state';
 import { parseBody, splitBlocks } from '../../common/html-blocks';
+import { attachComments } from './block-comments';
 import { differences } from './differences';
 import { isBlock, isText } from './html-tree';
 import { patchBlocks } from './patch-blocks';
@@ -43,7 +44,7 @@ function splitAtBlankLines(slice: string): string[] {
   return [0, ...cuts].map((start, index) => slice.slice(start, cuts[index]));
 }
 
-const toPieces = (html: string) => splitBlocks(html).flatMap(splitAtBlankLines).map(toPiece);
+const toPieces = (html: string) => attachComments(splitBlocks(html).flatMap(splitAtBlankLines)).map(toPiece);
 
 /** Half-typed HTML could swallow the blocks after it, so the raw block under the cursor is cut out first. */
 function toPiecesAround(html: string, raw: string): Piece[] {
@@ -93,7 +94,7 @@ export class BodySource {
     const { doc, selection } = transaction;
     const { parent } = selection.$head;
     const isTypingRaw = parent.type.name === 'rawBlock' && !this.#byNode.has(parent);
-    const pieces = isTypingRaw ? toPiecesAround(html, parent.textContent) : toPieces(html);
+    const pieces = isTypingRaw ? toPiecesAround(html, writeBlock(parent)) : toPieces(html);
     const current = this.#pieces(doc);
     const texts = (list: Piece[]) => list.map((piece) => toPiece(piece.html).html);
 

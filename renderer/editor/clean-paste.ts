@@ -58,7 +58,7 @@ export function cleanPaste(html: string): HTMLElement {
     'br.Apple-interchange-newline, [id^="docs-internal-guid"] > br:is(:first-child, :not(span + br))';
   for (const spacer of body.querySelectorAll(spacers)) spacer.remove();
   for (const paragraph of body.querySelectorAll('p')) {
-    if (!paragraph.textContent.trim() && !paragraph.querySelector('img')) paragraph.remove();
+    if (!paragraph.textContent.trim() && !paragraph.querySelector('img, iframe')) paragraph.remove();
   }
   return body;
 }

@@ -1,6 +1,6 @@
 import { posToDOMRect, type Editor } from '@tiptap/core';
 import { useWindowEvent } from '@mantine/hooks';
-import { useLayoutEffect, useRef, type ComponentProps } from 'react';
+import { useEffectEvent, useLayoutEffect, useRef, type ComponentProps } from 'react';
 import classes from './editor.module.css';
 
 const GAP = 8;
@@ -34,6 +34,13 @@ export function Floating({ editor, from, to, side, className = '', ...props }: P
     panel.style.left = `${Math.max(0, Math.min(left - frame.left, frame.width - width))}px`;
   };
   useLayoutEffect(place);
+  // What is inside can grow without this rendering, as a list of search results does.
+  const onResize = useEffectEvent(place);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => onResize());
+    if (ref.current) observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, []);
   useWindowEvent('resize', place);
   return <div ref={ref} className={`${classes.floating} ${className}`} {...props} />;
 }

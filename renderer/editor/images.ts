@@ -1,15 +1,11 @@
-import { Node, type Editor, type NodeViewRendererProps } from '@tiptap/core';
+import { Node, type NodeViewRendererProps } from '@tiptap/core';
+import { captionedView } from './captioned';
+import { element } from './dom';
 import { OWN } from './markup';
 
 export interface ImageAttributes {
   src: string;
   alt: string | null;
-}
-
-function element<Name extends keyof HTMLElementTagNameMap>(name: Name, ...children: (string | Element)[]) {
-  const created = document.createElement(name);
-  created.append(...children);
-  return created;
 }
 
 /** The window loads nothing from the network, so any image that it does not hold gets a stand-in. */
@@ -50,23 +46,16 @@ export const InlineImage = Node.create({
   addNodeView: () => (props) => ({ dom: picture(props.node.attrs as ImageAttributes) }),
 });
 
-export const Caption = Node.create({
-  name: 'caption',
-  content: 'inline*',
-  parseHTML: () => [{ tag: `figcaption[${OWN}]` }],
-  renderHTML: ({ HTMLAttributes }) => ['figcaption', HTMLAttributes, 0],
-});
-
-function figureView({ node, editor, getPos }: NodeViewRendererProps) {
-  const frame = picture(node.attrs as ImageAttributes);
-  frame.addEventListener('click', () => editor.commands.setNodeSelection(getPos() ?? 0));
-  const contentDOM = element('div');
-  return {
-    dom: element('figure', frame, contentDOM),
-    contentDOM,
-    ignoreMutation: ({ type, target }: { type: string; target: globalThis.Node }) =>
-      type !== 'selection' && frame.contains(target),
-  };
+/** A gallery gives each picture a share of its row by its shape, so that the row is of one height. */
+function figureView(props: NodeViewRendererProps) {
+  const frame = picture(props.node.attrs as ImageAttributes);
+  const view = captionedView(frame, props);
+  const image = frame.querySelector('img');
+  image?.addEventListener('load', () => {
+    if (view.dom.parentElement?.hasAttribute('data-gallery'))
+      view.dom.style.setProperty('--ratio', String(image.naturalWidth / image.naturalHeight));
+  });
+  return view;
 }
 
 /** A caption is one line, so paragraphs in a pasted one are run together. */
@@ -74,10 +63,6 @@ function pastedCaption(figure: HTMLElement): HTMLElement {
   const caption = figure.querySelector('figcaption') ?? element('figcaption');
   for (const block of caption.querySelectorAll('p, div')) block.replaceWith(...block.childNodes, ' ');
   return caption;
-}
-
-function captionCursor({ state: { selection } }: Editor) {
-  return selection.empty && selection.$from.parent.type.name === 'caption' ? selection.$from : undefined;
 }
 
 /** One image, with a caption that is written only when it has text. */
@@ -105,14 +90,4 @@ export const Figure = Node.create({
     ['div', 0],
   ],
   addNodeView: () => figureView,
-  addKeyboardShortcuts: () => ({
-    Enter({ editor }) {
-      const after = captionCursor(editor)?.after(-1);
-      return after !== undefined && editor.commands.insertContentAt(after, { type: 'paragraph' });
-    },
-    Backspace({ editor }) {
-      const cursor = captionCursor(editor);
-      return cursor?.parentOffset === 0 && editor.commands.setNodeSelection(cursor.before(-1));
-    },
-  }),
 });

@@ -1,5 +1,6 @@
 import { Extension } from '@tiptap/core';
 import type { Mark, Node } from '@tiptap/pm/model';
+import { CALLOUT_KINDS, type CalloutKind, type Width } from '../../common/blocks/stored-html';
 
 type Attributes = Record<string, string>;
 
@@ -20,9 +21,31 @@ export interface Markup {
   code?: Tag;
   link?: Tag;
   image?: Tag;
+  /** Another editor's comments around a block, as they stood in the source. */
+  before?: string;
+  after?: string;
 }
 
 export const markupOf = (item: Node | Mark) => (item.attrs.markup ?? {}) as Markup;
+
+export const idOf = (node: Node) => markupOf(node).attributes?.id;
+
+type HasAttributes = Pick<Markup, 'attributes'>;
+
+export const classesOf = ({ attributes }: HasAttributes): string[] => attributes?.class?.match(/\S+/g) ?? [];
+
+/** Rubric's, WordPress's and Ghost's classes for a block that is wider than the text. */
+export const WIDTH_CLASS = /^(?:align|kg-width-)?(wide|full)$/;
+
+export const widthOf = (markup: HasAttributes) =>
+  classesOf(markup).flatMap((name) => WIDTH_CLASS.exec(name)?.[1] ?? [])[0] as Width | undefined;
+
+export function calloutKindOf(markup: HasAttributes): CalloutKind | undefined {
+  const classes = classesOf(markup);
+  return classes.includes('callout')
+    ? (CALLOUT_KINDS.find((kind) => classes.includes(kind)) ?? 'note')
+    : undefined;
+}
 
 export const MARK_TAGS = {
   link: ['a'],
@@ -49,7 +72,7 @@ export const OWN = `data-rubric-${crypto.randomUUID().slice(0, 8)}`;
 export const startsRightToLeft = (text: string) =>
   /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u.test(text);
 
-/** Direction, language and alignment are all that reaches the page: an article cannot restyle the app. */
+/** Direction, language, alignment and the kind of block are all that reaches the page: an article cannot restyle the app. */
 function shownAttributes(markup: Markup | null) {
   const { dir, lang, style = '', align } = markup?.attributes ?? {};
   return {
@@ -58,6 +81,8 @@ function shownAttributes(markup: Markup | null) {
     lang,
     'data-tag': markup?.tag,
     'data-align': /text-align:\s*(\w+)/.exec(style)?.[1] ?? align,
+    'data-width': markup && widthOf(markup),
+    'data-callout': markup && calloutKindOf(markup),
   };
 }
 

@@ -1,7 +1,8 @@
 import { Extension, type Editor } from '@tiptap/core';
 import { Plugin } from '@tiptap/pm/state';
 import { notifyFailure } from '../notices';
-import { addImages, storeFiles } from './add-images';
+import { addFiles } from './add-files';
+import { storeFiles } from './add-images';
 import { cleanPaste } from './clean-paste';
 import { OWN } from './markup';
 
@@ -17,7 +18,7 @@ async function storeEmbedded(editor: Editor, image: HTMLImageElement): Promise<v
   else image.remove();
 }
 
-export const pasteAndDrop = Extension.create({
+export const PasteAndDrop = Extension.create({
   name: 'pasteAndDrop',
   addProseMirrorPlugins() {
     const { editor } = this;
@@ -32,7 +33,7 @@ export const pasteAndDrop = Extension.create({
           const body = cleanPaste(html);
           // Word and Excel offer a picture of the copied text as well as the text.
           if (files.length > 0 && !body.textContent.trim()) {
-            void addImages(editor, files, view.state.selection.from);
+            addFiles(editor, files);
             return true;
           }
           const embedded = [...body.querySelectorAll<HTMLImageElement>(EMBEDDED)];
@@ -47,7 +48,7 @@ export const pasteAndDrop = Extension.create({
           const files = [...(event.dataTransfer?.files ?? [])];
           if (files.length === 0 || view.dragging) return false;
           const { pos = view.state.selection.from } = view.posAtCoords({ left: event.x, top: event.y }) ?? {};
-          void addImages(editor, files, pos);
+          addFiles(editor, files, { position: pos });
           return true;
         },
       },

@@ -1,6 +1,7 @@
 import type { Attrs, Mark, Node, Schema } from '@tiptap/pm/model';
 import { TableMap } from '@tiptap/pm/tables';
 import { parseBody } from '../../common/html-blocks';
+import { liftComments, peelComments, withComments } from './block-comments';
 import {
   childElements,
   fingerprint,
@@ -14,6 +15,15 @@ import {
   type HtmlNode,
 } from './html-tree';
 import { MARK_TAGS, PHRASE_TAGS, startsRightToLeft, type Markup } from './markup';
+import {
+  footnoteMarkAttributes,
+  imageAttributes,
+  kept,
+  readDownload,
+  readFigure,
+  readFootnotes,
+  type Reader,
+} from './read-story-blocks';
 import { writeBlock } from './write-block';
 
 const MAX_DEPTH = 64;
@@ -24,18 +34,14 @@ const WRAPPERS = new Set(
   ),
 );
 
+const STORY_READERS: Partial<Record<string, typeof readFigure>> = {
+  figure: readFigure,
+  section: readFootnotes,
+};
+
 interface Source {
   schema: Schema;
   html: string;
-}
-
-function kept(element: HtmlElement, more?: Markup): Markup | null {
-  return element.attrs.length > 0 || more ? { attributes: tagOf(element).attributes, ...more } : null;
-}
-
-function imageAttributes(image: HtmlElement): Attrs {
-  const { src = '', alt = null } = tagOf(image).attributes;
-  return { src, alt };
 }
 
 function readMark(schema: Schema, element: HtmlElement, around: readonly Mark[], order: number): Mark {
@@ -66,6 +72,8 @@ function readInline({ schema, html }: Source, line: HtmlNode[]): Node[] {
       if (isElement(node)) {
         if (node.tagName === 'br') return leaf('hardBreak', { markup: kept(node) });
         if (node.tagName === 'img') return leaf('image', { ...imageAttributes(node), markup: kept(node) });
+        const footnote = footnoteMarkAttributes(node);
+        if (footnote) return leaf('footnoteMark', footnote);
         if (PHRASE_TAGS.has(node.tagName) && node.childNodes.length > 0 && !node.childNodes.some(isBlock)) {
           return read(node.childNodes, readMark(schema, node, marks, order++).addToSet(marks));
         }
@@ -87,10 +95,10 @@ function readChildren(source: Source, parent: HtmlElement): Node[] {
     if (!line.every(isBlank)) blocks.push(bareParagraph(source, line));
     line = [];
   };
-  for (const child of parent.childNodes) {
+  for (const { node: child, ...comments } of liftComments(source.html, parent.childNodes)) {
     if (isElement(child) && isBlock(child)) {
       endLine();
-      blocks.push(readElement(source, child));
+      blocks.push(withComments(readElement(source, child), comments));
     } else line.push(child);
   }
   endLine();
@@ -98,21 +106,11 @@ function readChildren(source: Source, parent: HtmlElement): Node[] {
   return needsParagraph ? [bareParagraph(source, []), ...blocks] : blocks;
 }
 
-function readFigure(source: Source, figure: HtmlElement): Node | undefined {
-  const [first, caption, ...others] = childElements(figure);
-  const link = first?.tagName === 'a' ? first : undefined;
-  const image = link ? childElements(link)[0] : first;
-  if (image?.tagName !== 'img' || others.length > 0) return undefined;
-  if (caption && (caption.tagName !== 'figcaption' || caption.childNodes.some(isBlock))) return undefined;
-  const markup = kept(figure, { image: tagOf(image), link: link && tagOf(link) });
-  return source.schema.node('figure', { ...imageAttributes(image), markup }, [
-    source.schema.node(
-      'caption',
-      { markup: caption ? { attributes: tagOf(caption).attributes } : null },
-      readInline(source, caption?.childNodes ?? []),
-    ),
-  ]);
-}
+const readerOf = (source: Source): Reader => ({
+  schema: source.schema,
+  inline: (nodes) => readInline(source, nodes),
+  blocks: (parent) => readChildren(source, parent),
+});
 
 function readTable(source: Source, element: HtmlElement): Node {
   const { schema } = source;
@@ -151,11 +149,16 @@ function readElement(source: Source, element: HtmlElement): Node {
   const create = (type: string, content: Node[], more?: Attrs) =>
     source.schema.node(type, { markup: kept(element), ...more }, content);
   const inline = () => readInline(source, element.childNodes);
-  const items = () => childElements(element).map((item) => readElement(source, item));
+  const items = () =>
+    liftComments(source.html, element.childNodes).flatMap(({ node, ...comments }) =>
+      isElement(node) ? withComments(readElement(source, node), comments) : [],
+    );
 
   if (/^h[1-6]$/.test(name)) return create('heading', inline(), { level: Number(name[1]) });
   switch (name) {
     case 'p': {
+      const download = readDownload(source.schema, element);
+      if (download) return download;
       const isOptional = ['li', 'td', 'th'].includes(element.parentNode?.nodeName ?? '');
       return create('paragraph', inline(), isOptional ? { markup: kept(element, { tag: 'p' }) } : {});
     }
@@ -181,9 +184,9 @@ function readElement(source: Source, element: HtmlElement): Node {
     }
   }
   if (!WRAPPERS.has(name)) throw new RangeError(`There is no node for <${name}>`);
-  const figure = name === 'figure' ? readFigure(source, element) : undefined;
+  const storyBlock = STORY_READERS[name]?.(readerOf(source), element);
+  if (storyBlock) return storyBlock;
   const markup = kept(element, { tag: name });
-  if (figure) return figure;
   return element.childNodes.some(isBlock)
     ? create('container', readChildren(source, element), { markup })
     : create('paragraph', inline(), { markup });
@@ -225,10 +228,10 @@ function readVisually(source: Source, nodes: HtmlNode[]): Node | undefined {
 }
 
 /**
- * One top-level block, without the white space around it, as a node. It is a visual node only if writing that
- * node gives the same tree again, so the readers above may pass over whatever they do not know.
+ * A block is a visual node only if writing that node gives the same tree again, so the readers above may pass over
+ * whatever they do not know.
  */
-export function readBlock(schema: Schema, html: string): Node {
+function readIfFaithful(schema: Schema, html: string): Node {
   if (html === '') return schema.node('paragraph');
   const nodes = soundTree(html);
   const node = nodes && readVisually({ schema, html }, nodes);
@@ -237,4 +240,10 @@ export function readBlock(schema: Schema, html: string): Node {
     written === html ||
     (written !== undefined && nodes && fingerprint(parseBody(written)) === fingerprint(nodes));
   return node && survives ? node : schema.node('rawBlock', null, schema.text(html));
+}
+
+/** One top-level block, without the white space around it, as a node. */
+export function readBlock(schema: Schema, html: string): Node {
+  const { block, ...comments } = peelComments(html);
+  return withComments(readIfFaithful(schema, block), comments);
 }

@@ -3,7 +3,12 @@ import { Code } from '@tiptap/extension-code';
 import { Link } from '@tiptap/extension-link';
 import { Table, TableCell, TableHeader, TableRow } from '@tiptap/extension-table';
 import { StarterKit } from '@tiptap/starter-kit';
-import { Caption, Figure, InlineImage } from './images';
+import { Callout } from './callout';
+import { Caption } from './captioned';
+import { Download, Embed } from './cards';
+import { FOOTNOTES } from './footnotes';
+import { Gallery } from './gallery';
+import { Figure, InlineImage } from './images';
 import { KeptMarkup, markupOf, OWN, PHRASE_TAGS } from './markup';
 
 /** A `div`, `section`, `dl` or the like around other blocks. */
@@ -119,7 +124,12 @@ export const CONTENT: Extensions = [
   TableHeader.extend({ addAttributes: cellAttributes }),
   TableCell.extend({ addAttributes: cellAttributes }),
   Container,
+  Callout,
   Figure,
+  Gallery,
+  Embed,
+  Download,
+  ...FOOTNOTES,
   Caption,
   InlineImage,
   RawBlock,

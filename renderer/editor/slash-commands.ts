@@ -1,19 +1,29 @@
 import {
+  IconArrowsHorizontal,
   IconBlockquote,
+  IconBrandYoutube,
   IconCode,
+  IconFileDownload,
   IconH2,
   IconH3,
   IconHtml,
+  IconInfoCircle,
+  IconLayoutGrid,
+  IconLibraryPhoto,
   IconList,
   IconListNumbers,
   IconPhoto,
   IconPilcrow,
   IconSeparatorHorizontal,
+  IconSuperscript,
   IconTable,
+  IconViewportWide,
   type Icon,
 } from '@tabler/icons-react';
 import type { ChainedCommands, Editor } from '@tiptap/core';
-import { chooseImages } from './add-images';
+import { addFromLibrary, chooseDownloads, choosePictures } from './add-files';
+import { wrapInCallout } from './callout';
+import { addFootnote } from './footnotes';
 
 export interface SlashCommand {
   label: string;
@@ -22,8 +32,14 @@ export interface SlashCommand {
   words: string;
   /** The Markdown that does the same. */
   shortcut?: string;
-  run: (chain: ChainedCommands, editor: Editor) => ChainedCommands;
+  /** It can be called up in the middle of a line too. */
+  isInline?: boolean;
+  /** Adds its steps to `chain`, or starts what adds a block later. */
+  run: (chain: ChainedCommands, editor: Editor) => unknown;
 }
+
+/** Marks the transaction after which the toolbar asks what to embed. */
+export const ASK_FOR_EMBED = 'askForEmbed';
 
 const COMMANDS: SlashCommand[] = [
   {
@@ -65,10 +81,58 @@ const COMMANDS: SlashCommand[] = [
     label: 'Image',
     icon: IconPhoto,
     words: 'picture photo figure',
-    run(chain, editor) {
-      void chooseImages(editor);
-      return chain;
-    },
+    run: (_, editor) => choosePictures(editor),
+  },
+  {
+    label: 'Wide picture',
+    icon: IconArrowsHorizontal,
+    words: 'image photo',
+    run: (_, editor) => choosePictures(editor, { layout: 'wide' }),
+  },
+  {
+    label: 'Full-width picture',
+    icon: IconViewportWide,
+    words: 'image photo',
+    run: (_, editor) => choosePictures(editor, { layout: 'full' }),
+  },
+  {
+    label: 'Gallery',
+    icon: IconLayoutGrid,
+    words: 'images pictures photos',
+    run: (_, editor) => choosePictures(editor, { layout: 'gallery' }),
+  },
+  {
+    label: 'From the library',
+    icon: IconLibraryPhoto,
+    words: 'media reuse',
+    run: (_, editor) => addFromLibrary(editor),
+  },
+  {
+    label: 'Embed',
+    icon: IconBrandYoutube,
+    words: 'video youtube vimeo bookmark',
+    run: (chain) => chain.setMeta(ASK_FOR_EMBED, true),
+  },
+  {
+    label: 'File to download',
+    icon: IconFileDownload,
+    words: 'attachment pdf',
+    run: (_, editor) => chooseDownloads(editor),
+  },
+  {
+    label: 'Callout',
+    icon: IconInfoCircle,
+    words: 'note tip warning aside',
+    shortcut: ':::',
+    run: (chain, { schema }) => wrapInCallout(chain, schema),
+  },
+  {
+    label: 'Footnote',
+    icon: IconSuperscript,
+    words: 'reference',
+    shortcut: '[^]',
+    isInline: true,
+    run: (chain) => chain.command(addFootnote),
   },
   { label: 'Table', icon: IconTable, words: 'grid', run: (chain) => chain.insertTable() },
   {
@@ -85,11 +149,16 @@ const COMMANDS: SlashCommand[] = [
     shortcut: '---',
     run: (chain) => chain.setHorizontalRule(),
   },
-  { label: 'HTML', icon: IconHtml, words: 'raw embed', run: (chain) => chain.setNode('rawBlock') },
+  { label: 'HTML', icon: IconHtml, words: 'raw', run: (chain) => chain.setNode('rawBlock') },
   { label: 'Text', icon: IconPilcrow, words: 'paragraph', run: (chain) => chain.clearNodes() },
 ];
 
-export const findCommands = (query: string) =>
-  COMMANDS.filter(({ label, words }) =>
-    ` ${label} ${words}`.toLowerCase().includes(` ${query.toLowerCase()}`),
+/** In the middle of a line a slash is usually just a slash, so it takes the start of a command's own name. */
+export function findCommands(query: string, isAlone: boolean): SlashCommand[] {
+  const typed = query.toLowerCase();
+  return COMMANDS.filter(({ label, words, isInline }) =>
+    isAlone
+      ? ` ${label} ${words}`.toLowerCase().includes(` ${typed}`)
+      : isInline && typed.length > 1 && label.toLowerCase().startsWith(typed),
   );
+}

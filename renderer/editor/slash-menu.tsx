@@ -1,4 +1,5 @@
-import { Extension, type Editor } from '@tiptap/core';
+import { Extension, type Editor, type Range } from '@tiptap/core';
+import type { Node } from '@tiptap/pm/model';
 import { Suggestion, type SuggestionProps } from '@tiptap/suggestion';
 import { useEffect } from 'react';
 import { createStore, useStore, type StoreApi } from 'zustand';
@@ -12,11 +13,21 @@ export type SlashMenuStore = StoreApi<{ menu?: OpenMenu }>;
 const MENU_ID = 'slash-menu';
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
+/** An existing paragraph that starts with a path is not a command. */
+function isAlone(doc: Node, { from, to }: Range): boolean {
+  const { parent } = doc.resolve(from);
+  return parent.content.size === to - from && ['paragraph', 'heading'].includes(parent.type.name);
+}
+
 export function createSlashMenu(): { extension: Extension; store: SlashMenuStore } {
   const store: SlashMenuStore = createStore(() => ({}));
   const show = (menu?: OpenMenu) => store.setState({ menu: menu?.items.length ? menu : undefined });
   const open = (props: Omit<OpenMenu, 'active'>) =>
-    show({ ...props, items: findCommands(props.query), active: 0 });
+    show({
+      ...props,
+      items: findCommands(props.query, isAlone(props.editor.state.doc, props.range)),
+      active: 0,
+    });
 
   function onKeyDown({ event }: { event: KeyboardEvent }) {
     const { menu } = store.getState();
@@ -38,14 +49,14 @@ export function createSlashMenu(): { extension: Extension; store: SlashMenuStore
         Suggestion<SlashCommand, SlashCommand>({
           editor: this.editor,
           char: '/',
-          startOfLine: true,
-          allow({ state, range }) {
-            const { parent, parentOffset } = state.doc.resolve(range.from);
-            // An existing paragraph that starts with a path is not a command.
-            const isAlone = parentOffset === 0 && parent.content.size === range.to - range.from;
-            return isAlone && ['paragraph', 'heading'].includes(parent.type.name);
+          allow: ({ state, range }) => !state.doc.resolve(range.from).parent.type.spec.code,
+          command({ editor, range, props }) {
+            // The space that let the slash start a command goes with it.
+            const hasSpace = editor.state.doc.textBetween(range.from - 1, range.from) === ' ';
+            const chain = editor.chain().deleteRange({ from: range.from - Number(hasSpace), to: range.to });
+            props.run(chain, editor);
+            chain.run();
           },
-          command: ({ editor, range, props }) => props.run(editor.chain().deleteRange(range), editor).run(),
           render: () => ({ onStart: open, onUpdate: open, onExit: () => show(), onKeyDown }),
         }),
       ];
@@ -61,6 +72,7 @@ export function SlashMenu({ editor, store }: { editor: Editor; store: SlashMenuS
   // The focus stays in the text, so that is where a screen reader learns of the chosen option.
   useEffect(() => {
     if (active === undefined) return;
+    document.getElementById(`${MENU_ID}-${active}`)?.scrollIntoView({ block: 'nearest' });
     const { dom } = editor.view;
     const attributes = Object.entries({
       'aria-controls': MENU_ID,
@@ -79,6 +91,7 @@ export function SlashMenu({ editor, store }: { editor: Editor; store: SlashMenuS
       id={MENU_ID}
       role="listbox"
       aria-label="Insert"
+      tabIndex={0}
       className={classes.menu}
       onMouseDown={(event) => event.preventDefault()}
     >

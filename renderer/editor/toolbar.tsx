@@ -1,48 +1,65 @@
 import { Group } from '@mantine/core';
 import { getHotkeyHandler } from '@mantine/hooks';
-import { IconLink, IconTrash } from '@tabler/icons-react';
-import { findParentNode, getMarkRange, type Editor } from '@tiptap/core';
+import { IconLink } from '@tabler/icons-react';
+import { findParentNode, getMarkRange, type Editor, type EditorEvents } from '@tiptap/core';
+import type { Node } from '@tiptap/pm/model';
 import { NodeSelection, TextSelection, type EditorState } from '@tiptap/pm/state';
 import { useEditorState } from '@tiptap/react';
-import { useEffect, useState, type KeyboardEvent } from 'react';
-import { AttributeField, CommandTools, TABLE_COMMANDS, TEXT_COMMANDS } from './block-tools';
+import { useEffect, useState, type ComponentType, type KeyboardEvent } from 'react';
+import { CommandTools, TABLE_COMMANDS, TEXT_COMMANDS } from './block-tools';
+import { EmbedForm } from './embed-form';
 import { Floating } from './floating';
-import { LinkForm, LinkTools } from './link-tools';
+import { LinkForm } from './link-form';
+import { LinkTools } from './link-tools';
+import { calloutKindOf, markupOf } from './markup';
+import { ASK_FOR_EMBED } from './slash-commands';
+import {
+  CalloutTools,
+  CodeTools,
+  DownloadTools,
+  EmbedTools,
+  FootnoteTools,
+  GalleryTools,
+  PictureTools,
+  type BlockProps,
+} from './story-tools';
 import { Tool } from './tool';
 
-interface Subject {
-  kind: 'text' | 'link' | 'image' | 'figure' | 'table' | 'codeBlock';
-  from: number;
-  to: number;
-}
+type Subject = { from: number; to: number } & ({ kind: 'text' | 'link' } | { kind: 'node'; node: Node });
 
-const nearestWithTools = findParentNode(({ type }) => ['figure', 'table', 'codeBlock'].includes(type.name));
+const NODE_TOOLS: Partial<Record<string, ComponentType<BlockProps>>> = {
+  table: ({ editor }) => <CommandTools editor={editor} commands={TABLE_COMMANDS} />,
+  codeBlock: CodeTools,
+  image: PictureTools,
+  figure: PictureTools,
+  gallery: GalleryTools,
+  embed: EmbedTools,
+  download: DownloadTools,
+  footnoteMark: FootnoteTools,
+  container: CalloutTools,
+};
+
+const hasTools = (node: Node) =>
+  node.type.name === 'container' ? !!calloutKindOf(markupOf(node)) : node.type.name in NODE_TOOLS;
 
 /** What the toolbar is about. While someone types plain text that is nothing, and nothing renders. */
 function subjectOf({ selection, schema }: EditorState): Subject | undefined {
   const { from, to, $from, empty } = selection;
-  if (selection instanceof NodeSelection) {
-    const { name } = selection.node.type;
-    return name === 'image' || name === 'figure' ? { kind: name, from, to } : undefined;
-  }
+  if (selection instanceof NodeSelection)
+    return hasTools(selection.node) ? { kind: 'node', node: selection.node, from, to } : undefined;
   const isText = selection instanceof TextSelection || $from.depth === 0;
   if (!empty && isText && !$from.parent.type.spec.code) return { kind: 'text', from, to };
   const link = $from.marks().find(({ type }) => type === schema.marks.link);
   const range = link && getMarkRange($from, link.type);
   if (range) return { kind: 'link', ...range };
-  const around = nearestWithTools(selection);
+  const around = findParentNode(hasTools)(selection);
   return (
-    around && {
-      kind: around.node.type.name as Subject['kind'],
-      from: around.pos,
-      to: around.pos + around.node.nodeSize,
-    }
+    around && { kind: 'node', node: around.node, from: around.pos, to: around.pos + around.node.nodeSize }
   );
 }
 
 function Tools({ editor, subject, onLink }: { editor: Editor; subject: Subject; onLink: () => void }) {
-  const { kind, from, to } = subject;
-  switch (kind) {
+  switch (subject.kind) {
     case 'text':
       return (
         <>
@@ -52,37 +69,16 @@ function Tools({ editor, subject, onLink }: { editor: Editor; subject: Subject; 
       );
     case 'link':
       return <LinkTools editor={editor} onEdit={onLink} />;
-    case 'table':
-      return <CommandTools editor={editor} commands={TABLE_COMMANDS} />;
-    case 'codeBlock':
-      return (
-        <AttributeField
-          editor={editor}
-          position={from}
-          name="language"
-          label="Language"
-          width={120}
-          clean={(text) => text.replace(/\s/g, '')}
-        />
-      );
-    case 'image':
-    case 'figure':
-      return (
-        <>
-          <AttributeField editor={editor} position={from} name="alt" label="Alt text" width={320} />
-          <Tool
-            label="Remove image"
-            icon={IconTrash}
-            onClick={() => editor.chain().focus().deleteRange({ from, to }).run()}
-          />
-        </>
-      );
+    case 'node': {
+      const NodeTools = NODE_TOOLS[subject.node.type.name];
+      return NodeTools && <NodeTools editor={editor} node={subject.node} position={subject.from} />;
+    }
   }
 }
 
 /** The tools for whatever is selected. Alt+F10 goes there, the arrow keys move along, and Escape comes back. */
 export function Toolbar({ editor }: { editor: Editor }) {
-  const [isLinking, setLinking] = useState(false);
+  const [form, setForm] = useState<'link' | 'embed'>();
   const state = useEditorState({
     editor,
     selector: () => subjectOf(editor.state) && editor.state,
@@ -97,13 +93,21 @@ export function Toolbar({ editor }: { editor: Editor }) {
         'mod+K',
         (event: Event) => {
           event.stopPropagation();
-          setLinking(!editor.state.selection.$from.parent.type.spec.code);
+          const { parent } = editor.state.selection.$from;
+          if (!parent.type.spec.code) setForm('link');
         },
       ],
       ['alt+F10', () => document.querySelector<HTMLElement>('#editor-tools :is(input, button)')?.focus()],
     ]);
     dom.addEventListener('keydown', onKeyDown);
-    return () => dom.removeEventListener('keydown', onKeyDown);
+    const onTransaction = ({ transaction }: EditorEvents['transaction']) => {
+      if (transaction.getMeta(ASK_FOR_EMBED)) setForm('embed');
+    };
+    editor.on('transaction', onTransaction);
+    return () => {
+      dom.removeEventListener('keydown', onKeyDown);
+      editor.off('transaction', onTransaction);
+    };
   }, [editor]);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
@@ -117,25 +121,23 @@ export function Toolbar({ editor }: { editor: Editor }) {
     }
   }
 
-  if (!subject && !isLinking) return null;
+  if (!subject && !form) return null;
   const { from, to } = subject ?? editor.state.selection;
   return (
     <Floating
       editor={editor}
       from={from}
       to={to}
-      side="above"
+      side={form ? 'below' : 'above'}
       id="editor-tools"
       role="toolbar"
       aria-label="Formatting"
       onKeyDown={onKeyDown}
     >
       <Group gap={2} wrap="nowrap">
-        {subject && !isLinking ? (
-          <Tools editor={editor} subject={subject} onLink={() => setLinking(true)} />
-        ) : (
-          <LinkForm editor={editor} onClose={() => setLinking(false)} />
-        )}
+        {form === 'link' && <LinkForm editor={editor} onClose={() => setForm(undefined)} />}
+        {form === 'embed' && <EmbedForm editor={editor} onClose={() => setForm(undefined)} />}
+        {subject && !form && <Tools editor={editor} subject={subject} onLink={() => setForm('link')} />}
       </Group>
     </Floating>
   );

@@ -3,12 +3,10 @@ import { isHistoryTransaction } from '@tiptap/pm/history';
 import type { Fragment, Node } from '@tiptap/pm/model';
 import { Plugin, type Transaction } from '@tiptap/pm/state';
 import { ReplaceStep } from '@tiptap/pm/transform';
-import { markupOf } from './markup';
+import { idOf, markupOf } from './markup';
 
 /** Marks a transaction whose text is taken exactly as it comes: another person's, or the source view's. */
 export const NOT_AN_EDIT = 'notAnEdit';
-
-const idOf = (node: Node) => markupOf(node).attributes?.id;
 
 const idsIn = ({ content }: Fragment): string[] =>
   content.flatMap((node) => [idOf(node) ?? [], idsIn(node.content)].flat());

@@ -5,10 +5,13 @@ import type { Node } from '@tiptap/pm/model';
 import { EditorState } from '@tiptap/pm/state';
 import { search } from 'prosemirror-search';
 import { BodySource } from './body-source';
+import { CodeColours } from './code-colours';
 import { keepComposition } from './keep-composition';
-import { pasteAndDrop } from './paste-and-drop';
+import { PasteAndDrop } from './paste-and-drop';
+import { PasteEmbeds } from './paste-embeds';
 import { CONTENT } from './schema';
 import { createSlashMenu, type SlashMenuStore } from './slash-menu';
+import { typography } from './typography';
 import { NOT_AN_EDIT, UniqueIds } from './unique-ids';
 import { WayOut } from './way-out';
 
@@ -25,10 +28,11 @@ export interface VisualView {
 interface Options {
   html: string;
   onEdit: () => void;
+  siteLanguage: () => string;
 }
 
 /** The article in Tiptap. Its element is in no page until the caller puts it there. */
-export function openVisualView({ html, onEdit }: Options): VisualView {
+export function openVisualView({ html, onEdit, siteLanguage }: Options): VisualView {
   const source = new BodySource();
   const slashMenu = createSlashMenu();
   const editor = new Editor({
@@ -39,7 +43,10 @@ export function openVisualView({ html, onEdit }: Options): VisualView {
       Placeholder.configure({ placeholder: 'Write, or type / for more' }),
       Extension.create({ name: 'search', addProseMirrorPlugins: () => [search()] }),
       slashMenu.extension,
-      pasteAndDrop,
+      PasteAndDrop,
+      PasteEmbeds,
+      CodeColours,
+      typography(siteLanguage),
     ],
     editorProps: {
       attributes: { role: 'textbox', 'aria-label': 'Body', 'aria-multiline': 'true', spellcheck: 'true' },

@@ -22,10 +22,19 @@ function imageTag(node: Node, attributes?: Attributes): string {
   return startTag('img', { ...attributes, src, alt });
 }
 
+const writeLink = (node: Node, href: string, text: string) =>
+  element('a', { ...markupOf(node).link?.attributes, href }, escapeText(text));
+
 function writeLeaf(node: Node): string {
   const { attributes } = markupOf(node);
   if (node.isText) return escapeText(node.textContent);
   if (node.type.name === 'image') return imageTag(node, attributes);
+  if (node.type.name === 'footnoteMark')
+    return element(
+      'sup',
+      attributes,
+      writeLink(node, `#${node.attrs.note as string}`, node.attrs.label as string),
+    );
   return node.type.name === 'hardBreak' ? startTag('br', attributes) : (node.attrs.html as string);
 }
 
@@ -57,6 +66,11 @@ function writeInline(nodes: readonly Node[], open: Mark[] = []): string {
   return html;
 }
 
+function amidComments(node: Node, html: string): string {
+  const { before = '', after = '' } = markupOf(node);
+  return before + html + after;
+}
+
 const isParagraph = (node: Node) => node.type.name === 'paragraph';
 
 /** Whether the source had this text in no paragraph. */
@@ -64,14 +78,14 @@ export const isBare = (node: Node | undefined) => !!node && isParagraph(node) &&
 
 /** The only paragraph of a list item or cell needs no tags. Two without tags would run together. */
 function writeChildren({ children, type }: Node): string {
-  const isTight = /^(listItem|table)/.test(type.name) && children.filter(isParagraph).length === 1;
+  const isTight = /^(listItem|footnote|table)/.test(type.name) && children.filter(isParagraph).length === 1;
   const bare = children.map((child, index) =>
     isBare(child)
       ? !isBare(children[index - 1]) && !isBare(children[index + 1])
       : isTight && isParagraph(child) && child.attrs.markup === null,
   );
   const parts = children.map((child, index) =>
-    bare[index] ? writeInline(child.children) : writeNode(child),
+    bare[index] ? amidComments(child, writeInline(child.children)) : writeNode(child),
   );
   return `${bare[0] ? '' : '\n'}${parts.join('\n')}${bare.at(-1) ? '' : '\n'}`;
 }
@@ -103,13 +117,20 @@ function writeCode(node: Node): string {
 function writeFigure(node: Node): string {
   const { image, link } = markupOf(node);
   const picture = imageTag(node, image?.attributes);
-  const caption = node.child(0);
-  const hasCaption = caption.childCount > 0 || caption.attrs.markup !== null;
-  return (link ? element('a', link.attributes, picture) : picture) + (hasCaption ? writeNode(caption) : '');
+  return (link ? element('a', link.attributes, picture) : picture) + writeNode(node.child(0));
 }
 
-function writeNode(node: Node, added?: Attributes): string {
-  const { tag, attributes: kept } = markupOf(node);
+/** An embed or a file to download. A link needs some text. */
+function writeCard(node: Node): string {
+  const { address, title, details } = node.attrs as Record<'address' | 'title' | 'details', string>;
+  const link = writeLink(node, address, title || markupOf(node).link?.attributes.download || address);
+  return details ? `${link} ${element('small', {}, escapeText(details))}` : link;
+}
+
+const writeNode = (node: Node, added?: Attributes): string => amidComments(node, writeElement(node, added));
+
+function writeElement(node: Node, added?: Attributes): string {
+  const { tag, section, attributes: kept } = markupOf(node);
   const attributes = { ...kept, ...added };
   const wrap = (name: string, content: string, more?: Attributes) =>
     element(name, { ...attributes, ...more }, content);
@@ -123,7 +144,9 @@ function writeNode(node: Node, added?: Attributes): string {
     case 'heading':
       return wrap(`h${node.attrs.level as number}`, writeInline(node.children));
     case 'caption':
-      return wrap('figcaption', writeInline(node.children));
+      return node.childCount > 0 || node.attrs.markup !== null
+        ? wrap('figcaption', writeInline(node.children))
+        : '';
     case 'blockquote':
       return wrap('blockquote', writeChildren(node));
     case 'container':
@@ -135,7 +158,10 @@ function writeNode(node: Node, added?: Attributes): string {
         start: unlessOne('start'),
         type: node.attrs.type as string | null,
       });
+    case 'footnotes':
+      return wrap('section', lines([element('ol', section?.attributes, lines(parts()))]));
     case 'listItem':
+    case 'footnote':
       return wrap('li', writeChildren(node));
     case 'codeBlock':
       return wrap('pre', writeCode(node));
@@ -143,6 +169,12 @@ function writeNode(node: Node, added?: Attributes): string {
       return startTag('hr', attributes);
     case 'figure':
       return wrap('figure', writeFigure(node));
+    case 'gallery':
+      return wrap('figure', lines(parts().filter(Boolean)));
+    case 'embed':
+      return wrap('figure', writeCard(node) + parts().join(''), { class: attributes.class ?? 'embed' });
+    case 'download':
+      return wrap('p', writeCard(node));
     case 'table':
       return wrap('table', writeRows(node));
     case 'tableRow':
@@ -160,7 +192,7 @@ function writeNode(node: Node, added?: Attributes): string {
 
 /** A top-level node as HTML. Text that stood in no paragraph gets one, unless `keepBare` is set. */
 export function writeBlock(node: Node, keepBare = false): string {
-  if (keepBare && isBare(node)) return writeInline(node.children);
+  if (keepBare && isBare(node)) return amidComments(node, writeInline(node.children));
   const needsDirection =
     node.attrs.markup === null && !node.type.spec.code && startsRightToLeft(node.textContent);
   return writeNode(node, needsDirection ? { dir: 'rtl' } : {});

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { FROM_GOOGLE_DOCS, FROM_WEB_PAGE, FROM_WORD } from '../editor/pasted-html';
+import { FROM_GOOGLE_DOCS, FROM_WEB_PAGE, FROM_WORD, PIXEL } from '../editor/pasted-html';
 import { useWritingDesk } from '../editor/writing-desk';
 import { expectAccessible } from '../support/accessibility';
 import { scratchFile } from '../support/scratch';
@@ -194,8 +194,6 @@ test.each([
 });
 
 describe('an image', () => {
-  const PIXEL =
-    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
   const bytes = Buffer.from(PIXEL, 'base64');
   const address = `/media/${createHash('sha256').update(bytes).digest('hex')}.png`;
 

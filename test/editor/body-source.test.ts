@@ -1,48 +1,8 @@
-import { getSchema } from '@tiptap/core';
-import { history, undo } from '@tiptap/pm/history';
-import { EditorState, TextSelection, type Transaction } from '@tiptap/pm/state';
+import { TextSelection } from '@tiptap/pm/state';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BodySource } from '../../renderer/editor/body-source';
-import { CONTENT } from '../../renderer/editor/schema';
 import { countWords } from '../../renderer/editor/word-count';
-
-const schema = getSchema(CONTENT);
-
-function open(html: string) {
-  const source = new BodySource();
-  let state = EditorState.create({ doc: source.load(schema, html), plugins: [history()] });
-  const apply = (transaction: Transaction) => void (state = state.apply(transaction));
-  const change = (make: (transaction: Transaction) => unknown) => {
-    const transaction = state.tr;
-    make(transaction);
-    apply(transaction);
-  };
-  return {
-    change,
-    doc: () => state.doc,
-    html: () => source.html(state.doc),
-    types: () => state.doc.children.map((node) => node.type.name),
-    undo: () => undo(state, apply),
-    type: (text: string) => change((transaction) => transaction.insertText(text)),
-    replace: (text: string) =>
-      change((transaction) => source.replace(transaction.setMeta('addToHistory', false), text)),
-    moveAfter: (word: string) =>
-      change((transaction) =>
-        state.doc.descendants((node, position) => {
-          const at = node.text?.indexOf(word) ?? -1;
-          if (at >= 0) transaction.setSelection(TextSelection.create(state.doc, position + at + word.length));
-        }),
-      ),
-  };
-}
-
-function afterTyping(html: string) {
-  const editor = open(html);
-  editor.moveAfter('word');
-  editor.type('!');
-  return editor;
-}
+import { afterTyping, open } from './open-body';
 
 describe('an edit inside a block', () => {
   test.each([
@@ -172,6 +132,8 @@ describe('any markup', () => {
     '<hr>',
     '<img src=a>',
     '<!--c-->',
+    '<!-- wp:a -->',
+    '<!-- /wp:a -->',
   );
   const broken = fc.constantFrom('<p>', '</p>', '</div>', '<b>', '<td>', '<a href="', '<!--', '<', '\0');
   const { markup } = fc.letrec<{ markup: string; element: string }>((tie) => ({

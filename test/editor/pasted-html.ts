@@ -27,3 +27,7 @@ ${wordItem('l0 level2', 'o', 'Inner')}
 ${wordItem('l0 level1', '2.', 'Second')}
 ${wordItem('l1 level1', '·', 'Other')}
 <!--EndFragment--></body></html>`;
+
+/** A PNG, in base 64. */
+export const PIXEL =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';

@@ -34,6 +34,8 @@ export function useWritingDesk() {
     stored: async () => (await readArticle(database, id))?.body,
     /** As another editor would. */
     storeElsewhere: (body: string) => putArticle(database, { id, body }),
+    publish: (fields: { title: string; slug: string }) =>
+      putArticle(database, { ...fields, status: 'published' }),
     async press(...keys: string[]) {
       for (const key of keys) {
         await desk.page.keyboard.press(key.replace('Mod', 'ControlOrMeta'));
@@ -52,14 +54,17 @@ export function useWritingDesk() {
       await desk.page.getByRole('radiogroup', { name: 'View' }).getByText(view).click();
       await desk.page.locator(view === 'Write' ? '.ProseMirror' : '.cm-content').waitFor();
     },
-    paste: (html: string) =>
-      desk.body.evaluate((element, pasted) => {
-        const clipboardData = new DataTransfer();
-        clipboardData.setData('text/html', pasted);
-        element.dispatchEvent(
-          new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }),
-        );
-      }, html),
+    paste: (text: string, type = 'text/html') =>
+      desk.body.evaluate(
+        (element, pasted) => {
+          const clipboardData = new DataTransfer();
+          clipboardData.setData(pasted.type, pasted.text);
+          element.dispatchEvent(
+            new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }),
+          );
+        },
+        { text, type },
+      ),
   };
 
   beforeAll(async () => {
