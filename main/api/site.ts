@@ -12,8 +12,10 @@ import { atDesk, online } from './procedure';
 export const site = {
   settings: online.handler(({ context }) => readSiteSettings(context.database)),
 
-  /** As last known, so that it is there offline. */
-  language: atDesk.handler(async ({ context }) => (await context.desk.siteSettings())?.language ?? 'en'),
+  /** Offline, it is the last known. */
+  language: atDesk.handler(
+    async ({ context: { desk } }) => (await desk.ask(readSiteSettings, desk.siteSettings))?.language ?? 'en',
+  ),
 
   saveSettings: online
     .input(z.partialRecord(z.enum(SETTING_NAMES), z.string().optional()))

@@ -1,10 +1,12 @@
 import { Extension, type Editor } from '@tiptap/core';
 import { closeHistory } from '@tiptap/pm/history';
+import { Fragment, Slice } from '@tiptap/pm/model';
 import { Plugin } from '@tiptap/pm/state';
-import { readEmbeds, type Embed } from '../../common/blocks/embeds';
+import { playerOf, readEmbeds, type Embed } from '../../common/blocks/embeds';
 import { embedHtml } from '../../common/blocks/stored-html';
 import { OWN } from './markup';
 import { placeBlocks } from './place-blocks';
+import { readBlock } from './read-block';
 
 export function addEmbeds({ state, view }: Editor, embeds: Embed[], tr = state.tr): void {
   view.dispatch(
@@ -63,6 +65,23 @@ function pasteAsEmbeds(editor: Editor, text: string): boolean {
   return true;
 }
 
+/** In a longer text, the lines that are a video's address. Other addresses there become ordinary links. */
+function pasteWithVideos({ state, view }: Editor, slice: Slice): boolean {
+  const lines = slice.content.content;
+  const isVideo = lines.map((line) => !!playerOf(line.textContent));
+  if (lines.length < 2 || !isVideo.includes(true)) return false;
+  const blocks = lines.map((line, index) =>
+    isVideo[index] ? readBlock(state.schema, embedHtml({ address: line.textContent.trim() })) : line,
+  );
+  const pasted = new Slice(
+    Fragment.from(blocks),
+    isVideo[0] ? 0 : slice.openStart,
+    isVideo.at(-1) ? 0 : slice.openEnd,
+  );
+  view.dispatch(state.tr.replaceSelection(pasted).setMeta('uiEvent', 'paste').scrollIntoView());
+  return true;
+}
+
 /** An address on a line of its own, or embed code anywhere but in code, becomes an embed. */
 export const PasteEmbeds = Extension.create({
   name: 'pasteEmbeds',
@@ -70,11 +89,14 @@ export const PasteEmbeds = Extension.create({
   priority: 1200,
   addProseMirrorPlugins() {
     const { editor } = this;
-    const handlePaste = (_: unknown, { clipboardData }: ClipboardEvent) =>
-      !!clipboardData &&
-      clipboardData.files.length === 0 &&
-      !clipboardData.getData('text/html').includes(OWN) &&
-      pasteAsEmbeds(editor, clipboardData.getData('text/plain'));
+    function handlePaste(_: unknown, { clipboardData }: ClipboardEvent, slice: Slice) {
+      const html = clipboardData?.getData('text/html') ?? '';
+      if (!clipboardData || clipboardData.files.length > 0 || html.includes(OWN)) return false;
+      return (
+        pasteAsEmbeds(editor, clipboardData.getData('text/plain')) ||
+        (!html && pasteWithVideos(editor, slice))
+      );
+    }
     return [new Plugin({ props: { handlePaste } })];
   },
 });

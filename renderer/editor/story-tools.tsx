@@ -209,7 +209,7 @@ export function CodeTools({ editor, node, position }: BlockProps) {
       aria-label="Language"
       placeholder="Language"
       data={languages.data}
-      comboboxProps={{ withinPortal: false }}
+      comboboxProps={{ withinPortal: false, shadow: 'md' }}
       value={(node.attrs.language as string | null) ?? ''}
       onChange={(text) => setAttribute(editor, position, 'language', text.replace(/\s/g, ''))}
       // The list must see this Enter first, in case it chooses a language.

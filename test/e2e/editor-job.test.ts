@@ -40,7 +40,11 @@ it("an editor moves a blog in, writes an illustrated post offline and meets a co
   await tabTo(page.getByLabel('Title'));
   // Playwright starts to intercept the chooser a moment after it is asked to, so it is asked well before.
   const chooser = page.waitForEvent('filechooser');
-  await keyboard.type('Night train\nWe left at dusk.\n/image');
+  await keyboard.type('Night train\nWe left at dusk from the ');
+  await keyboard.press('Control+K');
+  await keyboard.type('harb\n');
+  await bodyOf(page).getByRole('link', { name: 'Harbour' }).waitFor();
+  await keyboard.type('\n/image');
   await page.getByRole('option', { name: 'Image' }).waitFor();
   await keyboard.press('Enter');
   await (await chooser).setFiles(scratchFile('window.gif', ONE_PIXEL));
@@ -70,7 +74,7 @@ it("an editor moves a blog in, writes an illustrated post offline and meets a co
     body: '<p>Small boats</p>\n\n<p>Gulls everywhere</p>',
   });
   network.setDown(false);
-  await page.getByRole('region', { name: 'Conflict' }).getByText('everywhere').waitFor();
+  await page.getByRole('region', { name: 'Conflict' }).getByText('everywhere').first().waitFor();
   await expectAccessible(page);
   await activate(page.getByRole('radio', { name: 'Yours' }), 'Space');
   await activate(button(page, 'Resolve and update the site'));

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   calloutHtml,
   codeHtml,
@@ -29,6 +29,12 @@ describe('an embed', () => {
     await expectStored(embedHtml({ address: VIDEO }));
     await press('Mod+z');
     await expectStored(`<p><a href="${VIDEO}">${VIDEO}</a></p>`);
+  });
+
+  test("is made of a video's line in a longer text", async () => {
+    await open('');
+    await desk.paste(`Before\n${VIDEO}\nAfter`, 'text/plain');
+    await expectStored('<p>Before</p>', embedHtml({ address: VIDEO }), '<p>After</p>');
   });
 
   test('is not made of an address in a sentence, nor of anything in code', async () => {
@@ -144,6 +150,10 @@ test('files become a gallery and a download, and the library offers them again',
     .poll(shape)
     .toContain(downloadHtml({ address: '/media/file.pdf', fileName: 'Map.pdf', bytes: 8 }));
 
+  await desk.page.getByRole('radiogroup', { name: 'View' }).getByText('Preview').click();
+  const shaped = desk.page.frameLocator('[title=Preview]').locator('.gallery > [style="--ratio:1.000"]');
+  await expect.poll(() => shaped.count()).toBe(2);
+
   await open('');
   await type('/library\n');
   await desk.page.getByRole('button', { name: 'dot.png' }).click();
@@ -195,6 +205,14 @@ describe('quotes and dashes', () => {
       .toBe(
         '<p>“It’s 9–5,” she said—‘twice’. <code>a "b" --c</code> <a href="https://xn--a.example">https://xn--a.example</a></p>\n<hr>',
       );
+  });
+
+  test("follow the site's language", async () => {
+    await desk.saveSettings({ language: 'de' });
+    onTestFinished(() => desk.saveSettings({ language: 'en' }));
+    await open('');
+    await type('"Ja"');
+    await expectStored('<p>„Ja“</p>');
   });
 
   test('go back with one Backspace', async () => {

@@ -3,6 +3,7 @@ import type { Locator, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { readArticle } from '../../main/articles/read-articles';
 import { openDatabase, type Database } from '../../main/redis/database';
+import { saveSiteSettings } from '../../main/site-settings';
 import { putArticle } from '../support/articles';
 import { startRedis, type TestServer } from '../support/redis-server';
 import { openWindow, type TestWindow } from '../support/window';
@@ -36,6 +37,7 @@ export function useWritingDesk() {
     storeElsewhere: (body: string) => putArticle(database, { id, body }),
     publish: (fields: { title: string; slug: string }) =>
       putArticle(database, { ...fields, status: 'published' }),
+    saveSettings: async (settings: { language: string }) => void (await saveSiteSettings(database, settings)),
     async press(...keys: string[]) {
       for (const key of keys) {
         await desk.page.keyboard.press(key.replace('Mod', 'ControlOrMeta'));

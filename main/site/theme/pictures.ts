@@ -6,7 +6,7 @@ import { Markup, markup } from './markup';
 import { attributeOf } from './tags';
 
 /** By name. A picture that is not among them is shown as its tag has it. */
-export type Pictures = ReadonlyMap<string, MediaDetails>;
+export type Pictures = ReadonlyMap<string, Pick<MediaDetails, 'width' | 'height' | 'forms'>>;
 
 /** How wide a picture is drawn, as the style sheet has it, by the class of the figure around it. */
 const SIZES = {
