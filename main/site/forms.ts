@@ -8,7 +8,7 @@ import { unlessSilent } from '../redis/silence';
 import { htmlAnswer, redirect, type Answer } from './answer';
 import { PATIENCE_MS } from './fresh-cache';
 import { describeFailure } from './http-errors';
-import { commentAgainPage, NOTICES } from './theme/article-page';
+import { commentAgainPage, NOTICES } from './theme/comments';
 import { messagePage, type SiteContext } from './theme/layout';
 
 const field = z.string().default('');

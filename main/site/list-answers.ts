@@ -1,5 +1,4 @@
 import { DEFAULT_QUERY, type ArticleQuery } from '../../common/article-query';
-import { RubricError } from '../../common/errors';
 import { decodeOrKeep } from '../../common/link-address';
 import type { SITE_PAGES } from '../../common/reserved-paths';
 import { quoteTag } from '../../common/tag-expression';
@@ -17,11 +16,12 @@ import { findIds } from '../articles/query/find-articles';
 import { readArticles } from '../articles/read-articles';
 import type { Database } from '../redis/database';
 import { answer, htmlAnswer, redirect, type Answer } from './answer';
-import { LAST_SEARCH_PAGE, parseSearch, POPULAR } from './search';
+import { POPULAR } from './search';
+import { createSearchRoute } from './search-answers';
 import { createSlowLane } from './slow-lane';
 import { atomFeed, lastChangeOf, sitemap, sitemapIndex } from './theme/feeds';
 import { FEED_HREF, tagHref, type SiteContext } from './theme/layout';
-import { indexPage, popularPage, searchPage, tagPage, tagsPage, type Listing } from './theme/list-pages';
+import { indexPage, popularPage, tagPage, tagsPage, type Listing } from './theme/list-pages';
 
 const PAGE_SIZE = 10;
 const FEED_SIZE = 20;
@@ -55,6 +55,7 @@ export function createListRoutes(database: Database): Record<keyof typeof SITE_P
     const listing = await find(query, page);
     return { ...listing, posts: await withExcerpts(database, listing.posts) };
   }
+  const search = createSearchRoute({ list, lane: searching });
   const isEmpty = ({ posts, hasMore }: Listing) => posts.length === 0 && !hasMore;
 
   async function tagNamed(segment: string) {
@@ -97,22 +98,6 @@ export function createListRoutes(database: Database): Record<keyof typeof SITE_P
     );
   };
 
-  const search: Route = async (site, _, parameters) => {
-    const form = { tags: parameters.get('tags') ?? '', sort: parameters.get('sort') ?? '' };
-    const page = pageNumber(parameters.get('page'));
-    const hrefOfPage = (number: number) =>
-      `/search?${new URLSearchParams({ ...Object.fromEntries(parameters), page: String(number) }).toString()}`;
-    try {
-      const query = parseSearch(parameters, page);
-      const listing = await searching(() => list(query, page));
-      listing.hasMore &&= page < LAST_SEARCH_PAGE;
-      return htmlAnswer(searchPage(site, form, listing, hrefOfPage));
-    } catch (error) {
-      if (!(error instanceof RubricError && error.code === 'bad-input')) throw error;
-      return htmlAnswer(searchPage(site, form, error.message, hrefOfPage), 400);
-    }
-  };
-
   /** The first part also lists the pages and tags. Parts run from the oldest post, so that they seldom change. */
   const sitemapPart: Route = async (site, _, parameters) => {
     const xml = ({ text }: { text: string }) => answer('application/xml; charset=utf-8', text);
@@ -148,7 +133,7 @@ export function createListRoutes(database: Database): Record<keyof typeof SITE_P
     tagFeed,
     tags: async (site) => htmlAnswer(tagsPage(site, await slowly(() => listPublicTags(database)))),
     popular: async (site) => htmlAnswer(popularPage(site, await slowly(() => list({ order: POPULAR })))),
-    search,
+    search: (site, _, parameters) => search(site, parameters, pageNumber(parameters.get('page'))),
     feed: (site) =>
       slowly(async () =>
         feed(site, { title: site.frame.title, href: '/', self: FEED_HREF }, await find({}, 1, FEED_SIZE)),
