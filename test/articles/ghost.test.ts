@@ -70,12 +70,24 @@ it('takes images from a content folder beside the file, and reports the missing'
   });
   const report = await load(path.join(folder, 'ghost.json'));
   expect(report).toMatchObject({ images: 1, notices: [{ item: 'post "Post 1": /content/images/b.png' }] });
-  const { body } = await at('/post-1');
+  const { body, cover } = await at('/post-1');
   const [name] = mediaIn(body);
-  expect(body).toBe(
-    `<figure><img src="/media/${name}" alt=""></figure>\n<img src="/media/${name}"><img src="/content/images/b.png">`,
-  );
+  expect(body).toBe(`<img src="/media/${name}"><img src="/content/images/b.png">`);
+  expect(cover.src).toBe(`/media/${name}`);
   expect(await readStoredBytes(fixture.database, name)).toEqual(png('a'));
+});
+
+it('makes the cover of a feature image, also under the name that it had before Ghost 1.0', async () => {
+  const src = 'https://cdn.example/a.png';
+  const details = { post_id: 'p1', feature_image_alt: 'Sea', feature_image_caption: 'By <b>the desk</b>' };
+  await load(
+    ghostFile({
+      posts: [ghostPost(1, { feature_image: src }), ghostPost(2, { image: src })],
+      posts_meta: [details],
+    }),
+  );
+  expect((await at('/post-1')).cover).toEqual({ src, alt: 'Sea', caption: 'By the desk' });
+  expect(await at('/post-2')).toMatchObject({ body: '<p>Text 2</p>', cover: { src } });
 });
 
 it('reads records that span the chunks of a large file, however it is laid out', async () => {

@@ -176,7 +176,7 @@ it.each([
 const meta = (key, value) =>
   `<wp:postmeta><wp:meta_key>${key}</wp:meta_key><wp:meta_value>${value}</wp:meta_value></wp:postmeta>`;
 
-it('puts a featured image on top, even if its attachment comes later, and says when there is none', async () => {
+it('makes the featured image the cover, even if its attachment comes later, and says when there is none', async () => {
   const more = `<wp:attachment_url>https://cdn.example/a.png</wp:attachment_url>${meta('_wp_attachment_image_alt', 'A "boat"')}`;
   const { notices } = await load(
     wxrFile([
@@ -185,9 +185,10 @@ it('puts a featured image on top, even if its attachment comes later, and says w
       { id: 3, type: 'attachment', more },
     ]),
   );
-  expect((await at('/posts/post-1')).body).toBe(
-    '<figure><img src="https://cdn.example/a.png" alt="A &quot;boat&quot;"></figure>\n<p>Text 1</p>',
-  );
+  expect(await at('/posts/post-1')).toMatchObject({
+    body: '<p>Text 1</p>',
+    cover: { src: 'https://cdn.example/a.png', alt: 'A "boat"', caption: '' },
+  });
   expect(notices).toEqual([{ item: 'post 2 "Post 2"', reason: 'Its featured image is not in the export.' }]);
 });
 

@@ -3,10 +3,11 @@ import path from 'node:path';
 import { escapeText } from 'entities';
 import { ARTICLE_LIMITS, type Status } from '../../../common/article';
 import { readDate } from '../../../common/dates';
+import { htmlToText } from '../../../common/html-text';
 import { cutIntoRows, isTooLarge, parseRow, titleOf, type Row } from './ghost-rows';
 import { importedId } from './imported-id';
 import { orSkipped, refuse } from './item-faults';
-import { figure, localImages } from './local-images';
+import { bringPicture, localImages } from './local-images';
 import type { SourceEntry } from './source';
 
 /** What the other tables say about the posts. They may stand after them in the file. */
@@ -132,6 +133,9 @@ function placesOfImage(address: string): string[] {
   return name ? [`content/${name}`, name] : [];
 }
 
+/** The placeholder stands for the site's own origin. */
+const onThisSite = (html: string) => html.replace(/__GHOST_URL__\/?/g, '/');
+
 function* readPost(
   post: Row,
   item: string,
@@ -157,13 +161,14 @@ function* readPost(
 
   if ((text(post.html) || text(post.plaintext)).length > ARTICLE_LIMITS.bodyBytes)
     refuse(`The text has more than ${ARTICLE_LIMITS.bodyBytes.toLocaleString()} bytes, which is the limit.`);
-  const image = text(post.feature_image);
   const details = site.details.get(id);
-  const html =
-    (image && `${figure(image, details?.alt, details?.caption)}\n`) +
-    (text(post.html) || paragraphs(text(post.plaintext)));
-  // The placeholder stands for the site's own origin.
-  const body = yield* bringImages(html.replace(/__GHOST_URL__\/?/g, '/'), item, placesOfImage);
+  const bring = (html: string) => bringImages(html, item, placesOfImage);
+  const body = yield* bring(onThisSite(text(post.html) || paragraphs(text(post.plaintext))));
+  // Before Ghost 1.0 it was called `image`.
+  const src = yield* bringPicture(onThisSite(text(post.feature_image) || text(post.image)), bring);
+  const cover = src
+    ? { src, alt: details?.alt ?? '', caption: htmlToText(details?.caption ?? '') }
+    : undefined;
   const authors = namesOf(site, id, 'users');
   const byline = authors.join(', ') || (site.users.get(text(post.author_id)) ?? '');
   yield {
@@ -180,6 +185,7 @@ function* readPost(
         excerpt: text(post.custom_excerpt).trim(),
         tags: namesOf(site, id, 'tags'),
         body,
+        cover,
       },
       aliases: slug ? [`/${slug}`] : [],
     },

@@ -19,6 +19,14 @@ export const isRemote = (address: string) => /^([a-z][a-z\d+.-]*:|\/\/)/i.test(a
 export const figure = (address: string, alt = '', caption = '') =>
   `<figure><img src="${escapeAttribute(address)}" alt="${escapeAttribute(alt)}">${caption && `<figcaption>${caption}</figcaption>`}</figure>`;
 
+/** The address that a picture has once `bring` has been through it. */
+export function* bringPicture(
+  address: string,
+  bring: (html: string) => Generator<SourceEntry, string>,
+): Generator<SourceEntry, string> {
+  return address && (/\/media\/[\da-f]{64}\.\w+/.exec(yield* bring(figure(address)))?.[0] ?? address);
+}
+
 /**
  * Gives a function that hands over the images which a body shows or links to, and returns the body with their new
  * addresses. `placesOf` lists where below `root` the file for an address may be, and `isOwn` says which

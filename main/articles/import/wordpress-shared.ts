@@ -1,10 +1,15 @@
 import { reasonOf } from './item-faults';
-import { figure } from './local-images';
 import { childText, field, metaValues, readChannel } from './wordpress-xml';
+
+export interface Attachment {
+  address: string;
+  alt: string;
+  captionHtml: string;
+}
 
 /** The items that posts refer to, by their ids. */
 export interface SharedItems {
-  attachments: Map<string, { address: string; html: string }>;
+  attachments: Map<string, Attachment>;
   /** Only those that WordPress would show. */
   reusableBlocks: Map<string, string>;
 }
@@ -19,9 +24,9 @@ export async function readSharedItems(file: string): Promise<SharedItems> {
         const address = field(element, 'wp:attachment_url');
         // Copies, because a piece of a string keeps all of it alive.
         if (address) {
-          const [alt] = metaValues(element, '_wp_attachment_image_alt');
-          const html = figure(address, alt, field(element, 'excerpt:encoded'));
-          shared.attachments.set(structuredClone(id), structuredClone({ address, html }));
+          const [alt = ''] = metaValues(element, '_wp_attachment_image_alt');
+          const captionHtml = field(element, 'excerpt:encoded');
+          shared.attachments.set(structuredClone(id), structuredClone({ address, alt, captionHtml }));
         } else if (
           field(element, 'wp:post_type') === 'wp_block' &&
           field(element, 'wp:status') === 'publish' &&

@@ -6,6 +6,7 @@ import { canonicalPath } from '../../../common/slug';
 import type { Comment } from '../comments';
 import { importedId } from './imported-id';
 import { orSkipped, refuse } from './item-faults';
+import { bringPicture } from './local-images';
 import type { SourceEntry } from './source';
 import { restrictionOf, whyNoPublicComment } from './wordpress-access';
 import { resolveBlocks } from './wordpress-blocks';
@@ -100,20 +101,20 @@ function* readText(element: Element, item: string, site: Site): Generator<Source
   return renderWordPressBody(renderCodeShortcodes(shown));
 }
 
-function* withImages(
-  element: Element,
-  item: string,
-  site: Site,
-  html: string,
-): Generator<SourceEntry, string> {
+function* withImages(item: string, site: Site, html: string): Generator<SourceEntry, string> {
   const shortcode = SHORTCODE.exec(html)?.[1];
   if (shortcode)
     yield { notice: { item, reason: `Its [${shortcode}] shortcode needs WordPress, and stays as text.` } };
+  return yield* site.bringUploads(html, item, site.address);
+}
+
+function* readCover(element: Element, item: string, site: Site) {
   const id = featuredId(element);
   const featured = id === undefined ? undefined : site.shared?.attachments.get(id);
   if (id && !featured) yield { notice: { item, reason: 'Its featured image is not in the export.' } };
-  const top = featured && !html.includes(featured.address) ? `${featured.html}\n` : '';
-  return yield* site.bringUploads(top + html, item, site.address);
+  if (!featured) return undefined;
+  const src = yield* bringPicture(featured.address, (html) => site.bringUploads(html, item, site.address));
+  return { src, alt: featured.alt, caption: plainLine(featured.captionHtml) };
 }
 
 const typeOf = (element: Element) => field(element, 'wp:post_type').toLowerCase() || 'post';
@@ -152,7 +153,8 @@ function* readItem(element: Element, item: string, site: Site): Generator<Source
     status = 'draft';
     yield { notice: remark(`${restriction}, so it is a draft.`) };
   }
-  const body = yield* withImages(element, item, site, html);
+  const body = yield* withImages(item, site, html);
+  const cover = yield* readCover(element, item, site);
 
   const comments: Comment[] = [];
   yield* readComments(element, item, comments);
@@ -197,6 +199,7 @@ function* readItem(element: Element, item: string, site: Site): Generator<Source
         author,
         excerpt,
         tags,
+        cover,
       },
       aliases: [link, ...formerLinks, number && `/?${type === 'post' ? 'p' : 'page_id'}=${number}`].filter(
         Boolean,

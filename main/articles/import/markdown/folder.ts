@@ -7,7 +7,7 @@ import { MANIFEST } from '../../export/layout';
 import { firstText, listOf, toSettings } from '../front-matter';
 import { importedId } from '../imported-id';
 import { orSkipped, reasonOf, refuse } from '../item-faults';
-import { figure, isRemote, localImages } from '../local-images';
+import { bringPicture, isRemote, localImages } from '../local-images';
 import type { SourceEntry } from '../source';
 import { findSite } from './find-site';
 import type { Page } from './page';
@@ -74,7 +74,7 @@ function* renderBody(
   text: string,
   holdBack: (reason: string) => void,
 ): Generator<SourceEntry, string> {
-  const { file, matter } = page;
+  const { file } = page;
   const reasons = new Set<string>();
   const note = (reason: string) => reasons.add(reason);
   const expanded = expandTemplates(text, {
@@ -89,17 +89,22 @@ function* renderBody(
     (reference) => escapeAttribute(linkTo(file, decodeOrKeep(reference)) ?? reference),
   );
   for (const reason of reasons) yield { notice: { item: file, reason } };
-  const places = (image: string) => placesOfImage(site, page, image);
-  const body = yield* bringImages(html, file, places);
+  return yield* bringImages(html, file, (image) => placesOfImage(site, page, image));
+}
 
-  const table = toSettings(matter.get('cover') ?? matter.get('image'));
-  const cover =
-    firstText(matter, 'cover', 'featured_image', 'feature_image', 'image') ||
-    firstText(table, 'image', 'path', 'src');
-  if (!cover || html.includes(cover)) return body;
-  const shown = figure(cover, firstText(table, 'alt'));
-  const stored = yield* bringImages(shown, file, places);
-  return stored !== shown || isRemote(cover) ? `${stored}\n${body}` : body;
+/** Themes name the picture in many ways: as an address, or as a table with its description. */
+function* readCover({ site, bringImages }: Reading, page: Page) {
+  const { file, matter } = page;
+  const table = toSettings(matter.get('cover') ?? matter.get('image') ?? matter.get('header'));
+  const address =
+    firstText(matter, 'cover', 'featured_image', 'featuredimage', 'feature_image', 'cover_image', 'image') ||
+    firstText(table, 'image', 'path', 'src', 'feature', 'overlay_image');
+  const src = yield* bringPicture(address, (html) =>
+    bringImages(html, file, (image) => placesOfImage(site, page, image)),
+  );
+  // The report names a picture that is missing, and a broken one should not head the article.
+  if (src === address && !isRemote(address)) return undefined;
+  return { src, alt: firstText(table, 'alt'), caption: firstText(table, 'caption') };
 }
 
 /** A site that names its address knows its pages by their files. Elsewhere a name needs a date to tell two sites apart. */
@@ -154,6 +159,7 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
     excerpt: firstText(matter, 'summary', 'excerpt', 'description'),
     tags: page.tags,
     body,
+    cover: yield* readCover(reading, page),
   };
   yield {
     item: file,
