@@ -11,7 +11,7 @@ import { bringPicture, localImages } from './local-images';
 import type { SourceEntry } from './source';
 
 /** What the other tables say about the posts. They may stand after them in the file. */
-interface Site {
+interface GhostTables {
   /** Where each post is in the file. */
   offsets: number[];
   lengths: number[];
@@ -47,7 +47,12 @@ const word = (value: unknown) => text(value).trim().toLowerCase();
 /** SQLite gives 1 where MySQL gives `true`, and settings are text. */
 const isOn = (value: unknown) => value === true || /^(1|true)$/.test(word(value));
 
-function noteMention({ mentions, distinctMentions }: Site, row: Row, table: Mention['table'], id: unknown) {
+function noteMention(
+  { mentions, distinctMentions }: GhostTables,
+  row: Row,
+  table: Mention['table'],
+  id: unknown,
+) {
   const post = text(row.post_id);
   const order = Number(row.sort_order) || 0;
   const key = `${table} ${order} ${text(id)}`;
@@ -58,14 +63,14 @@ function noteMention({ mentions, distinctMentions }: Site, row: Row, table: Ment
   if (earlier.length <= 2 * ARTICLE_LIMITS.tags) mentions.set(post, earlier.concat(mention));
 }
 
-function noteDetails({ details }: Site, row: Row) {
+function noteDetails({ details }: GhostTables, row: Row) {
   const alt = text(row.feature_image_alt);
   const caption = text(row.feature_image_caption);
   const emailOnly = isOn(row.email_only);
   if (emailOnly || alt || caption) details.set(text(row.post_id), { emailOnly, alt, caption });
 }
 
-const NOTE_ROW = new Map<string, (site: Site, row: Row) => unknown>(
+const NOTE_ROW = new Map<string, (site: GhostTables, row: Row) => unknown>(
   Object.entries({
     users: (site, row) => site.users.set(text(row.id), text(row.name)),
     tags: (site, { id, name, visibility }) =>
@@ -74,11 +79,11 @@ const NOTE_ROW = new Map<string, (site: Site, row: Row) => unknown>(
     posts_authors: (site, row) => noteMention(site, row, 'users', row.author_id),
     posts_meta: noteDetails,
     settings: (site, { key, value }) => (site.isPrivate ||= /^is_?private$/.test(word(key)) && isOn(value)),
-  } satisfies Record<string, (site: Site, row: Row) => unknown>),
+  } satisfies Record<string, (site: GhostTables, row: Row) => unknown>),
 );
 
-async function* readSite(file: string): AsyncGenerator<SourceEntry, Site> {
-  const site: Site = {
+async function* readTables(file: string): AsyncGenerator<SourceEntry, GhostTables> {
+  const site: GhostTables = {
     offsets: [],
     lengths: [],
     tags: new Map(),
@@ -104,14 +109,14 @@ async function* readSite(file: string): AsyncGenerator<SourceEntry, Site> {
   }
 }
 
-const namesOf = (site: Site, post: string, table: Mention['table']) =>
+const namesOf = (site: GhostTables, post: string, table: Mention['table']) =>
   (site.mentions.get(post) ?? [])
     .filter((mention) => mention.table === table)
     .sort((left, right) => left.order - right.order)
     .flatMap(({ id }) => site[table].get(id) ?? []);
 
 /** Why the public could not read all of a post, if so. */
-function restriction(post: Row, site: Site): string | undefined {
+function restriction(post: Row, site: GhostTables): string | undefined {
   const status = word(post.status);
   const visibility = word(post.visibility) || 'public';
   if (status === 'sent' || isOn(post.email_only) || site.details.get(text(post.id))?.emailOnly)
@@ -139,7 +144,7 @@ const onThisSite = (html: string) => html.replace(/__GHOST_URL__\/?/g, '/');
 function* readPost(
   post: Row,
   item: string,
-  site: Site,
+  site: GhostTables,
   bringImages: ReturnType<typeof localImages>,
 ): Generator<SourceEntry> {
   const id = text(post.id);
@@ -194,7 +199,7 @@ function* readPost(
 
 /** Reads a Ghost JSON export in two passes: everything but the posts, and then each post where it stands. */
 export async function* readGhost(file: string): AsyncGenerator<SourceEntry> {
-  const site = yield* readSite(file);
+  const site = yield* readTables(file);
   const bringImages = localImages(realpathSync.native(path.dirname(file)));
   const descriptor = openSync(file, 'r');
   let buffer = Buffer.alloc(0);

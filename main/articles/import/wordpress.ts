@@ -17,7 +17,7 @@ import { readSharedItems, type SharedItems } from './wordpress-shared';
 import { childText, field, metaValues, readChannel, type Element } from './wordpress-xml';
 
 /** What the items have in common. */
-interface Site {
+interface WordPressBlog {
   title: string;
   address: string;
   /** Login → display name. */
@@ -93,7 +93,7 @@ const needsSharedItems = (element: Element) =>
   featuredId(element) !== undefined || /wp:(core\/)?block\s/.test(childText(element, 'content:encoded'));
 
 /** The text as readers got it, but for the featured image. */
-function* readText(element: Element, item: string, site: Site): Generator<SourceEntry, string> {
+function* readText(element: Element, item: string, site: WordPressBlog): Generator<SourceEntry, string> {
   const reasons = new Set<string>();
   const stored = childText(element, 'content:encoded');
   const shown = resolveBlocks(stored, site.shared?.reusableBlocks, (reason) => reasons.add(reason));
@@ -101,14 +101,14 @@ function* readText(element: Element, item: string, site: Site): Generator<Source
   return renderWordPressBody(renderCodeShortcodes(shown));
 }
 
-function* withImages(item: string, site: Site, html: string): Generator<SourceEntry, string> {
+function* withImages(item: string, site: WordPressBlog, html: string): Generator<SourceEntry, string> {
   const shortcode = SHORTCODE.exec(html)?.[1];
   if (shortcode)
     yield { notice: { item, reason: `Its [${shortcode}] shortcode needs WordPress, and stays as text.` } };
   return yield* site.bringUploads(html, item, site.address);
 }
 
-function* readCover(element: Element, item: string, site: Site) {
+function* readCover(element: Element, item: string, site: WordPressBlog) {
   const id = featuredId(element);
   const featured = id === undefined ? undefined : site.shared?.attachments.get(id);
   if (id && !featured) yield { notice: { item, reason: 'Its featured image is not in the export.' } };
@@ -125,7 +125,11 @@ function nameOf(element: Element): string {
   return `${typeOf(element)} ${field(element, 'wp:post_id')}${title && ` "${title}"`}`;
 }
 
-function* readItem(element: Element, item: string, site: Site): Generator<SourceEntry, undefined, undefined> {
+function* readItem(
+  element: Element,
+  item: string,
+  site: WordPressBlog,
+): Generator<SourceEntry, undefined, undefined> {
   const type = typeOf(element);
   const number = field(element, 'wp:post_id');
   const state = field(element, 'wp:status').toLowerCase();
@@ -211,7 +215,12 @@ function* readItem(element: Element, item: string, site: Site): Generator<Source
 
 /** Reads WordPress eXtended RSS, versions 1.0 to 1.2. */
 export async function* readWordPress(file: string): AsyncGenerator<SourceEntry> {
-  const site: Site = { title: '', address: '', authors: new Map(), bringUploads: uploadsBeside(file) };
+  const site: WordPressBlog = {
+    title: '',
+    address: '',
+    authors: new Map(),
+    bringUploads: uploadsBeside(file),
+  };
   let version: string | undefined;
   function checkVersion() {
     if (version !== undefined && /^1\.[012]$/.test(version)) return;

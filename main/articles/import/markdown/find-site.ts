@@ -4,7 +4,7 @@ import { readHugoSite } from './hugo';
 import { hasHugoConfig } from './hugo-config';
 import { JEKYLL_CONFIGS, readJekyllSite } from './jekyll';
 import { readPlainFolder } from './plain-folder';
-import { isWithin, present, type Site } from './site';
+import { isWithin, present, type SiteFolder } from './site';
 
 const relative = (root: string, target: string) =>
   path.relative(root, target).split(path.sep).join('/') || '.';
@@ -12,7 +12,7 @@ const relative = (root: string, target: string) =>
 const isJekyll = (folder: string) => present(folder, JEKYLL_CONFIGS) !== undefined;
 
 /** The nearest site, from this folder up, that has a configuration. A Hugo site counts only around its content. */
-function configuredSite(folder: string, target: string): Site | undefined {
+function configuredSite(folder: string, target: string): SiteFolder | undefined {
   if (isJekyll(folder)) return readJekyllSite(folder);
   if (hasHugoConfig(folder)) {
     const site = readHugoSite(folder);
@@ -24,7 +24,7 @@ function configuredSite(folder: string, target: string): Site | undefined {
 }
 
 /** A site without a configuration is known by its folders. */
-function unconfiguredSite(folder: string, target: string): Site {
+function unconfiguredSite(folder: string, target: string): SiteFolder {
   const name = path.basename(folder);
   if (/^_(posts|drafts|pages)$/.test(name) || present(folder, ['_posts', '_drafts']))
     return readJekyllSite(folder);
@@ -37,7 +37,7 @@ function unconfiguredSite(folder: string, target: string): Site {
 }
 
 /** Works out which site a file or folder belongs to. `chosen` is its path from the site's root. */
-export function findSite(given: string): { site: Site; chosen: string } {
+export function findSite(given: string): { site: SiteFolder; chosen: string } {
   const target = realpathSync.native(given);
   const folder = statSync(target).isDirectory() ? target : path.dirname(target);
   const site = configuredSite(folder, target) ?? unconfiguredSite(folder, target);

@@ -12,11 +12,11 @@ import type { SourceEntry } from '../source';
 import { findSite } from './find-site';
 import type { Page } from './page';
 import { renderMarkdown } from './render';
-import { isArticleFile, isHtml, isWithin, type Site } from './site';
+import { isArticleFile, isHtml, isWithin, type SiteFolder } from './site';
 import { expandTemplates } from './templates';
 
 /** Gives a function that finds a page's address by its file: from another's folder, from the top, or by name alone. */
-function linkFinder(site: Site, files: string[]) {
+function linkFinder(site: SiteFolder, files: string[]) {
   const bare = (file: string) => file.replace(/(\/index)?(\.(md|markdown|html))?\/?$/i, '');
   // Many sites have no such link, and this is the largest thing that an import holds.
   let byName: Map<string, string> | undefined;
@@ -46,13 +46,17 @@ function linkFinder(site: Site, files: string[]) {
 }
 
 interface Reading {
-  site: Site;
+  site: SiteFolder;
   linkTo: ReturnType<typeof linkFinder>;
   bringImages: ReturnType<typeof localImages>;
   ids: Set<string>;
 }
 
-function placesOfImage({ address, config, staticFolders }: Site, { file }: Page, image: string): string[] {
+function placesOfImage(
+  { address, config, staticFolders }: SiteFolder,
+  { file }: Page,
+  image: string,
+): string[] {
   const base = join('/', address?.pathname ?? firstText(config, 'baseurl'), '/');
   const fromTop = image.startsWith(base) ? image.slice(base.length) : image;
   const tops = staticFolders.map((folder) => join(folder, fromTop));
@@ -60,7 +64,7 @@ function placesOfImage({ address, config, staticFolders }: Site, { file }: Page,
 }
 
 /** Jekyll's writers put `site.url` before their own addresses, which now lead to this site. */
-function withinSite({ generator, address }: Site, html: string): string {
+function withinSite({ generator, address }: SiteFolder, html: string): string {
   if (generator !== 'jekyll' || !address) return html;
   return ['src="', 'href="'].reduce(
     (done, start) => done.replaceAll(`${start}${address.origin}/`, `${start}/`),

@@ -6,7 +6,7 @@ import { firstText, listOf, textOf, toSettings } from '../front-matter';
 import { refuse } from '../item-faults';
 import { figure } from '../local-images';
 import { renderInline } from './render';
-import { present, type Site } from './site';
+import { present, type SiteFolder } from './site';
 import {
   codeBlock,
   embedLink,
@@ -72,7 +72,7 @@ const BUILT_IN = new Map<string, Render>(
 );
 
 /** The template of a shortcode in the site or in its themes, if it is there. */
-function templateOf({ root, config }: Site, name: string): string | undefined {
+function templateOf({ root, config }: SiteFolder, name: string): string | undefined {
   const themes = firstText(config, 'themesdir') || 'themes';
   const named = listOf(config.get('theme'));
   const installed =
@@ -90,7 +90,7 @@ function templateOf({ root, config }: Site, name: string): string | undefined {
 }
 
 /** Whether a shortcode showed the text that it encloses, as far as its template or else its name tells. */
-function innerTextShown(site: Site, name: string): 'always' | 'never' | 'unknown' {
+function innerTextShown(site: SiteFolder, name: string): 'always' | 'never' | 'unknown' {
   if (name.endsWith('.inline')) return 'never';
   const template = templateOf(site, name)?.replace(/\{\{-?\s*\/\*[^]*?\*\/\s*-?\}\}/g, '');
   if (template === undefined) return SHOWS_ITS_TEXT.test(name) ? 'always' : 'unknown';

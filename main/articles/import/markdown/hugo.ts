@@ -6,7 +6,7 @@ import { hugoAddresses, isTarget, logicalPath } from './hugo-address';
 import { languagesOf, readHugoConfig } from './hugo-config';
 import { listContent, type ContentFile } from './hugo-files';
 import { nameParts, readText, statedKind, termsOf, usualTags, type Page } from './page';
-import { addressOf, isArticleFile, isHtml, mustRead, type Site } from './site';
+import { addressOf, isArticleFile, isHtml, mustRead, type SiteFolder } from './site';
 import { isOn, visibilityOf } from './visibility';
 
 /** The content as Hugo arranges it. */
@@ -158,7 +158,7 @@ function readPage(tree: Tree, file: string): Page {
   };
 }
 
-export function readHugoSite(root: string): Site {
+export function readHugoSite(root: string): SiteFolder {
   const config = readHugoConfig(root);
   const languages = languagesOf(config);
   const { files, folders, leftOut } = listContent(root, config, languages);

@@ -7,7 +7,7 @@ import { globPattern } from './glob';
 import { jekyllAddress } from './jekyll-address';
 import { collectionsOf, listJekyllFiles, type JekyllFile } from './jekyll-files';
 import { nameParts, readText, statedAliases, termsOf, type Page } from './page';
-import { addressOf, folderOf, isWithin, present, readConfig, timeZoneOf, type Site } from './site';
+import { addressOf, folderOf, isWithin, present, readConfig, timeZoneOf, type SiteFolder } from './site';
 import { isOn, visibilityOf } from './visibility';
 
 export const JEKYLL_CONFIGS = ['_config.yml', '_config.yaml', '_config.toml'];
@@ -158,7 +158,7 @@ function readPage(jekyll: Jekyll, file: string, sorted: JekyllFile): Page {
   };
 }
 
-export function readJekyllSite(root: string): Site {
+export function readJekyllSite(root: string): SiteFolder {
   const configFile = present(root, JEKYLL_CONFIGS);
   const config = configFile ? readConfig(root, configFile) : new Map<string, unknown>();
   const source = folderOf(firstText(config, 'source'));

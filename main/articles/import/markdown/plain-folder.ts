@@ -6,7 +6,7 @@ import { firstText, toSettings } from '../front-matter';
 import { refuse } from '../item-faults';
 import type { Remark } from '../source';
 import { nameParts, readText, statedAliases, statedKind, usualTags, type Page } from './page';
-import { isHtml, type Site } from './site';
+import { isHtml, type SiteFolder } from './site';
 import { visibilityOf } from './visibility';
 
 function readPage(root: string, file: string): Page {
@@ -52,7 +52,11 @@ function readPage(root: string, file: string): Page {
 }
 
 /** A folder of Markdown, or with `chosen` one file in it. A site further down has rules of its own for what is public. */
-export function readPlainFolder(root: string, chosen: string, isSite: (folder: string) => boolean): Site {
+export function readPlainFolder(
+  root: string,
+  chosen: string,
+  isSite: (folder: string) => boolean,
+): SiteFolder {
   const leftOut: Remark[] = [];
   function enters(folder: string) {
     if (path.posix.basename(folder) === 'node_modules') return false;

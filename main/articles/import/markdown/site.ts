@@ -7,7 +7,7 @@ import type { Remark } from '../source';
 import type { Page } from './page';
 
 /** A folder as its generator reads it. */
-export interface Site {
+export interface SiteFolder {
   generator: 'hugo' | 'jekyll' | 'none';
   /** Nothing outside it is read. All other paths start here, and have forward slashes. */
   root: string;

@@ -2,10 +2,10 @@
 import { escapeText, escapeUTF8 } from 'entities';
 import { figure } from '../local-images';
 import type { Page } from './page';
-import { isHtml, type Site } from './site';
+import { isHtml, type SiteFolder } from './site';
 
 export interface TemplateContext {
-  site: Site;
+  site: SiteFolder;
   page: Page;
   /** The address of another page of the site, by its file's name. */
   linkTo: (reference: string) => string | undefined;
