@@ -1,6 +1,6 @@
 import { renameSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { mediaIn } from '../../common/media';
 import { titlesOf } from '../support/articles';
 import { useDatabase } from '../support/database';
@@ -191,4 +191,14 @@ it('reads a file saved on Windows as the same', async () => {
   expect(await load(scratchSite({ 'a.md': `\ufeff${text.replaceAll('\n', '\r\n')}` }))).toMatchObject({
     unchanged: 1,
   });
+});
+
+it("tells what has expired and what is due by Redis's clock, whatever this computer's says", async () => {
+  const site = scratchSite({
+    'gone.md': '---\ndate: 2020-01-01\nexpiryDate: 2021-01-01\n---\nText',
+    'due.md': '---\ndate: 2021-01-01\n---\nText',
+  });
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.UTC(2020, 5));
+  await load(site).finally(() => clock.mockRestore());
+  expect([(await at('/posts/gone')).status, (await at('/posts/due')).status]).toEqual(['draft', 'published']);
 });

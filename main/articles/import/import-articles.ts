@@ -4,6 +4,7 @@ import { counted } from '../../../common/counted';
 import { RubricError } from '../../../common/errors';
 import { prepareFile } from '../../media/prepare';
 import { ensureMedia } from '../../media/store';
+import { redisNow } from '../../redis/clock';
 import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import { WRITE_BATCH } from '../change-articles';
@@ -12,8 +13,7 @@ import { readArticle, readArticles, type StoredArticle } from '../read-articles'
 import { writeArticle } from '../write-article';
 import { addressNotices } from './address-notices';
 import { evictionGuard } from './eviction-guard';
-import { refuse } from './item-faults';
-import { reasonOf } from './item-faults';
+import { reasonOf, refuse } from './item-faults';
 import { openSource } from './open-source';
 import type { Remark, Source, SourceArticle, SourceImage } from './source';
 import { storeExported } from './store-exported';
@@ -224,5 +224,7 @@ export async function importArticles(
   input: ImportOptions & { paths: string[] },
   task: Task,
 ) {
-  return importSources(database, await Promise.all(input.paths.map(openSource)), task, input);
+  const now = await redisNow(database);
+  const sources = await Promise.all(input.paths.map((path) => openSource(path, now)));
+  return importSources(database, sources, task, input);
 }

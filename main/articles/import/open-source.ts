@@ -25,7 +25,7 @@ function exportsIn(folder: string): string[] {
 const readExports = async (folders: string[]) => (await import('./newest-export')).readNewestExport(folders);
 
 /** Picks the reader for a path, and fails at once if there is none. Only that reader's libraries are loaded. */
-export async function openSource(given: string): Promise<Source> {
+export async function openSource(given: string, now: number): Promise<Source> {
   const found = await stat(given);
   if (!found.isDirectory() && !found.isFile()) refuse(`${given} is neither a file nor a folder.`);
 
@@ -33,7 +33,7 @@ export async function openSource(given: string): Promise<Source> {
   const exports = found.isDirectory() ? exportsIn(given) : [];
   if (exports.length > 0) return readExports(exports);
   if (found.isDirectory() || /\.(md|markdown|html)$/i.test(given))
-    return (await import('./markdown/folder')).readMarkdown(given);
+    return (await import('./markdown/folder')).readMarkdown(given, now);
 
   const start = await firstCharacters(given);
   if (start.startsWith('\ufffd\ufffd')) refuse(`${given} is not UTF-8. Save the file as UTF-8.`);

@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path/posix';
 import { escapeAttribute } from 'entities';
-import { nowInSeconds } from '../../../../common/days';
 import { decodeOrKeep } from '../../../../common/link-address';
 import { MANIFEST } from '../../export/layout';
 import { firstText, listOf, toSettings } from '../front-matter';
@@ -50,6 +49,7 @@ interface Reading {
   linkTo: ReturnType<typeof linkFinder>;
   bringImages: ReturnType<typeof localImages>;
   ids: Set<string>;
+  now: number;
 }
 
 function placesOfImage(
@@ -145,7 +145,7 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
     yield { notice: { item: file, reason: 'It has no date, so it is dated by its import.' } };
 
   // Here such a date would take the article off the site until then.
-  const isAhead = status === 'published' && date !== undefined && date.time > nowInSeconds();
+  const isAhead = status === 'published' && date !== undefined && date.time > reading.now;
   if (isAhead)
     yield {
       notice: { item: file, reason: 'It was public with a date to come, so it is dated by its import.' },
@@ -176,8 +176,8 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
 }
 
 /** Reads a Hugo or Jekyll site, a part of one, a plain folder of Markdown, or a single file. */
-export function* readMarkdown(given: string): Generator<SourceEntry> {
-  const { site, chosen: chosenPath } = findSite(given);
+export function* readMarkdown(given: string, now: number): Generator<SourceEntry> {
+  const { site, chosen: chosenPath } = findSite(given, now);
   const isChosen = (file: string) => isWithin(chosenPath, file);
   const files = site.files.filter(isArticleFile);
   const chosen = files.filter(isChosen);
@@ -196,6 +196,7 @@ export function* readMarkdown(given: string): Generator<SourceEntry> {
 
   const reading: Reading = {
     site,
+    now,
     ids: new Set(),
     linkTo: linkFinder(site, files),
     bringImages: localImages(site.root),

@@ -12,6 +12,7 @@ import { isOn, visibilityOf } from './visibility';
 /** The content as Hugo arranges it. */
 interface Tree {
   root: string;
+  now: number;
   isConfigured: boolean;
   files: Map<string, ContentFile>;
   /** The folders that have an `index.md`. */
@@ -83,8 +84,8 @@ function whyUnbuilt(tree: Tree, file: string, content: ContentFile, matter: Sett
     return 'Hugo makes no HTML of it';
 
   const isHeldBack = (section: Settings) =>
-    visibilityOf(new Map([['draft', section.get('draft')]]), buildingOf(content, section, '')).status !==
-    'published';
+    visibilityOf(new Map([['draft', section.get('draft')]]), buildingOf(content, section, ''), tree.now)
+      .status !== 'published';
   const sections = foldersUpFrom(folder).flatMap(
     (above) => tree.sections.get(above)?.get(language.code) ?? [],
   );
@@ -154,16 +155,21 @@ function readPage(tree: Tree, file: string): Page {
     kind: statedKind(matter, place.folders[0]) ?? (place.folders.length === 0 ? 'page' : 'post'),
     date: building.date,
     tags: tagsOf(language.config, matter),
-    visibility: visibilityOf(matter, { ...building, unbuilt: whyUnbuilt(tree, file, content, matter) }),
+    visibility: visibilityOf(
+      matter,
+      { ...building, unbuilt: whyUnbuilt(tree, file, content, matter) },
+      tree.now,
+    ),
   };
 }
 
-export function readHugoSite(root: string): SiteFolder {
+export function readHugoSite(root: string, now: number): SiteFolder {
   const config = readHugoConfig(root);
   const languages = languagesOf(config);
   const { files, folders, leftOut } = listContent(root, config, languages);
   const tree: Tree = {
     root,
+    now,
     files,
     isConfigured: config.size > 0,
     bundles: new Set(),

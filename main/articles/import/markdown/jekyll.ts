@@ -53,6 +53,7 @@ function defaultsFor(defaults: Default[], { type, place }: JekyllFile): Settings
 
 interface Jekyll {
   root: string;
+  now: number;
   config: Settings;
   defaults: Default[];
   timeZone?: string;
@@ -130,14 +131,18 @@ function readPage(jekyll: Jekyll, file: string, sorted: JekyllFile): Page {
   const [address, ...aliases] = new Set([...spellings, ...statedAliases(matter)].map(withBase));
 
   const isUnshownDraft = type === 'drafts' && !isOn(config, 'show_drafts');
-  const visibility = visibilityOf(matter, {
-    date,
-    timeZone,
-    unbuilt: whyUnbuilt(jekyll, file, sorted),
-    expiry: firstText(matter, 'expirydate', 'unpublishdate'),
-    buildsDrafts: isOn(config, 'unpublished') && !isOn(matter, 'draft'),
-    buildsFuture: isOn(config, 'future') || isPlainPage,
-  });
+  const visibility = visibilityOf(
+    matter,
+    {
+      date,
+      timeZone,
+      unbuilt: whyUnbuilt(jekyll, file, sorted),
+      expiry: firstText(matter, 'expirydate', 'unpublishdate'),
+      buildsDrafts: isOn(config, 'unpublished') && !isOn(matter, 'draft'),
+      buildsFuture: isOn(config, 'future') || isPlainPage,
+    },
+    jekyll.now,
+  );
   return {
     file,
     matter,
@@ -158,13 +163,13 @@ function readPage(jekyll: Jekyll, file: string, sorted: JekyllFile): Page {
   };
 }
 
-export function readJekyllSite(root: string): SiteFolder {
+export function readJekyllSite(root: string, now: number): SiteFolder {
   const configFile = present(root, JEKYLL_CONFIGS);
   const config = configFile ? readConfig(root, configFile) : new Map<string, unknown>();
   const source = folderOf(firstText(config, 'source'));
   if (isWithin('..', source)) refuse(`The site's source folder "${source}" lies outside ${root}.`);
   const { files, leftOut } = listJekyllFiles(root, source, config);
-  const jekyll = { root, config, defaults: defaultsOf(config), timeZone: timeZoneOf(config) };
+  const jekyll = { root, now, config, defaults: defaultsOf(config), timeZone: timeZoneOf(config) };
   return {
     generator: 'jekyll',
     root,

@@ -9,7 +9,7 @@ import { nameParts, readText, statedAliases, statedKind, usualTags, type Page } 
 import { isHtml, type SiteFolder } from './site';
 import { visibilityOf } from './visibility';
 
-function readPage(root: string, file: string): Page {
+function readPage(root: string, file: string, now: number): Page {
   const { matter: own, text } = readText(root, file);
   const matter = new Map([...toSettings(own?.get('params')), ...(own ?? [])]);
   const { folders, stem, day, name } = nameParts(file, path.basename(root));
@@ -27,11 +27,15 @@ function readPage(root: string, file: string): Page {
   const address = /^[^:]+$/.test(stated)
     ? path.posix.join('/', stated)
     : articlePath(kind, slugStem({ slug, title: '' }));
-  const visibility = visibilityOf(matter, {
-    date,
-    expiry: firstText(matter, 'expirydate', 'unpublishdate'),
-    unbuilt: isNote ? 'It has no front matter' : undefined,
-  });
+  const visibility = visibilityOf(
+    matter,
+    {
+      date,
+      expiry: firstText(matter, 'expirydate', 'unpublishdate'),
+      unbuilt: isNote ? 'It has no front matter' : undefined,
+    },
+    now,
+  );
   const aliases = statedAliases(matter).map((alias) =>
     /^(\/|https?:)/.test(alias) ? alias : path.posix.join(path.posix.dirname(address), alias),
   );
@@ -55,6 +59,7 @@ function readPage(root: string, file: string): Page {
 export function readPlainFolder(
   root: string,
   chosen: string,
+  now: number,
   isSite: (folder: string) => boolean,
 ): SiteFolder {
   const leftOut: Remark[] = [];
@@ -72,6 +77,6 @@ export function readPlainFolder(
     staticFolders: ['static', 'assets', '.'],
     files: chosen === '.' ? listFiles(root, '.', enters) : [chosen],
     leftOut,
-    readPage: (file) => readPage(root, file),
+    readPage: (file) => readPage(root, file, now),
   };
 }

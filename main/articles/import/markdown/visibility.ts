@@ -1,6 +1,5 @@
 import type { Status } from '../../../../common/article';
 import { readDate, type WrittenDate } from '../../../../common/dates';
-import { nowInSeconds } from '../../../../common/days';
 import { firstText, toSettings, type Settings } from '../front-matter';
 
 export interface Visibility {
@@ -26,7 +25,11 @@ interface Building {
 }
 
 /** Why a page that does not call itself a draft was still not there for everyone. Themes read some of these. */
-function restriction(matter: Settings, { expiry, timeZone, buildsDrafts }: Building): string | undefined {
+function restriction(
+  matter: Settings,
+  { expiry, timeZone, buildsDrafts }: Building,
+  now: number,
+): string | undefined {
   const says = (name: string) => firstText(matter, name);
   const flags = ['private', 'hidden', 'unlisted', 'headless', 'protected', 'encrypt', 'encrypted'];
   const flag = [...(buildsDrafts ? [] : ['draft']), ...flags].find((name) => !NO.test(says(name)));
@@ -37,16 +40,16 @@ function restriction(matter: Settings, { expiry, timeZone, buildsDrafts }: Build
   if (says('password')) return 'It had a password';
   const renders = ['build', '_build'].map((name) => firstText(toSettings(matter.get(name)), 'render'));
   if (!renders.every((render) => /^(|always|true)$/.test(render))) return 'It was never rendered as a page';
-  if (expiry && readDate(expiry, timeZone).time <= nowInSeconds()) return 'It had expired';
+  if (expiry && readDate(expiry, timeZone).time <= now) return 'It had expired';
   return undefined;
 }
 
-/** In doubt a page is a draft, with the reason. */
-export function visibilityOf(matter: Settings, building: Building): Visibility {
+/** In doubt a page is a draft, with the reason. `now` is Redis's time, since this computer's may be wrong. */
+export function visibilityOf(matter: Settings, building: Building, now: number): Visibility {
   const isUnpublished = matter.has('published') && NO.test(firstText(matter, 'published'));
   if (!building.buildsDrafts && (isOn(matter, 'draft') || isUnpublished)) return { status: 'draft' };
-  const reason = building.unbuilt ?? restriction(matter, building);
+  const reason = building.unbuilt ?? restriction(matter, building, now);
   if (reason) return { status: 'draft', reason: `${reason}, so it is a draft.` };
-  const isEarly = !building.buildsFuture && (building.date?.time ?? 0) > nowInSeconds();
+  const isEarly = !building.buildsFuture && (building.date?.time ?? 0) > now;
   return { status: isEarly ? 'scheduled' : 'published' };
 }
