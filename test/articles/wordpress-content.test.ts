@@ -27,6 +27,14 @@ describe('what not everyone could read', () => {
     ['group', { body: block('group', paragraph('Staff'), '{"showToLoggedIn":true}') }],
     ['[s2If]', { body: 'Free [s2If is_user_logged_in()]Paid[/s2If]' }],
     ['[su_members]', { body: '[su_members]Paid[/su_members]' }],
+    ['[会員限定]', { body: '[会員限定]Paid[/会員限定]' }],
+    ['[members_only]', { body: 'Free [members_only] Paid' }],
+    ['[et_pb_text]', { body: '[et_pb_text disabled="on"]Unfinished[/et_pb_text]' }],
+    ['[vc_row]', { body: '[vc_row disable_element="yes"]Unfinished[/vc_row]' }],
+    ['[tab]', { body: '[tab title="A" roles="editor"]Staff[/tab]' }],
+    ['paywall', { body: '<p>___STEADY_PAYWALL___</p><p>Paid</p>' }],
+    ['patreon-level', { more: meta('patreon-level', 5) }],
+    ['Members only', { tags: ['Members only'] }],
   ])('comes in as a draft that names %s', async (cause, item) => {
     const { notices } = await load(wxrFile([{ id: 1, ...item }]));
     expect(notices).toEqual([{ item: 'post 1 "Post 1"', reason: expect.stringContaining(cause) }]);
@@ -39,9 +47,31 @@ describe('what not everyone could read', () => {
     { body: block('jetpack/tiled-gallery', '<img src="//a.example/a.png">') },
     { body: paragraph('Wide', '{"metadata":{"blockVisibility":{"viewport":{"mobile":false}}}}') },
     { body: '[vc_row]Text[/vc_row] [sic] [members of the board] <code>[x]y[/x]</code>' },
+    { body: '[et_pb_text disabled="off"]Text[/et_pb_text]', tags: ['Remote access'] },
   ])('does not include %j', async (item) => {
     expect((await load(wxrFile([{ id: 1, ...item }]))).notices).toEqual([]);
     expect((await at('/?p=1')).status).toBe('published');
+  });
+
+  it('includes the posts of a closed category', async () => {
+    const setting = meta('rcp_restricted_meta', 'a:1:{s:9:"paid_only";b:1;}', 'wp:termmeta');
+    const category = `<wp:category><wp:cat_name>Gold</wp:cat_name>${setting}</wp:category>`;
+    const text = wxr([{ id: 1, tags: ['Gold'] }, { id: 2 }]).replace('<item>', `${category}<item>`);
+    await load(scratchFile('export.xml', text));
+    expect([(await at('/?p=1')).status, (await at('/?p=2')).status]).toEqual(['draft', 'published']);
+  });
+
+  it("may be any post of a site that has a membership plugin's rules", async () => {
+    const { notices } = await load(wxrFile([{ id: 1 }, { id: 2, type: 'memberpressrule' }]));
+    expect([(await at('/?p=1')).status, notices[0].reason]).toEqual(['draft', expect.stringContaining('memberpressrule')]);
+  });
+
+  it('is deleted if an earlier import took it for a comment', async () => {
+    const note = (type) =>
+      `<wp:comment><wp:comment_id>1</wp:comment_id><wp:comment_content>Cut this</wp:comment_content><wp:comment_approved>1</wp:comment_approved><wp:comment_type>${type}</wp:comment_type></wp:comment>`;
+    await load(wxrFile([{ id: 1, more: note('comment') }]));
+    await load(wxrFile([{ id: 1, more: note('note') }]));
+    expect(await readComments(fixture.database, (await at('/?p=1')).id)).toEqual([]);
   });
 
   it('stays out if it is a hidden block, with all that the block holds', async () => {

@@ -9,6 +9,7 @@ import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import { WRITE_BATCH } from '../change-articles';
 import { checkFields } from '../check-fields';
+import { moderateComments } from '../engagement/moderation';
 import { readArticle, readArticles, type StoredArticle } from '../read-articles';
 import { writeArticle } from '../write-article';
 import { addressNotices } from './address-notices';
@@ -89,6 +90,10 @@ async function storeBatch(
       try {
         const before = await withItsBody(database, article, stored[index]);
         const outcome = await (article.original ? storeExported : storeImported)(database, article, before);
+        if (before) {
+          const names = (article.privateComments ?? []).map((id) => ({ articleId: article.id, id }));
+          await moderateComments(database, names, 'delete');
+        }
         report[article.fields.kind === 'post' ? 'posts' : 'pages']++;
         report.comments += article.comments?.length ?? 0;
         if (outcome === 'created' || outcome === 'updated') written.push({ article, item });

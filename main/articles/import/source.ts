@@ -7,6 +7,8 @@ export interface SourceArticle extends Pick<ArticleWrite, 'aliases' | 'comments'
   id: string;
   /** Optional fields that a source does not have are blank. */
   fields: RequiredFields & Partial<ArticleFields>;
+  /** The ids of comments that were never for readers. Any that an earlier import brought are deleted. */
+  privateComments?: string[];
   /** In Rubric's own export: the digest of the fields as they were exported, before anyone edited the file. */
   exported?: string;
 }

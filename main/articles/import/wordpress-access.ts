@@ -1,5 +1,6 @@
 // An export holds all of a post's text, also what a plugin showed to members only. So a block or an enclosing
 // shortcode must be known to show its text to everyone. Custom fields are too many to list, and go by their names.
+import { createReadStream } from 'node:fs';
 import { blockMarks } from './wordpress-blocks';
 import { field, type Element } from './wordpress-xml';
 
@@ -26,7 +27,7 @@ const PUBLIC_SHORTCODE = oneOf(`
 const ACCESS_WORD = oneOf(`
   access restrict\\w* members? memberships? memberful paywall\\w* premium paid subscribers? subscription tier private
   protect(ed|ion)? locked roles? logged loggedin visibility conditions? conditional permissions?
-  rcp pmpro mepr s2member swpm wpmem wlm pms
+  passwords? rcp pmpro mepr s2member swpm wpmem wlm pms ppwp passster patreon
 `);
 
 /** Not those that only carry such a word. */
@@ -37,8 +38,43 @@ const OPEN_VALUE = oneOf(`
 `);
 
 const speaksOfAccess = (name: string) =>
-  !HARMLESS_NAME.test(name) &&
-  name.split(/[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])/).some((word) => ACCESS_WORD.test(word));
+  name === 'groups-read' ||
+  (!HARMLESS_NAME.test(name) &&
+    name.split(/[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])/).some((word) => ACCESS_WORD.test(word)));
+
+/** Tags are also topics, such as "Remote access", so only a whole name counts. */
+const CLOSED_TERM = /^((members?|subscribers?|patrons?)[ -]only|(premium|paid|paywall(ed)?)([ -]content)?)$/i;
+
+/** Page builders keep a section that is switched off among the others, and say so in its attributes. */
+const SWITCHED_OFF = /\s(disabled=["']?on|disable_element=["']?yes|status=["']?(draft|publish(ed)?_\w+))\b/;
+/** What some plugins put where the free part of a text ends. */
+const PAYWALL_MARK = /_PAYWALL_|<!--\s*(paywall|members-only)\s*-->/i;
+
+/** The post types in which MemberPress, WooCommerce and Restrict User Access keep rules for any part of a site. */
+const RULE_ITEM = /<wp:post_type>\s*(?:<!\[CDATA\[)?(memberpressrule|wc_membership_plan|restriction)[<\]]/;
+
+/** What closes posts from outside them. */
+export interface SiteAccess {
+  /** The post type of a plugin's rules, if the export has any. */
+  ruleType: string | undefined;
+  /** The names of the categories and tags that have a setting for who may read. */
+  closedTerms: Set<string>;
+}
+
+/** Rules may stand after the posts that they close. Searching the bytes costs far less than parsing them twice. */
+export async function findRuleType(file: string): Promise<string | undefined> {
+  let end = '';
+  for await (const chunk of createReadStream(file, 'latin1') as AsyncIterable<string>) {
+    const found = RULE_ITEM.exec(end + chunk);
+    if (found) return found[1];
+    end = chunk.slice(-100);
+  }
+  return undefined;
+}
+
+/** The name of a category or tag of the channel, if it is closed. */
+export const closedTermName = (term: Element) =>
+  restrictingField(term) && (field(term, 'wp:cat_name') || field(term, 'wp:tag_name'));
 
 function restrictingField(item: Element): string | undefined {
   for (const child of item.children) {
@@ -64,30 +100,48 @@ function restrictingBlock(html: string): string | undefined {
   return undefined;
 }
 
+function hasAccessRule(attributes: string): boolean {
+  const pairs = [...attributes.matchAll(/\s([\w-]{1,80})=["']?([^"'\s]{0,20})/g)];
+  return (
+    SWITCHED_OFF.test(attributes) ||
+    pairs.some(([, key = '', value = '']) => speaksOfAccess(key) && !OPEN_VALUE.test(value))
+  );
+}
+
+/** A tag of code, or a shortcode. Its name may be in any script. */
+const SHORTCODE_OR_CODE = /<(\/?)(pre|code)\b|\[(\/?[\p{L}\p{N}_-]{1,80})(?=[\s\]])([^[\]<]*)/giu;
+
 function restrictingShortcode(html: string): string | undefined {
   const opened = new Set<string>();
   let isInCode = false;
-  for (const [, slash, tag, name = ''] of html.matchAll(
-    /<(\/?)(pre|code)\b|\[(\/?[a-z_][\w-]{0,80})(?=[\s\]])/gi,
-  )) {
+  for (const [, slash, tag, name = '', attributes = ''] of html.matchAll(SHORTCODE_OR_CODE)) {
     if (tag) isInCode = !slash;
-    else if (/paywall/i.test(name)) return name;
-    else if (!name.startsWith('/')) opened.add(name);
-    else if (opened.has(name.slice(1))) {
+    else if (name.startsWith('/')) {
       const isKnown = isInCode || PUBLIC_SHORTCODE.test(name.slice(1));
-      if (!isKnown || speaksOfAccess(name)) return name.slice(1);
+      if (opened.has(name.slice(1).toLowerCase()) && (!isKnown || speaksOfAccess(name))) return name.slice(1);
+    } else {
+      opened.add(name.toLowerCase());
+      // One that stands alone may close the rest of the text. A plain word in brackets is prose.
+      if (/paywall/i.test(name) || (!isInCode && /[_-]/.test(name) && speaksOfAccess(name))) return name;
+      if (!isInCode && PUBLIC_SHORTCODE.test(name) && hasAccessRule(attributes)) return name;
     }
   }
   return undefined;
 }
 
 /** Why an item is not known to have been there for everyone, if so. `html` is its body, less the hidden blocks. */
-export function restrictionOf(item: Element, html: string): string | undefined {
+export function restrictionOf(item: Element, html: string, site: SiteAccess): string | undefined {
   if (field(item, 'wp:post_password')) return 'It had a password';
+  if (site.ruleType) return `The site had rules of the type "${site.ruleType}", which can close any post`;
   const setting = restrictingField(item);
   if (setting) return `Its setting "${setting.slice(0, 80)}" may have limited who could read it`;
+  const term = item.children
+    .flatMap(({ name, text }) => (name === 'category' ? text.trim() : []))
+    .find((name) => site.closedTerms.has(name) || CLOSED_TERM.test(name));
+  if (term) return `Its category or tag "${term.slice(0, 80)}" may have limited who could read it`;
   const block = restrictingBlock(html);
   if (block) return `Its block "${block.slice(0, 80)}" is not known to show its text to everyone`;
+  if (PAYWALL_MARK.test(html)) return 'Its text has the mark of a paywall';
   const shortcode = html.includes('[') ? restrictingShortcode(html) : undefined;
   return shortcode && `Its shortcode [${shortcode}] is not known to show its text to everyone`;
 }
@@ -96,8 +150,6 @@ const PUBLIC_COMMENT = oneOf('(comment)? pingback trackback webmention mention r
 
 /** Plugins and WordPress itself keep editors' notes, orders and logs as comments of other types. */
 export function whyNoPublicComment(comment: Element): string | undefined {
-  const state = field(comment, 'wp:comment_approved');
-  if (state === 'spam' || state === 'trash') return `WordPress had it in ${state}.`;
   const type = field(comment, 'wp:comment_type');
   if (!PUBLIC_COMMENT.test(type)) return `It is of the type "${type.slice(0, 40)}", and no reader's comment.`;
   const isPrivate = comment.children.some(

@@ -8,7 +8,7 @@ import { importedId } from './imported-id';
 import { orSkipped, refuse } from './item-faults';
 import { bringPicture } from './local-images';
 import type { SourceEntry } from './source';
-import { restrictionOf, whyNoPublicComment } from './wordpress-access';
+import { closedTermName, findRuleType, restrictionOf, whyNoPublicComment, type SiteAccess } from './wordpress-access';
 import { resolveBlocks } from './wordpress-blocks';
 import { renderWordPressBody } from './wordpress-body';
 import { renderCodeShortcodes } from './wordpress-code';
@@ -17,7 +17,7 @@ import { readSharedItems, type SharedItems } from './wordpress-shared';
 import { childText, field, metaValues, readChannel, type Element } from './wordpress-xml';
 
 /** What the items have in common. */
-interface WordPressBlog {
+interface WordPressBlog extends SiteAccess {
   title: string;
   address: string;
   /** Login → display name. */
@@ -68,10 +68,15 @@ function dateOf(element: Element, name: string): number | undefined {
   );
 }
 
-function* readComments(item: Element, name: string, comments: Comment[]): Generator<SourceEntry> {
+function* readComments(item: Element, name: string) {
+  const comments: Comment[] = [];
+  const privateComments: string[] = [];
   for (const [index, element] of item.children.filter((child) => child.name === 'wp:comment').entries()) {
     const id = field(element, 'wp:comment_id') || String(index);
-    const reason = whyNoPublicComment(element);
+    const state = field(element, 'wp:comment_approved');
+    let reason = whyNoPublicComment(element);
+    if (reason) privateComments.push(`wp-${id}`);
+    if (state === 'spam' || state === 'trash') reason = `WordPress had it in ${state}.`;
     if (reason) {
       yield { skipped: { item: `comment ${id} on ${name}`, reason } };
       continue;
@@ -82,9 +87,10 @@ function* readComments(item: Element, name: string, comments: Comment[]): Genera
       email: field(element, 'wp:comment_author_email'),
       date: dateOf(element, 'wp:comment_date') ?? 0,
       text: plainText(field(element, 'wp:comment_content')),
-      approved: field(element, 'wp:comment_approved') === '1',
+      approved: state === '1',
     });
   }
+  return { comments, privateComments };
 }
 
 const featuredId = (element: Element) => metaValues(element, '_thumbnail_id').find((id) => Number(id) > 0);
@@ -152,7 +158,7 @@ function* readItem(
   let status = STATUSES.get(state);
   if (!status) yield { notice: remark(`It was ${state || 'without a status'}, so it is a draft.`) };
   const html = yield* readText(element, item, site);
-  const restriction = restrictionOf(element, html);
+  const restriction = restrictionOf(element, html, site);
   if (restriction && status !== 'trash') {
     status = 'draft';
     yield { notice: remark(`${restriction}, so it is a draft.`) };
@@ -160,8 +166,7 @@ function* readItem(
   const body = yield* withImages(item, site, html);
   const cover = yield* readCover(element, item, site);
 
-  const comments: Comment[] = [];
-  yield* readComments(element, item, comments);
+  const { comments, privateComments } = yield* readComments(element, item);
   const login = field(element, 'dc:creator');
   const terms = element.children.filter(
     ({ name, attributes: { domain = 'category' } }) =>
@@ -209,6 +214,7 @@ function* readItem(
         Boolean,
       ),
       comments,
+      privateComments,
     },
   };
 }
@@ -220,6 +226,8 @@ export async function* readWordPress(file: string): AsyncGenerator<SourceEntry> 
     address: '',
     authors: new Map(),
     bringUploads: uploadsBeside(file),
+    ruleType: await findRuleType(file),
+    closedTerms: new Set(),
   };
   let version: string | undefined;
   function checkVersion() {
@@ -237,7 +245,10 @@ export async function* readWordPress(file: string): AsyncGenerator<SourceEntry> 
       if (element.name === 'title') site.title = text;
       else if (element.name === 'link') site.address = text;
       else if (element.name === 'wp:wxr_version') version = text;
-      else if (element.name === 'wp:author' && field(element, 'wp:author_display_name')) {
+      else if (element.name === 'wp:category' || element.name === 'wp:tag') {
+        const closed = closedTermName(element);
+        if (closed) site.closedTerms.add(closed);
+      } else if (element.name === 'wp:author' && field(element, 'wp:author_display_name')) {
         site.authors.set(
           field(element, 'wp:author_login'),
           plainLine(field(element, 'wp:author_display_name')),
