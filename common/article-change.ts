@@ -1,11 +1,12 @@
 import { isLive, type ArticleFields } from './article';
 import { distinctTags, withoutTags } from './tags';
 
-/** A step that can be taken on one article or on many. */
+/** A step that makes no text public, so it can be taken on any number of articles unseen. */
+export type ListedChange =
+  { action: 'unpublish' | 'trash' | 'restore' } | { action: 'tag'; add: string[]; remove: string[] };
+
 export type ArticleChange =
-  | { action: 'publish' | 'publishNow' | 'unpublish' | 'trash' | 'restore' }
-  | { action: 'schedule'; date: number }
-  | { action: 'tag'; add: string[]; remove: string[] };
+  ListedChange | { action: 'publish' | 'publishNow' } | { action: 'schedule'; date: number };
 
 export function applyChange(fields: ArticleFields, change: ArticleChange): ArticleFields {
   switch (change.action) {

@@ -6,6 +6,7 @@ import { changeSchema, querySchema } from '../articles/schemas';
 import { browseIds, browsePage, browseTags, browseTotal } from '../offline/browse';
 import { changeListed } from '../offline/change-listed';
 import { findLinkTargets } from '../offline/link-targets';
+import { MOST_SHOWN, nextToPublish, publishShown } from '../offline/publish-listed';
 import { isEmpty } from '../sample/is-empty';
 import { runJob } from './jobs';
 import { atDesk, online } from './procedure';
@@ -40,9 +41,12 @@ export const articles = {
     )
     .handler(({ context, input }) => context.desk.queries.set(input.name, input.query)),
 
-  beforePublishing: atDesk.input(ids).handler(({ context, input }) => context.desk.beforePublishing(input)),
+  nextToPublish: atDesk.input(ids).handler(({ context, input }) => nextToPublish(context.desk, input)),
+  publish: atDesk
+    .input(z.array(z.object({ id: z.string(), digest: z.string() })).max(MOST_SHOWN))
+    .handler(({ context, input }) => publishShown(context.desk, input)),
   change: atDesk
-    .input(z.object({ ids, change: changeSchema, shownAt: z.number().optional() }))
+    .input(z.object({ ids, change: changeSchema }))
     .handler(({ context, input, signal }) =>
       changeListed(
         context.desk,

@@ -1,7 +1,6 @@
-import { fieldsOf, isLive, sameFields, type ArticleFields } from '../../common/article';
-import { applyChange, type ArticleChange } from '../../common/article-change';
+import { fieldsOf, sameFields, type ArticleFields } from '../../common/article';
+import { applyChange, type ListedChange } from '../../common/article-change';
 import { batches } from '../../common/batches';
-import { hasPassed } from '../redis/clock';
 import type { Database } from '../redis/database';
 import { readTop } from '../redis/scores';
 import { unattended, type Task } from '../task';
@@ -55,37 +54,9 @@ export const latestChange = async ({ redis, keys }: Database) =>
 
 export interface ChangeRequest {
   ids: string[];
-  change: ArticleChange;
-  /** The `latestChange` when the user was shown the articles. None that has changed since is made live. */
-  shownAt?: number;
-}
-
-export interface ChangeOutcome {
-  /** Left as they were, because someone changed them after they were shown. */
-  overtaken: number;
-  /** Scheduled and not published, because their dates have not come. */
-  scheduled: number;
+  change: ListedChange;
 }
 
 /** `changeArticles` for a change given as data, which a worker thread can be handed. */
-export async function applyToArticles(
-  database: Database,
-  { ids, change, shownAt = 0 }: ChangeRequest,
-  task: Task,
-): Promise<ChangeOutcome> {
-  const overtaken = new Set<string>();
-  const scheduled = new Set<string>();
-  async function apply(fields: ArticleFields, id: string) {
-    const changed = applyChange(fields, change);
-    if (isLive(fields) || !isLive(changed)) return changed;
-    if (Number(await database.redis.zscore(database.keys.articleChanges(), id)) > shownAt) {
-      overtaken.add(id);
-      scheduled.delete(id);
-      return fields;
-    }
-    if (!(await hasPassed(database, changed.date))) scheduled.add(id);
-    return changed;
-  }
-  await changeArticles(database, ids, apply, task);
-  return { overtaken: overtaken.size, scheduled: scheduled.size };
-}
+export const applyToArticles = (database: Database, { ids, change }: ChangeRequest, task: Task) =>
+  changeArticles(database, ids, (fields) => applyChange(fields, change), task);

@@ -8,7 +8,7 @@ import {
   STATUSES,
   type ArticleFields,
 } from '../../common/article';
-import type { ArticleChange } from '../../common/article-change';
+import type { ListedChange } from '../../common/article-change';
 import type { ArticleQuery } from '../../common/article-query';
 
 /** The fields, to build the schema of a record that holds them. Optional ones are blank where they are missing. */
@@ -30,8 +30,7 @@ export const querySchema: z.ZodType<ArticleQuery, ArticleQuery> = z.object({
   ]),
 });
 
-export const changeSchema: z.ZodType<ArticleChange, ArticleChange> = z.union([
-  z.object({ action: z.enum(['publish', 'unpublish', 'trash', 'restore']) }),
-  z.object({ action: z.literal('schedule'), date: z.int().positive() }),
+export const changeSchema: z.ZodType<ListedChange, ListedChange> = z.union([
+  z.object({ action: z.enum(['unpublish', 'trash', 'restore']) }),
   z.object({ action: z.literal('tag'), add: z.array(z.string()), remove: z.array(z.string()) }),
 ]);

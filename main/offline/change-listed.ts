@@ -1,15 +1,16 @@
 import type { Progress } from '../../common/progress';
-import {
-  applyToArticles,
-  WRITE_BATCH,
-  type ChangeOutcome,
-  type ChangeRequest,
-} from '../articles/change-articles';
+import { applyToArticles, WRITE_BATCH, type ChangeRequest } from '../articles/change-articles';
 import type { Database } from '../redis/database';
 import { unattended } from '../task';
 import type { Workspace } from './workspace';
 
-type RunInWorker = (database: Database, request: ChangeRequest) => AsyncGenerator<Progress, ChangeOutcome>;
+type RunInWorker = (database: Database, request: ChangeRequest) => AsyncGenerator<Progress, number>;
+
+/** Whether a step that was taken on an article has yet to reach the server. */
+export function isWaiting({ drafts }: Workspace, id: string): boolean {
+  const { released, sending, conflict } = drafts.get(id) ?? {};
+  return (released ?? sending ?? conflict) !== undefined;
+}
 
 /** Takes a step on articles chosen in the list. Those with drafts change by way of them, as all do with no server. */
 export async function* changeListed(
@@ -25,16 +26,10 @@ export async function* changeListed(
     if (!direct.has(id)) await workspace.change(id, request.change);
   }
   await workspace.sync.send();
-  if (!database) return { overtaken: 0, scheduled: 0, waiting: request.ids.length };
+  if (!database) return { waiting: request.ids.length };
 
   const rest = { ...request, ids: [...direct] };
-  const outcome =
-    direct.size > WRITE_BATCH
-      ? yield* runInWorker(database, rest)
-      : await applyToArticles(database, rest, unattended);
-  const isWaiting = (id: string) => {
-    const { released, sending, conflict } = workspace.drafts.get(id) ?? {};
-    return (released ?? sending ?? conflict) !== undefined;
-  };
-  return { ...outcome, waiting: request.ids.filter(isWaiting).length };
+  if (direct.size > WRITE_BATCH) yield* runInWorker(database, rest);
+  else await applyToArticles(database, rest, unattended);
+  return { waiting: request.ids.filter((id) => isWaiting(workspace, id)).length };
 }

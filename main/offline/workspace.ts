@@ -4,7 +4,6 @@ import { fieldsOf, sameFields } from '../../common/article';
 import type { ArticleChange } from '../../common/article-change';
 import { RubricError } from '../../common/errors';
 import type { Choice } from '../../common/merge/merge-article';
-import { latestChange } from '../articles/change-articles';
 import { readArticle } from '../articles/read-articles';
 import { readVersions } from '../articles/version';
 import { unlessRefused } from '../failures';
@@ -180,15 +179,11 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
       await setDraft(id, afterChange(draft, change));
     },
 
-    /** The texts that Publish in the list would make public, and the point in the server's changes that they show. */
-    async beforePublishing(ids: string[]) {
-      const shownAt = await ask(latestChange, async () => (await mirror).cursor() ?? 0);
-      const read = async (id: string) => {
-        const draft = drafts.get(id);
-        const fields = draft ? listedStepActsOn(draft) : await readSynced(id);
-        return fields ? [{ id, fields: fieldsOf(fields) }] : [];
-      };
-      return { shownAt, articles: (await Promise.all(ids.map(read))).flat() };
+    /** The text that a step from the list would act on. */
+    async listedText(id: string) {
+      const draft = drafts.get(id);
+      const fields = draft ? listedStepActsOn(draft) : await readSynced(id);
+      return fields && fieldsOf(fields);
     },
 
     conflict(id: string) {

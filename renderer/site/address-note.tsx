@@ -12,10 +12,12 @@ interface AddressNoteProps {
 }
 
 /** Says why the open article has not got, or will not get, the address that its editor would expect. */
-export function AddressNote({ fields: { kind, slug, title }, asked = '' }: AddressNoteProps) {
+export function AddressNote({ fields: { kind, slug, title }, asked }: AddressNoteProps) {
   const { id = '' } = useScreenParams();
-  const wanted = { slug: asked, title };
-  const enabled = (asked || title) !== '' && isAssignedSlug(slug, wanted);
+  // A slug of the editor's own may have got its number while the article was closed, as when the scheduler publishes.
+  const unnumbered = isAssignedSlug(slug, { slug: '', title }) ? '' : slug.replace(/-\d$/, '');
+  const wanted = { slug: asked ?? unnumbered, title };
+  const enabled = (wanted.slug || title) !== '' && isAssignedSlug(slug, wanted);
   const address = articlePath(kind, slugStem(wanted));
   const { data } = useQuery(queries.site.addressHolder.queryOptions({ input: { id, address }, enabled }));
   if (!enabled || !data) return null;

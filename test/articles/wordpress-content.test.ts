@@ -63,7 +63,10 @@ describe('what not everyone could read', () => {
 
   it("may be any post of a site that has a membership plugin's rules", async () => {
     const { notices } = await load(wxrFile([{ id: 1 }, { id: 2, type: 'memberpressrule' }]));
-    expect([(await at('/?p=1')).status, notices[0].reason]).toEqual(['draft', expect.stringContaining('memberpressrule')]);
+    expect([(await at('/?p=1')).status, notices[0].reason]).toEqual([
+      'draft',
+      expect.stringContaining('memberpressrule'),
+    ]);
   });
 
   it('is deleted if an earlier import took it for a comment', async () => {

@@ -29,6 +29,23 @@ it('shows the text before publishing from the list, and asks about a date that h
   await expect.poll(stored).toMatchObject({ status: 'scheduled', date: 4e9 });
 });
 
+it('publishes a large selection in rounds, and says which slug got a number', async () => {
+  for (let at = 1; at <= 52; at++)
+    await put({ id: `n${at}`, title: at > 2 ? `Note ${at}` : 'Tides', status: 'draft', date: at });
+  const { page } = await testWindow(fixture);
+  const published = () => fixture.database.redis.zcard(fixture.database.keys.articleIndex('date'));
+  await page.getByText('Note 52').waitFor();
+  await page.getByRole('checkbox', { name: /all/i }).click();
+  await button(page, 'Publish').click();
+  await button(page.getByRole('dialog', { name: 'Publish 50 posts?' }), 'Publish').click();
+  const second = page.getByRole('dialog', { name: 'Publish 2 posts?' });
+  await second.waitFor();
+  expect(await published()).toBe(50);
+  await button(second, 'Publish').click();
+  await page.getByText('“Tides” is at /posts/tides-2.').waitFor();
+  expect(await published()).toBe(52);
+});
+
 it('keeps edits back when a colleague unpublishes the post, until Update', async () => {
   await put({ title: 'Harbour', body: '<p>First words</p>' });
   const { page } = await testWindow(fixture);

@@ -2,11 +2,10 @@ import { readdirSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { nowInSeconds } from '../../common/days';
-import { applyToArticles, latestChange } from '../../main/articles/change-articles';
 import { readArticle } from '../../main/articles/read-articles';
 import { publishDue } from '../../main/articles/scheduler';
 import { fileNameOf } from '../../main/offline/drafts';
-import { unattended } from '../../main/task';
+import { nextToPublish, publishShown } from '../../main/offline/publish-listed';
 import { putArticle } from '../support/articles';
 import { useDatabase } from '../support/database';
 import { openDesk } from './desk';
@@ -24,13 +23,12 @@ async function deskWith(fields) {
   return desk;
 }
 
-async function publishFromList(shownAt?) {
-  const request = {
-    ids: ['x'],
-    change: { action: 'publish' },
-    shownAt: shownAt ?? (await latestChange(fixture.database)),
-  };
-  return applyToArticles(fixture.database, request, unattended);
+async function publishFromList(meanwhile?, ids = ['x']) {
+  const desk = await openDesk(fixture.url);
+  desk.online = true;
+  const { articles, rest } = await nextToPublish(desk.workspace, ids);
+  await meanwhile?.();
+  return { ...(await publishShown(desk.workspace, articles)), rest };
 }
 
 describe('text that nobody has released', () => {
@@ -112,13 +110,29 @@ describe('text that nobody has released', () => {
     },
   );
 
-  it('is not published from the list if it was written after the list showed the text', async () => {
+  it.each([
+    ['a colleague', () => put({ title: 'Half a thought' })],
+    ['another program', () => fixture.database.redis.set(fixture.database.keys.articleContent('x'), 'Half')],
+  ])('is not published from the list if %s wrote it after the list showed the text', async (_, write) => {
     await put({ status: 'draft' });
-    const shownAt = await latestChange(fixture.database);
-    await put({ title: 'Half a thought' });
-    expect(await publishFromList(shownAt)).toMatchObject({ overtaken: 1 });
+    expect(await publishFromList(write)).toMatchObject({ published: 0 });
     expect((await stored()).status).toBe('draft');
   });
+
+  it('is left for the next round if the list has not shown it', async () => {
+    const ids = Array.from({ length: 53 }, (_, at) => `n${at}`);
+    for (const id of ids) await put({ id, title: id, status: id === 'n0' ? 'published' : 'draft' });
+    expect(await publishFromList(undefined, ids)).toMatchObject({ published: 50, rest: ['n51', 'n52'] });
+    expect((await readArticle(fixture.database, 'n51')).status).toBe('draft');
+  });
+});
+
+it('says which slugs got a number when the list published them', async () => {
+  await put({ id: 'first', title: 'Tides' });
+  await put({ title: 'Tides', status: 'draft' });
+  expect((await publishFromList()).newAddresses).toEqual([
+    '“Tides” is at /posts/tides-2. /posts/tides is the address of “Tides”.',
+  ]);
 });
 
 describe.each([0, 2])('on a computer whose clock is %i days ahead', (days) => {

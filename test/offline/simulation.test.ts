@@ -120,7 +120,7 @@ it.each([1, 2, 3, 4, 5, 6])(
       await catchUp(desk, id);
       if (random.next() < 0.5) return press(desk, id, action);
       if (action === 'publish') {
-        const [{ fields }] = (await desk.workspace.beforePublishing([id])).articles;
+        const fields = await desk.workspace.listedText(id);
         if (!isLive(fields)) approve(applyChange(fields, { action }));
       }
       await desk.workspace.change(id, { action });

@@ -8,7 +8,13 @@ import { importedId } from './imported-id';
 import { orSkipped, refuse } from './item-faults';
 import { bringPicture } from './local-images';
 import type { SourceEntry } from './source';
-import { closedTermName, findRuleType, restrictionOf, whyNoPublicComment, type SiteAccess } from './wordpress-access';
+import {
+  closedTermName,
+  findRuleType,
+  restrictionOf,
+  whyNoPublicComment,
+  type SiteAccess,
+} from './wordpress-access';
 import { resolveBlocks } from './wordpress-blocks';
 import { renderWordPressBody } from './wordpress-body';
 import { renderCodeShortcodes } from './wordpress-code';

@@ -1,35 +1,32 @@
 import { Button, Group, Popover, TagsInput, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { ArticleChange } from '../../../common/article-change';
+import type { ListedChange } from '../../../common/article-change';
 import { counted } from '../../../common/counted';
 import { api, queries } from '../../api';
-import { notify, notifyFailure } from '../../notices';
+import { notify } from '../../notices';
 import { confirm } from '../../ui/confirm';
 import { JobStatus, useJob } from '../../ui/job';
 import { useTagNames } from '../use-tags';
-import { confirmPublishing } from './confirm-publishing';
+import { publishSelected } from './publish-selected';
 import { select, useList } from './list-state';
 
 const DONE = {
-  publish: 'published',
-  publishNow: 'published',
   unpublish: 'unpublished',
   trash: 'moved to the trash',
   restore: 'restored to drafts',
-  schedule: 'scheduled',
 };
 
-const describeDone = (step: ArticleChange) =>
+const describeDone = (step: ListedChange) =>
   step.action === 'tag' ? (step.add.length > 0 ? 'tagged' : 'untagged') : DONE[step.action];
 
 /** These are asked about for several articles: one is easily put back, but not a hundred, each to its former status. */
-const CONFIRMED: Partial<Record<ArticleChange['action'], string>> = {
+const CONFIRMED: Partial<Record<ListedChange['action'], string>> = {
   trash: 'Move to trash',
   unpublish: 'Unpublish',
 };
 
-function TagPicker({ onChange }: { onChange: (change: ArticleChange) => void }) {
+function TagPicker({ onChange }: { onChange: (change: ListedChange) => void }) {
   const [tags, setTags] = useState<string[]>([]);
   const names = useTagNames();
   const apply = (add: string[], remove: string[]) =>
@@ -65,35 +62,29 @@ export function BulkActions() {
   const deletion = useMutation(
     queries.articles.deleteForGood.mutationOptions({ onSuccess: () => select([]) }),
   );
+  const publishing = useMutation({ mutationFn: () => publishSelected([...selected], query.kind) });
   const subject = counted(selected.size, query.kind);
 
-  function run(step: ArticleChange, shownAt?: number) {
-    const tell = (count: number, what: string) =>
-      count > 0 && notify(`${counted(count, query.kind)} ${what}.`);
+  function run(step: ListedChange) {
     job.mutate(
-      { ids: [...selected], change: step, shownAt },
+      { ids: [...selected], change: step },
       {
         onSuccess(result) {
           select([]);
           if (!result) return;
-          const { waiting, scheduled, overtaken } = result;
-          tell(selected.size - waiting - scheduled - overtaken, describeDone(step));
-          tell(scheduled, 'scheduled for a date that has not come');
-          tell(overtaken, 'not published: someone has just made changes. Look again first');
+          const { waiting } = result;
+          if (waiting < selected.size)
+            notify(`${counted(selected.size - waiting, query.kind)} ${describeDone(step)}.`);
           if (waiting > 0)
             notify(`The change to ${counted(waiting, query.kind)} waits in the Outbox, which says why.`);
         },
       },
     );
   }
-  async function change(step: ArticleChange) {
+  async function change(step: ListedChange) {
     const action = selected.size > 1 ? CONFIRMED[step.action] : undefined;
     const body = 'This changes what readers see on the site.';
     if (!action || (await confirm({ title: `${action}: ${subject}?`, body, action }))) run(step);
-  }
-  async function publish() {
-    const shownAt = await confirmPublishing([...selected], subject);
-    if (shownAt !== undefined) run({ action: 'publish' }, shownAt);
   }
   async function deleteForGood() {
     const body = 'The text, its history and its comments are removed from Redis. This cannot be undone.';
@@ -127,7 +118,7 @@ export function BulkActions() {
       ) : (
         <>
           <TagPicker onChange={(step) => void change(step)} />
-          <Button variant="default" onClick={() => void publish().catch(notifyFailure)}>
+          <Button variant="default" loading={publishing.isPending} onClick={() => publishing.mutate()}>
             Publish
           </Button>
           {button('Unpublish', 'unpublish')}
