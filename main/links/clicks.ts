@@ -2,9 +2,10 @@ import { utcDay } from '../../common/days';
 import { startCounter, type CounterOptions } from '../redis/counter';
 import type { Database } from '../redis/database';
 import type { Increments } from '../redis/increments';
-import { describeVisitor, kindOfVisit, type Visit } from '../visitors/visitor';
-import { additionsTo, DAY_SECONDS, linkCollection, minuteOfDay, rowTime } from '../visits/days';
-import { originOf, readerOf, utmOf, type Utm } from '../visits/describe';
+import { describeAgent } from '../visitors/agent';
+import { describeClient, kindOfVisit, type Visit } from '../visitors/visitor';
+import { additionsTo, DAY_SECONDS, linkCollection, minuteOfDay, ROW_SIZE, rowTime } from '../visits/days';
+import { originOf, readerOf, referrerOf, utmOf, type Utm } from '../visits/describe';
 import { joinFields, type Row } from '../visits/rows';
 import { startTidying } from '../visits/tidy';
 import type { Link } from './link';
@@ -67,18 +68,19 @@ export function startClickRecorder(database: Database, options?: CounterOptions)
     if (plan?.day !== day) prepared.set(link, (plan = prepare(link, today)));
     tidying.noteWrite(day);
 
-    const visitor = kindOfVisit(request) === 'person' ? describeVisitor(request) : undefined;
+    const visitor = kindOfVisit(request) === 'person' ? describeClient(request.client) : undefined;
     const observation = visitor?.observation;
     const ofRequest = utmOf(request.target ?? '');
     const utm = ofRequest ? mergeUtm(link, plan.utm, ofRequest) : plan.utm;
     const row: Row = {
       place: request.rule ? joinFields('', link.code, request.rule) : plan.place,
-      origin: visitor ? originOf(utm, request.referrer) : joinFields('', '', link.campaign),
-      reader: visitor ? readerOf(visitor) : '',
+      origin: visitor ? originOf(utm, referrerOf(request.referrer)) : joinFields('', '', link.campaign),
+      reader: visitor ? readerOf(visitor, describeAgent(request.agent)) : '',
       outcome: visitor ? 'click' : 'automated',
     };
     const addRow = (increments: Increments) => {
-      if (additionsTo(increments, collection, day).addRow(minuteOfDay(rowTime(time)), row)) increments.size++;
+      if (additionsTo(increments, collection, day).addRow(minuteOfDay(rowTime(time)), row))
+        increments.size += ROW_SIZE;
       if (observation !== undefined) increments.addDistinct(visitorsKey, observation, VISITOR_LIMITS);
     };
     if (!counter.count(collection.indexKey, addRow)) return false;

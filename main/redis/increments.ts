@@ -19,6 +19,8 @@ interface Entry extends KeyLimits {
   amounts: Map<string | Observation, { amount: number }>;
 }
 
+const NO_AMOUNT = { amount: 0 };
+
 /** Gathers something in memory, and turns it into fields of a hash when it is written. */
 export interface Collector {
   toFields: () => [field: string, value: Argument][];
@@ -38,13 +40,16 @@ export function packArguments(args: Argument[]): [string, Buffer] {
   const buffers: Buffer[] = [];
   let length = 0;
   const list = args.map((argument) => {
-    // cjson refuses half a surrogate pair, which a JSON log can spell.
-    if (typeof argument === 'string') return argument.toWellFormed();
+    if (typeof argument === 'string') return argument;
     buffers.push(argument);
     length += argument.length;
     return [length - argument.length + 1, length];
   });
-  return [JSON.stringify(list), Buffer.concat(buffers, length)];
+  let json = JSON.stringify(list);
+  // cjson refuses half a surrogate pair, which a JSON log can spell and JSON.stringify escapes.
+  if (json.includes('\\ud'))
+    json = JSON.stringify(list.map((item) => (typeof item === 'string' ? item.toWellFormed() : item)));
+  return [json, Buffer.concat(buffers, length)];
 }
 
 /** Increments to keys of one slot, added up in memory. */
@@ -73,7 +78,9 @@ export class Increments {
 
   /** PFADD */
   addDistinct(key: string, observation: Observation, limits?: KeyLimits): void {
-    this.#count('distinct', key, observation, 1, limits);
+    const { amounts } = this.#entryOf('distinct', key, limits);
+    this.size -= amounts.size;
+    this.size += amounts.set(observation, NO_AMOUNT).size;
   }
 
   /** SETRANGE of one `1` */
@@ -122,26 +129,39 @@ export class Increments {
       room--;
     }
     for (const [key, entry] of this.#entries) {
-      const amounts = [...entry.amounts];
-      while (amounts.length > 0) {
+      const isDistinct = entry.kind === 'distinct';
+      let values: (string | Observation)[] = [];
+      let unwritten = entry.amounts.size;
+      entry.amounts.forEach((cell, name) => {
         makeRoom();
-        const part = amounts.splice(0, room);
-        const values: Argument[] = [];
-        if (entry.kind === 'distinct') values.push(standInsFor(part.map(([name]) => name as Observation)));
-        else for (const [name, { amount }] of part) values.push(`${amount}`, name as string);
-        write(key, entry.kind, entry, values);
-        room -= part.length;
-      }
+        if (isDistinct) values.push(name);
+        else values.push(`${cell.amount}`, name);
+        room--;
+        if (--unwritten > 0 && room > 0) return;
+        write(
+          key,
+          entry.kind,
+          entry,
+          isDistinct ? [standInsFor(values as Observation[])] : (values as string[]),
+        );
+        values = [];
+      });
     }
     return pieces;
   }
 
-  #count(kind: Kind, key: string, name: string | Observation, amount: number, limits?: KeyLimits): void {
+  #entryOf(kind: Kind, key: string, limits?: KeyLimits): Entry {
     let entry = this.#entries.get(key);
-    if (!entry) {
-      entry = { kind, expiry: limits?.expiry, cap: limits?.cap, amounts: new Map() };
-      this.#entries.set(key, entry);
-    }
+    if (!entry)
+      this.#entries.set(
+        key,
+        (entry = { kind, expiry: limits?.expiry, cap: limits?.cap, amounts: new Map() }),
+      );
+    return entry;
+  }
+
+  #count(kind: Kind, key: string, name: string, amount: number, limits?: KeyLimits): void {
+    const entry = this.#entryOf(kind, key, limits);
     const cell = entry.amounts.get(name);
     if (cell) cell.amount += amount;
     else {

@@ -8,7 +8,7 @@ import type { Database } from '../redis/database';
 import { repeat } from '../repeat';
 import { noteCountedAs } from '../site-settings';
 import { startRecorder, type Recorder } from '../traffic/recorder';
-import { createRequestJudge, pathOf, type Request } from '../traffic/request';
+import { createRequestJudge, pathOf, describeRequest, type DescribedRequest } from '../traffic/request';
 import { visitOf } from '../visitors/visitor';
 import type { Answer } from './answer';
 
@@ -62,7 +62,7 @@ export function startRequestCounter(
     }
   }
 
-  function record(name: string, request: Request, isProxied: boolean) {
+  function record(name: string, request: DescribedRequest, isProxied: boolean) {
     if (waiting >= MOST_WAITING) {
       tally.uncounted++;
       return;
@@ -82,7 +82,8 @@ export function startRequestCounter(
       const { method, headers, url, host } = asked;
       // An article counts under its own address, with the campaign's parameters that it was asked for with.
       const target = article ? pathOf(article.href) + url.replace(/^[^?]*/, '') : url;
-      const request = { ...visitOf(method, client, headers), time: nowInSeconds(), target, status, host };
+      const visit = visitOf(method, client, headers);
+      const request = describeRequest({ ...visit, time: nowInSeconds(), target, status, host });
       const kind = judge(request);
       if (article && kind === 'view' && !views.count(article.id)) tally.uncounted++;
       record(name, request, cameThroughProxy(asked));

@@ -4,7 +4,7 @@ import type { Database } from '../redis/database';
 import { repeat } from '../repeat';
 import { minuteOfDay } from '../visits/days';
 import { startTidying } from '../visits/tidy';
-import type { Request } from './request';
+import { describeRequest, type DescribedRequest, type Request } from './request';
 import { readSite, registerSite, siteCollection, type Site } from './sites';
 import { createTally } from './tally';
 import { SECONDS, windowOfDay } from './windows';
@@ -18,7 +18,7 @@ export interface Recorder {
    * Returns false if Redis has been away for so long that the buffer is full. A request that came through a proxy is
    * left out while a syslog listener counts the site, since the proxy sends it there.
    */
-  record: (request: Request, options?: { isProxied: boolean }) => boolean;
+  record: (request: Request | DescribedRequest, options?: { isProxied: boolean }) => boolean;
   site: () => Site;
   /** Lists the site and takes up its settings now, which otherwise happens every few seconds. */
   refresh: () => Promise<void>;
@@ -67,7 +67,7 @@ export async function startRecorder(
       tidying.noteWrite(today.day);
       return counter.count(isProxied ? 'proxied' : 'direct', (increments) => {
         if (isProxied) increments.forbid(keys.trafficListener(site.name));
-        tally(increments, request);
+        tally(increments, 'kind' in request ? request : describeRequest(request));
         // A log of the same minute is not imported unasked.
         increments.setFlag(today.liveKey, minuteOfDay(request.time), today.limits);
       });

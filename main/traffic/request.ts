@@ -1,6 +1,7 @@
 import { remembered } from '../visitors/remembered';
-import { kindOfVisit, type Visit } from '../visitors/visitor';
-import { utmOf } from '../visits/describe';
+import { describeAgent, type Agent } from '../visitors/agent';
+import { describeClient, kindOfVisit, type Client, type Visit, type VisitKind } from '../visitors/visitor';
+import { referrerOf, utmOf, type Referrer, type Utm } from '../visits/describe';
 import { joinFields } from '../visits/rows';
 
 /** One HTTP request, from a log line or from the site itself. */
@@ -36,46 +37,87 @@ export function pathOf(target: string): string {
   return path.length > LONGEST_PATH ? `${path.slice(0, LONGEST_PATH)}…` : path;
 }
 
-/** What a target says, whoever asked for it. */
-export const describeTarget = remembered(8_000_000, (target) => {
-  const path = pathOf(target);
-  return { path, isStatic: STATIC_FILE.test(path), place: joinFields(path), utm: utmOf(target) };
+/** Each page then has one string, which a Map finds much faster than an equal one. */
+const describePath = remembered(4_000_000, (path) => {
+  const place = joinFields(path);
+  return {
+    path,
+    isStatic: STATIC_FILE.test(path),
+    place: place === path ? path : place,
+    utm: undefined as Utm | undefined,
+  };
 });
 
+/** What a target says, whoever asked for it. */
+export function describeTarget(target: string) {
+  const plain = describePath(pathOf(target));
+  const utm = utmOf(target);
+  return utm ? { path: plain.path, isStatic: plain.isStatic, place: plain.place, utm } : plain;
+}
+
+export type Target = ReturnType<typeof describeTarget>;
+
 /** Each request is of exactly one kind, so the kinds add up to the requests. */
-export function kindOfRequest(
-  request: Request,
-  { path, isStatic } = describeTarget(request.target),
+export function kindOf(
+  method: string,
+  status: number,
+  { path, isStatic }: Target,
+  visit: VisitKind,
 ): RequestKind {
-  const { method, status } = request;
-  const visit = kindOfVisit(request);
   if (visit === 'bot') return 'bot';
   if (status >= 400) return 'error';
   if (status >= 300 && status !== 304) return 'redirect';
   if (isStatic) return 'static';
-  const page = method === 'GET' && status >= 200 && path.startsWith('/');
-  return page && visit === 'person' && !request.cutOff ? 'view' : 'other';
+  return method === 'GET' && status >= 200 && visit === 'person' && path.startsWith('/') ? 'view' : 'other';
+}
+
+/** After a like or a comment the browser is sent back to the page that it had open. */
+export const isFormAnswer = (method: string, status: number) => status === 303 && method === 'POST';
+
+/** What is counted of a request. */
+export interface DescribedRequest {
+  time: number;
+  status: number;
+  kind: RequestKind;
+  target: Target;
+  agent: Agent;
+  /** Only a view and the answer to a form have these. */
+  client: Client | undefined;
+  referrer: Referrer | undefined;
+}
+
+export function describeRequest(request: Request): DescribedRequest {
+  const { time, method, status } = request;
+  const target = describeTarget(request.target);
+  const found = kindOf(method, status, target, kindOfVisit(request));
+  const kind = found === 'view' && request.cutOff ? 'other' : found;
+  const isFromReader = kind === 'view' || isFormAnswer(method, status);
+  return {
+    time,
+    status,
+    kind,
+    target,
+    agent: describeAgent(request.agent),
+    client: isFromReader ? describeClient(request.client) : undefined,
+    referrer: isFromReader ? referrerOf(request.referrer, request.host) : undefined,
+  };
 }
 
 /** A log's times are whole minutes, so this reaches into the next. */
 const RETURN_SECONDS = 60;
 const MOST_FORMS = 10_000;
 
-/**
- * Gives the kind of each request of a stream. After a like or a comment the browser is sent back to the page that it
- * had open, with 303, and that is not another view.
- */
+/** Gives the kind of each request of a stream. A reader's return to a page after a form is not another view. */
 export function createRequestJudge() {
   const sentBackAt = new Map<string, number>();
-  return (request: Request, target = describeTarget(request.target)): RequestKind => {
-    const kind = kindOfRequest(request, target);
-    const isForm = request.status === 303 && request.method === 'POST';
-    if (!isForm && (kind !== 'view' || sentBackAt.size === 0)) return kind;
-    const reader = `${request.client} ${target.path}`;
-    const time = sentBackAt.get(reader) ?? -Infinity;
+  return ({ kind, time, client, target }: DescribedRequest): RequestKind => {
+    const isForm = kind !== 'view';
+    if (!client || (!isForm && sentBackAt.size === 0)) return kind;
+    const reader = `${client.address} ${target.path}`;
+    const sentAt = sentBackAt.get(reader) ?? -Infinity;
     sentBackAt.delete(reader);
     if (sentBackAt.size >= MOST_FORMS) sentBackAt.clear();
-    if (isForm) sentBackAt.set(reader, request.time);
-    return !isForm && Math.abs(request.time - time) <= RETURN_SECONDS ? 'other' : kind;
+    if (isForm) sentBackAt.set(reader, time);
+    return !isForm && Math.abs(time - sentAt) <= RETURN_SECONDS ? 'other' : kind;
   };
 }

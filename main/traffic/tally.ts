@@ -1,13 +1,13 @@
+import { LRUCache } from 'lru-cache';
 import { nowInSeconds, utcDay } from '../../common/days';
-import { dayIn, QUARTER_SECONDS } from '../../common/time-zones';
+import { dayIn } from '../../common/time-zones';
 import type { Increments, KeyLimits } from '../redis/increments';
 import type { Keys } from '../redis/keys';
-import { describeVisitor } from '../visitors/visitor';
-import { additionsTo, DAY_FIELDS, minuteOfDay, MINUTES_MATTER_FOR, rowTime } from '../visits/days';
+import { additionsTo, DAY_FIELDS, minuteOfDay, MINUTES_MATTER_FOR, ROW_SIZE, rowTime } from '../visits/days';
 import type { DayAdditions } from '../visits/days';
 import { originOf, readerOf } from '../visits/describe';
 import { joinFields } from '../visits/rows';
-import { createRequestJudge, describeTarget, type Request, type RequestKind } from './request';
+import { createRequestJudge, type DescribedRequest, type RequestKind } from './request';
 import { siteCollection, type Site } from './sites';
 import { keysOf, SECONDS, windowAt, windowOfDay, type Grain, type Window } from './windows';
 
@@ -43,38 +43,40 @@ function createTargets(keys: Keys, site: Site) {
       details: isDetailed ? { visitors, missing, limits } : undefined,
     };
   }
-  // Maps find a key fastest when it is the very same string, so the times of one day share its target.
-  const daily = new Map<string, Target>();
+  // Maps find a key fastest when it is the very same string, so the times of one window share its target.
+  const made = new LRUCache<string, Target>({ max: 20_000 });
+  function sharedTarget(window: Window, isDetailed: boolean): Target {
+    const target = made.get(window.stamp) ?? targetOf(window, isDetailed);
+    made.set(window.stamp, target);
+    return target;
+  }
 
   return (time: number) => {
     const age = nowInSeconds() - time;
     const siteDay = dayIn(site.timeZone, time);
-    const ofDay = daily.get(siteDay) ?? targetOf(windowOfDay(siteDay), true);
-    daily.set(siteDay, ofDay);
-    const targets = [ofDay, targetOf(windowAt('hour', time), age < HOURS_MATTER_FOR + QUARTER_SECONDS)];
+    const targets = [
+      sharedTarget(windowOfDay(siteDay), true),
+      sharedTarget(windowAt('hour', time), age < HOURS_MATTER_FOR + SECONDS.hour),
+    ];
     if (age < MINUTES_MATTER_FOR) targets.push(targetOf(windowAt('minute', time), true));
     const windowField = DAY_FIELDS.window(siteDay, site.timeZone);
     return { targets, day: utcDay(1000 * time), minute: minuteOfDay(time), windowField };
   };
 }
 
-const outcomes: Record<RequestKind, string[]> = {
-  view: [],
-  static: [],
-  bot: [],
-  redirect: [],
-  error: [],
-  other: [],
-};
+const outcomes = new Map<RequestKind, string[]>();
 
-const outcomeOf = (kind: RequestKind, status: number) =>
-  (outcomes[kind][status] ??= joinFields(kind, `${status}`));
+function outcomeOf(kind: RequestKind, status: number): string {
+  let byStatus = outcomes.get(kind);
+  if (!byStatus) outcomes.set(kind, (byStatus = new Array<string>(1000).fill('')));
+  return (byStatus[status] ||= joinFields(kind, `${status}`));
+}
 
 const shortened = (path: string) =>
   path.length > LONGEST_MISSING_PATH ? `${path.slice(0, LONGEST_MISSING_PATH)}…` : path;
 
 /** Adds one request to the increments, and says what it was. */
-export type Tally = (increments: Increments, request: Request) => RequestKind;
+export type Tally = (increments: Increments, request: DescribedRequest) => RequestKind;
 
 /** The one place that decides which keys a request goes into, whether it came from a file, syslog or the site. */
 export function createTally(keys: Keys, site: Site): Tally {
@@ -84,43 +86,52 @@ export function createTally(keys: Keys, site: Site): Tally {
   const known = new Map<number, ReturnType<typeof targetsAt>>();
   /** Most requests have the time of the one before. */
   let latest:
-    | (ReturnType<typeof targetsAt> & { increments: Increments; time: number; additions: DayAdditions })
+    | (ReturnType<typeof targetsAt> & {
+        increments: Increments;
+        time: number;
+        start: number;
+        additions: DayAdditions;
+      })
     | undefined;
 
   function moveTo(increments: Increments, time: number) {
     const start = rowTime(time);
+    if (latest?.start === start && latest.increments === increments) return Object.assign(latest, { time });
     if (known.size >= 50_000) known.clear();
     const place = known.get(start) ?? targetsAt(start);
     known.set(start, place);
     const additions = additionsTo(increments, collection, place.day);
     additions.fields.set(place.windowField, '1');
     const { targets, day, minute, windowField } = place;
-    return (latest = { targets, day, minute, windowField, increments, time, additions });
+    return (latest = { targets, day, minute, windowField, increments, time, start, additions });
   }
 
   return (increments, request) => {
-    const { time, status } = request;
+    const { time, status, target, client, referrer } = request;
     const { targets, minute, additions } =
       latest?.time === time && latest.increments === increments ? latest : moveTo(increments, time);
-    const target = describeTarget(request.target);
-    const kind = judge(request, target);
+    const kind = judge(request);
     const outcome = outcomeOf(kind, status);
 
-    if (kind !== 'view') {
-      if (additions.addRow(minute, { place: '', origin: '', reader: '', outcome })) increments.size++;
+    if (kind !== 'view' || !client || !referrer) {
+      if (additions.addRow(minute, { place: '', origin: '', reader: '', outcome }))
+        increments.size += ROW_SIZE;
       if (status !== 404) return kind;
       for (const { details } of targets)
         if (details) increments.addToMember(details.missing, shortened(target.path), 1, details.limits);
       return kind;
     }
-    const visitor = describeVisitor(request);
-    const origin = originOf(target.utm, request.referrer, request.host);
-    if (additions.addRow(minute, { place: target.place, origin, reader: readerOf(visitor), outcome }))
-      increments.size++;
+    const row = {
+      place: target.place,
+      origin: originOf(target.utm, referrer),
+      reader: readerOf(client, request.agent),
+      outcome,
+    };
+    if (additions.addRow(minute, row)) increments.size += ROW_SIZE;
     for (const { pages, pageLimits, details } of targets) {
       increments.addToMember(pages, target.path, 1, pageLimits);
-      if (details && visitor.observation !== undefined)
-        increments.addDistinct(details.visitors, visitor.observation, details.limits);
+      if (details && client.observation !== undefined)
+        increments.addDistinct(details.visitors, client.observation, details.limits);
     }
     return kind;
   };

@@ -17,12 +17,12 @@ export interface Visit {
 
 export type VisitKind = 'person' | 'bot' | 'head' | 'prefetch';
 
-export interface Visitor {
-  /** What a HyperLogLog keeps of the address, which itself goes no further. Nothing if a log has no address. */
+export interface Client {
+  /** It stays in memory. Redis gets only the observation. */
+  address: string;
+  /** What a HyperLogLog keeps of the address. Nothing if a log has none. */
   observation: Observation | undefined;
   country: string;
-  browser: string;
-  device: string;
 }
 
 /** Whether a `Sec-Purpose` header, or an older one like it, says that nobody is looking yet. */
@@ -43,13 +43,9 @@ export function kindOfVisit({ method, agent, prefetch }: Visit): VisitKind {
   return method === 'HEAD' ? 'head' : prefetch ? 'prefetch' : 'person';
 }
 
-const describeClient = remembered(8_000_000, (client) => {
+export function lookUpClient(client: string): Client {
   const address = normalizeAddress(client);
-  return { observation: address ? observe(address) : undefined, country: countryOf(address) };
-});
-
-export function describeVisitor({ client, agent }: Visit): Visitor {
-  const { observation, country } = describeClient(client);
-  const { browser, device } = describeAgent(agent);
-  return { observation, country, browser, device };
+  return { address, observation: address ? observe(address) : undefined, country: countryOf(address) };
 }
+
+export const describeClient = remembered(2_000_000, lookUpClient);

@@ -45,7 +45,10 @@ export function rowTime(time: number, now = nowInSeconds()): number {
   return time - (time % (now - time < MINUTES_MATTER_FOR + QUARTER_SECONDS ? 60 : QUARTER_SECONDS));
 }
 
-export const minuteOfDay = (time: number) => Math.floor((time % DAY_SECONDS) / 60);
+export const minuteOfDay = (time: number) => ((time % DAY_SECONDS) / 60) | 0;
+
+/** What a new row adds to the size of increments. It takes a few bytes, and none of Redis's time. */
+export const ROW_SIZE = 0.25;
 
 /** What is to be added to one day's hash. */
 export class DayAdditions implements Collector {

@@ -1,7 +1,8 @@
 import { INTERNAL } from '../../common/visits';
 import { DIRECT, referrerHost, siteOfHost } from '../visitors/referrer';
 import { remembered } from '../visitors/remembered';
-import type { Visitor } from '../visitors/visitor';
+import type { Agent } from '../visitors/agent';
+import type { Client } from '../visitors/visitor';
 import { joinFields } from './rows';
 
 /** What an address says of the campaign that it was made for. */
@@ -9,34 +10,61 @@ export interface Utm {
   source: string;
   medium: string;
   campaign: string;
+  /** The origins that have been made of it, by the referring host. */
+  origins?: Map<string, string>;
 }
+
+const MOST_ORIGINS = 16;
 
 /** Anyone can make values up, so they are cut. */
 const LONGEST_VALUE = 100;
 
+const describeQuery = remembered(1_000_000, (query): Utm => {
+  const parameters = new URLSearchParams(query.split('#', 1)[0]);
+  const read = (name: string) => (parameters.get(name) ?? '').trim().slice(0, LONGEST_VALUE);
+  return {
+    source: read('utm_source'),
+    medium: read('utm_medium'),
+    campaign: read('utm_campaign'),
+    origins: undefined,
+  };
+});
+
 /** Nothing if the address has no such parameter. */
 export function utmOf(address: string): Utm | undefined {
   const start = address.indexOf('?');
-  if (start < 0 || !address.includes('utm_', start)) return undefined;
-  const [query] = address.slice(start).split('#', 1);
-  const parameters = new URLSearchParams(query);
-  const read = (name: string) => (parameters.get(name) ?? '').trim().slice(0, LONGEST_VALUE);
-  return { source: read('utm_source'), medium: read('utm_medium'), campaign: read('utm_campaign') };
+  return start >= 0 && address.includes('utm_', start) ? describeQuery(address.slice(start)) : undefined;
 }
 
-const describeReferrer = remembered(2_000_000, (referrer) => {
-  const host = referrerHost(referrer);
+export interface Referrer {
+  host: string;
+  source: string;
+  /** The `origin` of a row that has no campaign parameters. */
+  origin: string;
+}
+
+const describeHost = remembered(1_000_000, (host): Referrer => {
   const source = siteOfHost(host);
   return { host, source, origin: joinFields(source, '', '', host) };
 });
 
-const WITHIN_SITE = { host: INTERNAL, source: INTERNAL, origin: joinFields(INTERNAL, '', '', INTERNAL) };
+/** `ownHost` is the host that the request was for, where that is known. */
+export function referrerOf(referrer?: string, ownHost?: string): Referrer {
+  const host = referrerHost(referrer);
+  return describeHost(
+    ownHost && host !== DIRECT && host === referrerHost(`http://${ownHost}`) ? INTERNAL : host,
+  );
+}
 
 /** A row's `origin`. The source is `utm_source`, else the referrer's site, else Direct. */
-export function originOf(utm: Utm | undefined, referrer = '', ownHost?: string): string {
-  let from = describeReferrer(referrer);
-  if (ownHost && from.host !== DIRECT && from.host === referrerHost(`http://${ownHost}`)) from = WITHIN_SITE;
-  return utm ? joinFields(utm.source || from.source, utm.medium, utm.campaign, from.host) : from.origin;
+export function originOf(utm: Utm | undefined, { host, source, origin }: Referrer): string {
+  if (!utm) return origin;
+  const origins = (utm.origins ??= new Map<string, string>());
+  let joined = origins.get(host);
+  if (joined !== undefined) return joined;
+  joined = joinFields(utm.source || source, utm.medium, utm.campaign, host);
+  if (origins.size < MOST_ORIGINS) origins.set(host, joined);
+  return joined;
 }
 
 /** By browser, device and country, which all come from fixed lists. */
@@ -49,7 +77,7 @@ function within<Value>(map: Map<string, Map<string, Value>>, key: string): Map<s
 }
 
 /** A row's `reader`. It is the same string each time, which a dictionary finds much faster than an equal one. */
-export function readerOf({ country, browser, device }: Visitor): string {
+export function readerOf({ country }: Client, { browser, device }: Agent): string {
   const byCountry = within(within(readers, browser), device);
   let reader = byCountry.get(country);
   if (reader === undefined) byCountry.set(country, (reader = joinFields(country, browser, device)));

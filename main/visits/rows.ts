@@ -23,7 +23,9 @@ export const byColumn = <Value>(create: (column: Column) => Value) =>
 const SEPARATOR = '\0';
 
 export const joinFields = (...values: string[]) =>
-  values.map((value) => value.replaceAll(SEPARATOR, '%00')).join(SEPARATOR);
+  values
+    .map((value) => (value.includes(SEPARATOR) ? value.replaceAll(SEPARATOR, '%00') : value))
+    .join(SEPARATOR);
 
 export const splitFields = (value: string) => value.split(SEPARATOR);
 
@@ -57,6 +59,12 @@ export class Dictionary {
   }
 }
 
+function hashOf(minute: number, place: number, origin: number, reader: number, outcome: number): number {
+  const mixed =
+    Math.imul(place | (origin << 16), 0x9e3779b1) + Math.imul(reader | (minute << 16), 0x85ebca6b) + outcome;
+  return Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 12;
+}
+
 /** Collects up to MOST_ROWS rows, and merges those that are equal. */
 export class RowBuilder {
   readonly #dictionaries = byColumn(() => new Dictionary());
@@ -66,8 +74,8 @@ export class RowBuilder {
     minutes: [],
     counts: [],
   };
-  /** Each row's number, by a hash of the row. Where two rows have one hash, the later takes the next that is free. */
-  readonly #numbers = new Map<number, number>();
+  /** A hash table of the rows' numbers, counted from 1. It is never more than half full. */
+  #table = new Uint16Array(256);
 
   /** Returns whether the row is new. */
   add(minute: number, row: Row, count: number): boolean {
@@ -76,14 +84,12 @@ export class RowBuilder {
     const origin = this.#dictionaries.origin.placeOf(row.origin);
     const reader = this.#dictionaries.reader.placeOf(row.reader);
     const outcome = this.#dictionaries.outcome.placeOf(row.outcome);
-    const mixed =
-      Math.imul(place | (origin << 16), 0x9e3779b1) ^ Math.imul(reader | (minute << 16), 0x85ebca6b);
-    // Thirty bits are a small integer to V8, which a Map finds fastest.
-    let hash = (mixed >>> 2) ^ outcome;
-    for (let at; (at = this.#numbers.get(hash)) !== undefined; hash++) {
+    const mask = this.#table.length - 1;
+    let slot = hashOf(minute, place, origin, reader, outcome) & mask;
+    for (let at; (at = (this.#table[slot] ?? 0) - 1) >= 0; slot = (slot + 1) & mask) {
       const isEqual =
-        minutes[at] === minute &&
         columns.place[at] === place &&
+        minutes[at] === minute &&
         columns.origin[at] === origin &&
         columns.reader[at] === reader &&
         columns.outcome[at] === outcome;
@@ -91,14 +97,25 @@ export class RowBuilder {
       counts[at] = (counts[at] ?? 0) + count;
       return false;
     }
-    this.#numbers.set(hash, counts.length);
     columns.place.push(place);
     columns.origin.push(origin);
     columns.reader.push(reader);
     columns.outcome.push(outcome);
     minutes.push(minute);
-    counts.push(count);
+    this.#table[slot] = counts.push(count);
+    if (2 * counts.length > mask) this.#grow();
     return true;
+  }
+
+  #grow(): void {
+    const { columns, minutes } = this.rows;
+    const table = (this.#table = new Uint16Array(8 * this.#table.length));
+    const { place, origin, reader, outcome } = columns;
+    minutes.forEach((minute, at) => {
+      let slot = hashOf(minute, place[at] ?? 0, origin[at] ?? 0, reader[at] ?? 0, outcome[at] ?? 0);
+      while (table[(slot &= table.length - 1)] !== 0) slot++;
+      table[slot] = at + 1;
+    });
   }
 }
 

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createLineReader } from '../../main/traffic/files/lines';
-import { whole } from '../../main/traffic/formats/fields';
 import { createLineParser, LONGEST_LINE } from '../../main/traffic/formats/line';
-import { kindOfRequest, LONGEST_PATH, pathOf, type Request } from '../../main/traffic/request';
+import { describeRequest, LONGEST_PATH, pathOf, type Request } from '../../main/traffic/request';
 import { FIREFOX, logLine } from '../support/log-lines';
 
 const parse = createLineParser();
@@ -179,7 +178,9 @@ describe('the layouts of proxies and clouds', () => {
   });
 
   test("Traefik's default log, which records no agents, has people in it", () => {
-    expect(kindOfRequest(parse(`${logLine('/a', { agent: '-' })} 1 "-" "-" 0ms`) as Request)).toBe('view');
+    expect(describeRequest(parse(`${logLine('/a', { agent: '-' })} 1 "-" "-" 0ms`) as Request).kind).toBe(
+      'view',
+    );
   });
 
   test.each([
@@ -206,7 +207,10 @@ test('the quick reader of usual lines reads any line as the general parser does'
       (sum, [at, cut, added]) => sum.slice(0, at) + added + sum.slice(at + cut),
       form,
     );
-    expect(reader.push(Buffer.from(`${text}\n`))[0].parsed).toEqual(whole(parse(text)));
+    const parsed = parse(text);
+    const expected =
+      typeof parsed === 'string' ? parsed : parsed.cutOff ? 'The line is cut off.' : describeRequest(parsed);
+    expect(reader.push(Buffer.from(`${text}\n`))[0].parsed).toEqual(expected);
   });
   fc.assert(property, { seed: 1, numRuns: 5000 });
 });
@@ -241,7 +245,7 @@ describe('an nginx log_format', () => {
 describe('a page view', () => {
   const kindOf = (text: string) => {
     const request = parse(text) as Request;
-    return kindOfRequest(request);
+    return describeRequest(request).kind;
   };
 
   test.each([

@@ -7,7 +7,7 @@ import { normalizeAddress } from '../../main/visitors/address';
 import { describeAgent } from '../../main/visitors/agent';
 import { countryOf, openCountries } from '../../main/visitors/country';
 import { referrerHost } from '../../main/visitors/referrer';
-import { describeVisitor, kindOfVisit, visitOf } from '../../main/visitors/visitor';
+import { describeClient, kindOfVisit, visitOf } from '../../main/visitors/visitor';
 import { scratchFile } from '../support/scratch';
 
 const FIREFOX = 'Mozilla/5.0 (X11; Linux x86_64; rv:130.0) Gecko/20100101 Firefox/130.0';
@@ -54,8 +54,8 @@ test.each([
 
 describe('countries', () => {
   test('an IPv4 address is the same visitor through an IPv6 socket', () => {
-    const visitor = describeVisitor({ method: 'GET', client: '::ffff:8.8.8.8' });
-    expect(visitor).toEqual(describeVisitor({ method: 'GET', client: '8.8.8.8' }));
+    const visitor = describeClient('::ffff:8.8.8.8');
+    expect(visitor).toEqual(describeClient('8.8.8.8'));
     expect(visitor.country).toBe('US');
   });
 

@@ -19,6 +19,7 @@ export interface CountedDay {
   fields: string[];
   /** One character for each minute: `1` where requests were counted as they happened. */
   liveMinutes: string;
+  hasLostFingerprints: boolean;
   oldLogs: OldLog[];
   /** By the hour since 1970. */
   hours: Map<number, FingerprintCounts>;
@@ -27,11 +28,10 @@ export interface CountedDay {
 /** Past this many, the hours that are not in use are dropped, and read again if they are needed. */
 const MOST_FINGERPRINTS = 1_000_000;
 
-export const hourOf = (time: number) => Math.floor(time / SECONDS.hour);
+export const hourOf = (time: number) => (time / SECONDS.hour) | 0;
 
-export const wasLive = ({ liveMinutes }: CountedDay, time: number) => liveMinutes[minuteOfDay(time)] === '1';
-
-export const hasLostFingerprints = ({ fields }: CountedDay) => fields.includes(DAY_FIELDS.linesDropped);
+export const wasLive = ({ liveMinutes }: CountedDay, time: number) =>
+  liveMinutes !== '' && liveMinutes[minuteOfDay(time)] === '1';
 
 /** What some lines are compared with, by their hours. */
 export type Comparison = Map<number, { day: CountedDay; counts: FingerprintCounts }>;
@@ -90,6 +90,7 @@ export function createCountedLines(database: Database, site: Site) {
       revision: revision ?? '',
       fields,
       liveMinutes: liveMinutes ?? '',
+      hasLostFingerprints: fields.includes(DAY_FIELDS.linesDropped),
       oldLogs: logs.filter((log) => log !== undefined),
       hours: earlier?.revision === (revision ?? '') ? earlier.hours : new Map<number, FingerprintCounts>(),
     };
@@ -115,6 +116,7 @@ export function createCountedLines(database: Database, site: Site) {
   }
 
   const readBefore = new Map<number, CountedDay>();
+  const usedLately = new Set<number>();
 
   async function compare(hour: number) {
     const start = (hour - (hour % 24)) * SECONDS.hour;
@@ -131,13 +133,16 @@ export function createCountedLines(database: Database, site: Site) {
       let latest = NaN;
       for (const { parsed } of lines)
         if (typeof parsed !== 'string' && parsed.time !== latest) wanted.add(hourOf((latest = parsed.time)));
-      const comparison = new Map(await Promise.all([...wanted].map(compare)));
-
+      for (const hour of wanted) usedLately.add(hour);
+      return new Map(await Promise.all([...wanted].map(compare)));
+    },
+    /** Drops the hours that have not been compared since the last call, if memory is short. */
+    dropIdle(): void {
       const held = [...readBefore.values()].map(({ hours }) => hours);
       const size = held.flatMap((hours) => [...hours.values()]).reduce((sum, counts) => sum + counts.size, 0);
       for (const hours of size > MOST_FINGERPRINTS ? held : [])
-        for (const hour of hours.keys()) if (!wanted.has(hour)) hours.delete(hour);
-      return comparison;
+        for (const hour of hours.keys()) if (!usedLately.has(hour)) hours.delete(hour);
+      usedLately.clear();
     },
     /** Has each day read again, since others go on counting. Fingerprints are kept while its revision is the same. */
     refresh: (): void => {

@@ -1,13 +1,14 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { RubricError } from '../../../common/errors';
-import { whole, type Parsed } from '../formats/fields';
 import { createLineParser, LONGEST_LINE } from '../formats/line';
 import { chunkOf, createUsualLineReader, type Chunk } from '../formats/usual-line';
+import { describeRequest, type DescribedRequest } from '../request';
 import type { Fingerprint } from './fingerprints';
 import { hashBytes, lastHash } from './hash-bytes';
 
-export const CHUNK_BYTES = 1024 * 1024;
+/** This much, with what is made of it, stays in the processor's cache until it has been added up. */
+export const CHUNK_BYTES = 96 * 1024;
 
 /** A character takes up to three bytes, so a line of more bytes than this is too long for certain. */
 const MOST_LINE_BYTES = 3 * LONGEST_LINE;
@@ -23,7 +24,8 @@ export interface LogLine extends Fingerprint {
   bytes: Buffer;
   start: number;
   end: number;
-  parsed: Parsed;
+  /** A request, or the reason why the line is none. */
+  parsed: DescribedRequest | string;
   /** How often the file has had this very line, this one included. */
   occurrence: number;
   /** What release 0.1.0 is found to have done with it. */
@@ -44,7 +46,7 @@ function lineAt({ bytes, view }: Chunk, start: number, end: number, number: numb
 }
 
 /** The line that a syslog message holds. */
-export function lineOfMessage(text: string, parsed: Parsed): LogLine | undefined {
+export function lineOfMessage(text: string, parsed: DescribedRequest): LogLine | undefined {
   const chunk = chunkOf(Buffer.from(text));
   const line = lineAt(chunk, 0, chunk.bytes.length, 0);
   return line && Object.assign(line, { parsed });
@@ -58,15 +60,24 @@ export function createLineReader(logFormat: string) {
   const readUsualLine = logFormat ? undefined : (sharedUsualLineReader ??= createUsualLineReader());
   let rest = Buffer.alloc(0);
   let number = 0;
-  let previous: Parsed = '';
+  let hadAgent = false;
 
-  function read(bytes: Buffer): LogLine[] {
+  /** In a file, a line that is cut off is damage. One that has not ended is so also if it stops before its agent. */
+  function parseLine(text: string, hasEnded: boolean): LogLine['parsed'] | undefined {
+    const parsed = parse(text);
+    if (typeof parsed !== 'object') return parsed;
+    if (parsed.cutOff || (!hasEnded && hadAgent && parsed.agent === undefined)) return 'The line is cut off.';
+    hadAgent = parsed.agent !== undefined;
+    return describeRequest(parsed);
+  }
+
+  function read(bytes: Buffer, hasEnded = true): LogLine[] {
     let chunk = chunkOf(bytes);
     if (bytes.includes(RETURN)) chunk = chunkOf(Buffer.from(chunk.text.replace(/\r\n?/g, '\n'), 'latin1'));
     const { text } = chunk;
     const lines: LogLine[] = [];
     for (let start = 0, end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
-      const first = text.charCodeAt(start);
+      const first = chunk.bytes[start];
       if (first === 0 || first === 0xef) {
         PADDING.lastIndex = start;
         if (PADDING.test(text)) start = PADDING.lastIndex;
@@ -74,9 +85,10 @@ export function createLineReader(logFormat: string) {
       const line = lineAt(chunk, start, end, ++number);
       if (!line) continue;
       const usual = end - start <= LONGEST_LINE ? readUsualLine?.(chunk, start, end) : undefined;
-      const parsed = usual ?? parse(textOf(line));
+      if (usual) hadAgent = true;
+      const parsed = usual ?? parseLine(textOf(line), hasEnded);
       if (parsed === undefined) continue;
-      line.parsed = whole(parsed);
+      line.parsed = parsed;
       lines.push(line);
     }
     return lines;
@@ -92,22 +104,12 @@ export function createLineReader(logFormat: string) {
       rest = bytes.subarray(end);
       if (rest[0] === 0) rest = rest.subarray(Math.max(0, rest.findIndex(Boolean)));
       rest = rest.subarray(0, MOST_LINE_BYTES + 1);
-      const lines = read(bytes.subarray(0, end));
-      previous = lines.at(-1)?.parsed ?? previous;
-      return lines;
+      return read(bytes.subarray(0, end));
     },
     /** Whether the line that has not ended yet is too long already. */
     isOverlong: () => rest.length > MOST_LINE_BYTES,
-    /** The last line, if no newline has ended it. It may be half written, and is then no request. */
-    end(): LogLine[] {
-      const lines = read(Buffer.concat([rest, Buffer.of(NEWLINE)]));
-      rest = Buffer.alloc(0);
-      const hadAgent = typeof previous !== 'string' && previous.agent !== undefined;
-      for (const line of lines)
-        if (hadAgent && typeof line.parsed !== 'string' && line.parsed.agent === undefined)
-          line.parsed = 'The line is cut off.';
-      return lines;
-    },
+    /** The last line, if no newline has ended it. */
+    end: () => read(Buffer.concat([rest, Buffer.of(NEWLINE)]), false),
   };
 }
 

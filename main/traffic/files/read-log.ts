@@ -3,7 +3,7 @@ import { addAbortSignal } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { joinBlocks, keepWithinBudget } from '../../visits/tidy';
 import { siteCollection } from '../sites';
-import { CHUNK_BYTES, createLineReader, unpacked, type LogLine } from './lines';
+import { CHUNK_BYTES, createLineReader, unpacked } from './lines';
 import { createLogCounter, type Import } from './log-counter';
 import { createScreening } from './screening';
 
@@ -21,8 +21,6 @@ export const STANDARD_INPUT = '-';
 const SCREENING_BYTES = 16_384;
 /** Lines from a pipe may be the last for a long time, so they wait no longer than this for others. */
 const IDLE_MS = 100;
-/** A batch of this many lines is counted at once. */
-const BATCH_LINES = 4000;
 
 /** Waiting for another thread to read costs more than the reading, and an import has its thread to itself. */
 async function* readFile(path: string, signal: AbortSignal, chunkBytes: number): AsyncGenerator<Buffer> {
@@ -88,34 +86,30 @@ export async function readLog(run: Import, source: LogSource, options: ReadOptio
   const screening = createScreening(source.name);
   const reader = createLineReader(run.logFormat);
   const counter = createLogCounter(run, source.name);
-  let waiting: LogLine[] = [];
   let counting = Promise.resolve();
   let idle: NodeJS.Timeout | undefined;
 
   /** After a failure nothing more is counted, and each later call meets the same failure. */
-  function countWaiting(andFlush: boolean): Promise<void> {
+  const inTurn = (step: () => Promise<void>) => (counting = counting.then(step));
+  function flush(): Promise<void> {
     clearTimeout(idle);
     idle = undefined;
-    const lines = waiting;
-    waiting = [];
-    return (counting = counting.then(() => counter.add(lines)).then(andFlush ? counter.flush : undefined));
+    return inTurn(counter.flush);
   }
 
   try {
     for await (const chunk of open(source, options)) {
       const lines = reader.push(chunk);
       screening.add(lines, reader.isOverlong());
-      waiting = waiting.concat(lines);
-      if (waiting.length >= BATCH_LINES || chunk.length === CHUNK_BYTES) await countWaiting(false);
-      else if (!source.isFile)
-        idle ??= setTimeout(() => void countWaiting(true).catch(() => undefined), IDLE_MS);
+      await inTurn(() => counter.add(lines));
+      if (!source.isFile) idle ??= setTimeout(() => void flush().catch(() => undefined), IDLE_MS);
     }
     const last = options.growing ? [] : reader.end();
     screening.add(last);
     screening.end();
-    waiting.push(...last);
+    await inTurn(() => counter.add(last));
   } finally {
     // A pipe cannot be read again, so what was read is saved whatever stopped the reading.
-    await countWaiting(true);
+    await flush();
   }
 }

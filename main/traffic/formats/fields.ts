@@ -9,10 +9,6 @@ import { parseTime } from './time';
 /** A request, or the reason why the line is none. */
 export type Parsed = Request | string;
 
-/** In a file, a line that is cut off is damage. */
-export const whole = (parsed: Parsed): Parsed =>
-  typeof parsed !== 'string' && parsed.cutOff ? 'The line is cut off.' : parsed;
-
 export type Field = keyof typeof FIELD_NAMES;
 export type Fields = Partial<Record<Field, string>>;
 

@@ -41,12 +41,14 @@ let last: { head: string; tail: string; time: number } | undefined;
 export function parseTime(text: string): number | string {
   if (last && text.startsWith(last.head) && text.slice(last.head.length).replace(/^\d\d/, '') === last.tail)
     return last.time;
-  const time = minuteOf(text);
-  if (!(time >= YEAR_1990 && time < YEAR_2100)) {
+  const found = minuteOf(text);
+  if (!(found >= YEAR_1990 && found < YEAR_2100)) {
     return /^\d{4}-\d\d-\d\d[T ][\d:.,]+$/.test(text)
       ? 'The time has no offset from UTC.'
       : 'The time is not a real date in a known form.';
   }
+  // As an integer it is stored in each request itself, and not in a box of its own.
+  const time = found >>> 0;
   const seconds = text[2] === '/' ? 18 : text[4] === '-' ? 17 : undefined;
   if (seconds) last = { head: text.slice(0, seconds), tail: text.slice(seconds + 2), time };
   return time;

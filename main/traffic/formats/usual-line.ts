@@ -1,5 +1,8 @@
 import { hashBytes, lastHash } from '../files/hash-bytes';
-import type { Request } from '../request';
+import { describeAgent } from '../../visitors/agent';
+import { describeClient, lookUpClient } from '../../visitors/visitor';
+import { referrerOf } from '../../visits/describe';
+import { describeTarget, isFormAnswer, kindOf, type DescribedRequest } from '../request';
 import { clientOf, splitRequestLine } from './fields';
 import { parseTime } from './time';
 
@@ -24,11 +27,14 @@ function interned<Value>(slots: number, make: (text: string) => Value) {
     hashBytes(view, start, end);
     const high = lastHash[0] ?? 0;
     const low = lastHash[1] ?? 0;
-    const slot = high & (slots - 1);
-    const known = values[slot];
-    if (known !== undefined && hashes[2 * slot] === high && hashes[2 * slot + 1] === low) return known;
+    // Each hash has two slots side by side.
+    const first = high & (slots - 2);
+    for (let slot = first; slot < first + 2; slot++)
+      if (hashes[2 * slot] === high && hashes[2 * slot + 1] === low) return values[slot] as Value;
     const value = make(bytes.toString('utf8', start, end));
     if (end - start > LONGEST_KEPT) return value;
+    const slot =
+      values[first] === undefined ? first : first + 1 - (values[first + 1] === undefined ? 0 : low & 1);
     hashes[2 * slot] = high;
     hashes[2 * slot + 1] = low;
     return (values[slot] = value);
@@ -45,27 +51,39 @@ const SECONDS_START = 24;
 const TIME_END = 32;
 const REQUEST_START = 35;
 
-const digitAt = (text: string, at: number) => {
-  const digit = text.charCodeAt(at) - 0x30;
-  return digit >= 0 && digit <= 9 ? digit : NaN;
-};
+/** The number that so many digits spell, or -1. */
+function numberAt(view: DataView, start: number, digits: number): number {
+  let number = 0;
+  for (let at = start; at < start + digits; at++) {
+    const digit = view.getUint8(at) - 0x30;
+    if (digit < 0 || digit > 9) return -1;
+    number = 10 * number + digit;
+  }
+  return number;
+}
 
 /**
  * Nearly all lines of all logs are in the combined format, with no user's name and nothing escaped. This reads those
  * as the general parser does, but makes no new strings for them. It gives nothing for any other line.
  */
 export function createUsualLineReader() {
-  const clients = interned(2 ** 18, (text) => text);
-  const requestLines = interned(2 ** 16, (text) => (text.includes('\\') ? null : splitRequestLine(text)));
-  const texts = interned(2 ** 14, (text) => text);
+  const clients = interned(2 ** 18, (text) => lookUpClient(clientOf(text)));
+  const agents = interned(2 ** 14, (text) => describeAgent(text || '-'));
+  const referrers = interned(2 ** 14, (text) => referrerOf(text));
+  const requestLines = interned(2 ** 17, (text) => {
+    const { method, target } = splitRequestLine(text);
+    // The constant is compared faster than an equal string.
+    return text.includes('\\')
+      ? null
+      : { method: method === 'GET' ? 'GET' : method, target: describeTarget(target) };
+  });
   /** A time but for its seconds, as the words that are compared. */
   const lastWords = new Int32Array(8);
   let lastTime: number | string = '';
 
   /** ` - - [17/May/2015:10:05:` and ` +0000] "` are those of the line before, or else are checked. */
   function timeAt({ text, view }: Chunk, clientEnd: number): number | string {
-    if (Number.isNaN(digitAt(text, clientEnd + SECONDS_START) + digitAt(text, clientEnd + SECONDS_START + 1)))
-      return '';
+    if (numberAt(view, clientEnd + SECONDS_START, 2) < 0) return '';
     let isSame = true;
     for (let word = 0; word < 8; word++) {
       const value = view.getInt32(clientEnd + 4 * word + (4 * word < SECONDS_START ? 0 : 2), true);
@@ -78,50 +96,53 @@ export function createUsualLineReader() {
   }
 
   /** The quote that ends a field, or -1 if it is escaped or beyond the line. */
-  function closingQuote(text: string, start: number, end: number): number {
+  function closingQuote({ text, bytes }: Chunk, start: number, end: number): number {
     const at = text.indexOf('"', start);
-    return at >= end || text.charCodeAt(at - 1) === BACKSLASH ? -1 : at;
+    return at >= end || bytes[at - 1] === BACKSLASH ? -1 : at;
   }
 
-  return (chunk: Chunk, start: number, end: number): Request | undefined => {
-    const { text } = chunk;
-    const clientEnd = text.indexOf(' ', start);
-    if (clientEnd < 0 || clientEnd + REQUEST_START >= end) return undefined;
-    if (text.charCodeAt(clientEnd + REQUEST_START - 1) !== QUOTE) return undefined;
+  return (chunk: Chunk, start: number, end: number): DescribedRequest | undefined => {
+    const { text, bytes, view } = chunk;
+    let clientEnd = start;
+    while (clientEnd < end && bytes[clientEnd] !== SPACE) clientEnd++;
+    if (clientEnd + REQUEST_START >= end) return undefined;
+    if (bytes[clientEnd + REQUEST_START - 1] !== QUOTE) return undefined;
     const time = timeAt(chunk, clientEnd);
     if (typeof time === 'string') return undefined;
 
-    const requestEnd = closingQuote(text, clientEnd + REQUEST_START, end);
-    const status =
-      100 * digitAt(text, requestEnd + 2) +
-      10 * digitAt(text, requestEnd + 3) +
-      digitAt(text, requestEnd + 4);
-    if (requestEnd < 0 || Number.isNaN(status) || text.charCodeAt(requestEnd + 5) !== SPACE) return undefined;
+    const requestEnd = closingQuote(chunk, clientEnd + REQUEST_START, end);
+    if (requestEnd < 0 || requestEnd + 5 >= end || bytes[requestEnd + 5] !== SPACE) return undefined;
+    const status = numberAt(view, requestEnd + 2, 3);
+    if (status < 0) return undefined;
     let sizeEnd = requestEnd + 6;
-    while (sizeEnd < end && text.charCodeAt(sizeEnd) !== SPACE) sizeEnd++;
-    if (text.charCodeAt(sizeEnd + 1) !== QUOTE) return undefined;
-    const referrerEnd = closingQuote(text, sizeEnd + 2, end);
-    if (referrerEnd < 0 || text.charCodeAt(referrerEnd + 2) !== QUOTE) return undefined;
-    const agentEnd = closingQuote(text, referrerEnd + 3, end);
+    while (sizeEnd < end && bytes[sizeEnd] !== SPACE) sizeEnd++;
+    if (bytes[sizeEnd + 1] !== QUOTE) return undefined;
+    const referrerEnd = closingQuote(chunk, sizeEnd + 2, end);
+    if (referrerEnd < 0 || bytes[referrerEnd + 2] !== QUOTE) return undefined;
+    const agentEnd = closingQuote(chunk, referrerEnd + 3, end);
     // nginx's packages add the forwarded address in quotes. Other additions may mean another layout.
     const isForwarded = agentEnd + 1 < end;
-    if (agentEnd < 0 || (isForwarded && closingQuote(text, agentEnd + 3, end) !== end - 1)) return undefined;
+    if (agentEnd < 0 || (isForwarded && closingQuote(chunk, agentEnd + 3, end) !== end - 1)) return undefined;
     if (isForwarded && !text.startsWith(' "', agentEnd + 1)) return undefined;
     const line = requestLines(chunk, clientEnd + REQUEST_START, requestEnd);
     if (!line) return undefined;
 
-    const client = clients(chunk, start, clientEnd);
+    const { method, target } = line;
+    const agent = agents(chunk, referrerEnd + 3, agentEnd);
+    const kind = kindOf(method, status, target, agent.bot ? 'bot' : 'person');
+    if (kind !== 'view' && !isFormAnswer(method, status))
+      return { time, status, kind, target, agent, client: undefined, referrer: undefined };
+    let client = clients(chunk, start, clientEnd);
+    if (isForwarded && agentEnd + 5 < end)
+      client = describeClient(clientOf(client.address, bytes.toString('utf8', agentEnd + 3, end - 1)));
     return {
       time,
-      method: line.method,
-      target: line.target,
       status,
-      client: clientOf(client, isForwarded ? clients(chunk, agentEnd + 3, end - 1) : undefined),
-      agent: texts(chunk, referrerEnd + 3, agentEnd) || '-',
-      referrer: texts(chunk, sizeEnd + 2, referrerEnd),
-      host: undefined,
-      prefetch: false,
-      cutOff: false,
+      kind,
+      target,
+      agent,
+      client,
+      referrer: referrers(chunk, sizeEnd + 2, referrerEnd),
     };
   };
 }

@@ -7,6 +7,7 @@ import type { Database } from '../../redis/database';
 import { repeat } from '../../repeat';
 import { createLineParser } from '../formats/line';
 import { startRecorder } from '../recorder';
+import { describeRequest } from '../request';
 import { saveSite } from '../sites';
 import { createFramer } from './framing';
 import { contentOf } from './message';
@@ -101,7 +102,7 @@ export async function startSyslogListener(
     if (parsed === undefined) return;
     if (typeof parsed !== 'string') {
       status.accepted++;
-      filter.add(line, parsed);
+      filter.add(line, describeRequest(parsed));
     } else if (++status.rejected <= PROBLEMS_KEPT) {
       const number = status.accepted + status.rejected;
       status.problems.push({ line: number, reason: parsed });

@@ -5,7 +5,7 @@ import { createCountedLines, hourOf, isCounted } from '../files/counted-lines';
 import { createOccurrences } from '../files/fingerprints';
 import { lineOfMessage, type LogLine } from '../files/lines';
 import { createOldLogFinder } from '../files/old-logs';
-import type { Request } from '../request';
+import type { DescribedRequest } from '../request';
 import type { Site } from '../sites';
 
 /** A log that is imported while the listener runs is known to it within this time. */
@@ -17,7 +17,11 @@ const MOST_HELD = 50_000;
  * A relay that forwards a file starts at its first line, though the file may have been imported. This passes on only
  * the messages that are no lines of an imported log.
  */
-export function createReplayFilter(database: Database, site: Site, onNew: (request: Request) => void) {
+export function createReplayFilter(
+  database: Database,
+  site: Site,
+  onNew: (request: DescribedRequest) => void,
+) {
   const countedLines = createCountedLines(database, site);
   const occurrences = createOccurrences();
   const markOldLogs = createOldLogFinder();
@@ -28,6 +32,8 @@ export function createReplayFilter(database: Database, site: Site, onNew: (reque
   async function release(): Promise<void> {
     if (performance.now() > refreshAt) {
       countedLines.refresh();
+      countedLines.dropIdle();
+      occurrences.packIdle();
       refreshAt = performance.now() + RELOAD_MS;
     }
     const lines = held.slice();
@@ -48,12 +54,11 @@ export function createReplayFilter(database: Database, site: Site, onNew: (reque
       if (line.earlier === 'counted' || (comparison && isCounted(comparison, line))) known++;
       else onNew(line.parsed);
     }
-    occurrences.packIdle();
   }
   const releasing = repeat(release, () => RELOAD_MS);
 
   return {
-    add(text: string, request: Request): void {
+    add(text: string, request: DescribedRequest): void {
       const isChecked = held.length < MOST_HELD && !countedLines.isKnownEmpty(request.time);
       const line = isChecked && lineOfMessage(text, request);
       if (!line) return onNew(request);
