@@ -52,6 +52,7 @@ async function* redirects(database: Database, run: Run, server: TestServer): Asy
     codes,
     script: variedVisitors(codes, run),
     serveArguments: ['--trust-proxy', '127.0.0.1'],
+    target: 0.45,
   };
   const rows: Row[] = [];
   const slowest = await slowestCommand(server, 'Counting clicks', async () => {

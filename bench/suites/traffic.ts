@@ -11,6 +11,8 @@ import { trafficReport } from '../../main/traffic/report';
 import { startSyslogListener } from '../../main/traffic/syslog/listener';
 import { topPages } from '../../main/traffic/top-pages';
 import { windowOfDay } from '../../main/traffic/windows';
+import { blocksAmong } from '../../main/visits/days';
+import { visitReport } from '../../main/visits/report';
 import { ALL_OF_MAY, writeVariedLog } from '../../test/support/log-lines';
 import { startLogSenders } from '../../test/support/log-senders';
 import { startRedis, type TestServer } from '../../test/support/redis-server';
@@ -18,13 +20,46 @@ import { scratchFile } from '../../test/support/scratch';
 import { listenFromWindow, submitForSite, topPagesTable } from '../../test/support/traffic-screen';
 import { openWindow } from '../../test/support/window';
 import { measureCommand } from '../measure-command';
+import { openDuckDb } from '../peers';
 import { slowestCommand } from '../slowlog';
 import { elapsedMs, milliseconds, race, withinLimit, type Row, type Run, type Suite } from '../suite';
 
 const execute = promisify(execFile);
 const whole = (count: number) => Math.round(count).toLocaleString('en');
 
-async function* importing(server: TestServer, log: string, lines: number): AsyncGenerator<Row> {
+/** It keeps no fingerprints, looks up no countries or browsers, and stores nothing. */
+async function groupWithDuckDb(log: string): Promise<void> {
+  const duckDb = await openDuckDb();
+  const names = ['client', 'ident', 'login', 'time', 'zone', 'request', 'status', 'size', 'referrer', 'agent'];
+  const columns = names.map((name) => `'${name}': 'VARCHAR'`).join();
+  await duckDb
+    .query(
+      `CREATE TABLE counts AS SELECT time[2:15], split_part(request, ' ', 2), status, referrer, agent, count(*)
+       FROM read_csv('${log}', delim = ' ', header = false, auto_detect = false, columns = {${columns}}) GROUP BY ALL`,
+    )
+    .finally(duckDb.close);
+}
+
+/** The hashes of a site's days, as Redis weighs them, shared between rows and fingerprints by their bytes. */
+async function* weighing(database: Database, site: string, lines: number): AsyncGenerator<Row> {
+  const { redis, keys } = database;
+  let rows = 0;
+  let fingerprints = 0;
+  for (const day of daysOf(ALL_OF_MAY)) {
+    const key = keys.trafficVisits(site, day);
+    const blocks = blocksAmong(await redis.hkeys(key));
+    const bytesOf = (some: typeof blocks) => some.reduce((sum, { bytes }) => sum + bytes, 0);
+    const memory = (await redis.memory('USAGE', key, 'SAMPLES', 0)) ?? 0;
+    const share = bytesOf(blocks.filter(({ group }) => group === 'rows')) / (bytesOf(blocks) || 1);
+    rows += memory * share;
+    fingerprints += memory * (1 - share);
+  }
+  const { total } = await visitReport(database, { site, range: ALL_OF_MAY });
+  yield withinLimit('Redis memory: rows, for each view', rows / total, 8, 'bytes');
+  yield withinLimit('Redis memory: fingerprints, for each line', fingerprints / lines, 8, 'bytes');
+}
+
+async function* importing(server: TestServer, log: string, lines: number, target: number): AsyncGenerator<Row> {
   let [round, peak] = [0, 0];
   async function ingest() {
     const { result, megabytes } = await measureCommand(server, 'ingest', log, '--site', `import${round++}`);
@@ -41,7 +76,14 @@ async function* importing(server: TestServer, log: string, lines: number): Async
     measured: milliseconds(times.ingest),
     baseline: `GoAccess ${milliseconds(times.goAccess)}`,
     ratio: times.goAccess / times.ingest,
-    target: 4,
+    target,
+  };
+  const duckDb = await race(3, { time: () => groupWithDuckDb(log) });
+  yield {
+    name,
+    measured: milliseconds(times.ingest),
+    baseline: `DuckDB loading and grouping it ${milliseconds(duckDb.time)}`,
+    ratio: duckDb.time / times.ingest,
   };
   yield await slowestCommand(server, name, ingest);
   yield withinLimit(`${name}: peak memory`, peak, 400, 'MB');
@@ -195,7 +237,12 @@ export const suite: Suite = async function* (run) {
   const server = await startRedis();
   const database = await openDatabase({ url: server.url });
   try {
-    yield* importing(server, log, lines);
+    const shortLog = scratchFile('short.log', '');
+    writeVariedLog(shortLog, run.random, lines / 10);
+    yield* importing(server, shortLog, lines / 10, 3);
+    await server.call('flushall');
+    yield* importing(server, log, lines, 8);
+    yield* weighing(database, 'import0', lines);
     const month = () => trafficReport(database, { site: 'import0', range: ALL_OF_MAY, limit: 50 });
     yield await slowestCommand(server, "A month's report", month);
     await server.call('flushall');

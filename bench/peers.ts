@@ -1,0 +1,30 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+
+const FOLDER = path.resolve('.cache/peers');
+
+/** The part of `@duckdb/node-api` that is used. */
+interface DuckDb {
+  DuckDBInstance: {
+    create: () => Promise<{
+      connect: () => Promise<{ runAndReadAll: (sql: string) => Promise<{ getRows: () => unknown[][] }> }>;
+      closeSync: () => void;
+    }>;
+  };
+}
+
+/** A database in memory. DuckDB is a native addon that only the benchmark needs, so the benchmark installs it. */
+export async function openDuckDb() {
+  const name = '@duckdb/node-api';
+  if (!existsSync(path.join(FOLDER, 'node_modules', name)))
+    execFileSync('npm', ['install', '--prefix', FOLDER, '--no-audit', '--no-fund', name], { stdio: 'ignore' });
+  const { DuckDBInstance } = createRequire(path.join(FOLDER, 'index.js'))(name) as DuckDb;
+  const instance = await DuckDBInstance.create();
+  const connection = await instance.connect();
+  return {
+    query: async (sql: string) => (await connection.runAndReadAll(sql)).getRows(),
+    close: () => instance.closeSync(),
+  };
+}
