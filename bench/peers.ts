@@ -19,7 +19,9 @@ interface DuckDb {
 export async function openDuckDb() {
   const name = '@duckdb/node-api';
   if (!existsSync(path.join(FOLDER, 'node_modules', name)))
-    execFileSync('npm', ['install', '--prefix', FOLDER, '--no-audit', '--no-fund', name], { stdio: 'ignore' });
+    execFileSync('npm', ['install', '--prefix', FOLDER, '--no-audit', '--no-fund', name], {
+      stdio: 'ignore',
+    });
   const { DuckDBInstance } = createRequire(path.join(FOLDER, 'index.js'))(name) as DuckDb;
   const instance = await DuckDBInstance.create();
   const connection = await instance.connect();

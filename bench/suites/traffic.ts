@@ -30,7 +30,18 @@ const whole = (count: number) => Math.round(count).toLocaleString('en');
 /** It keeps no fingerprints, looks up no countries or browsers, and stores nothing. */
 async function groupWithDuckDb(log: string): Promise<void> {
   const duckDb = await openDuckDb();
-  const names = ['client', 'ident', 'login', 'time', 'zone', 'request', 'status', 'size', 'referrer', 'agent'];
+  const names = [
+    'client',
+    'ident',
+    'login',
+    'time',
+    'zone',
+    'request',
+    'status',
+    'size',
+    'referrer',
+    'agent',
+  ];
   const columns = names.map((name) => `'${name}': 'VARCHAR'`).join();
   await duckDb
     .query(
@@ -59,7 +70,12 @@ async function* weighing(database: Database, site: string, lines: number): Async
   yield withinLimit('Redis memory: fingerprints, for each line', fingerprints / lines, 8, 'bytes');
 }
 
-async function* importing(server: TestServer, log: string, lines: number, target: number): AsyncGenerator<Row> {
+async function* importing(
+  server: TestServer,
+  log: string,
+  lines: number,
+  target: number,
+): AsyncGenerator<Row> {
   let [round, peak] = [0, 0];
   async function ingest() {
     const { result, megabytes } = await measureCommand(server, 'ingest', log, '--site', `import${round++}`);

@@ -22,7 +22,8 @@ const FIELDS = ['page', 'source', 'medium', 'campaign', 'country', 'browser', 'd
 /** The second most frequent source, with about a tenth of the views. */
 const SOURCE = 'source1.example';
 
-const named = (count: number, name: (rank: number) => string) => Array.from({ length: count }, (_, rank) => name(rank));
+const named = (count: number, name: (rank: number) => string) =>
+  Array.from({ length: count }, (_, rank) => name(rank));
 
 const asColumn = remembered(1_000_000, (fields) => joinFields(...fields.split(',')));
 
@@ -33,8 +34,30 @@ async function addViews(database: Database, { random }: Run, views: number, file
   const origin = random.zipf(
     named(200, (rank) => [`source${rank}.example`, `medium${rank % 4}`, `campaign${rank % 20}`].join()),
   );
-  const country = random.zipf(['US', 'DE', 'JP', 'GB', 'FR', 'IN', 'BR', 'CA', 'NL', 'ES', 'IT', 'PL', 'SE', 'KR', 'AU']);
-  const agent = random.zipf(['Chrome,Phone', 'Chrome,Desktop', 'Safari,Phone', 'Firefox,Desktop', 'Safari,Tablet']);
+  const country = random.zipf([
+    'US',
+    'DE',
+    'JP',
+    'GB',
+    'FR',
+    'IN',
+    'BR',
+    'CA',
+    'NL',
+    'ES',
+    'IT',
+    'PL',
+    'SE',
+    'KR',
+    'AU',
+  ]);
+  const agent = random.zipf([
+    'Chrome,Phone',
+    'Chrome,Desktop',
+    'Safari,Phone',
+    'Firefox,Desktop',
+    'Safari,Tablet',
+  ]);
   const outcome = joinFields('view', '200');
   const counter = startCounter(database);
   const { from } = lastDays(DAYS, utcDay(Date.now()));
@@ -48,7 +71,12 @@ async function addViews(database: Database, { random }: Run, views: number, file
       while (lines.length < views / (24 * DAYS)) {
         const minute = 60 * (hour % 24) + 15 * random.integer(0, 3);
         const view = { place: page(), origin: origin(), reader: `${country()},${agent()}` };
-        additions.addRow(minute, { ...view, origin: asColumn(view.origin), reader: asColumn(view.reader), outcome });
+        additions.addRow(minute, {
+          ...view,
+          origin: asColumn(view.origin),
+          reader: asColumn(view.reader),
+          outcome,
+        });
         lines.push(`${Date.parse(day) / 1000 + 60 * minute},${view.place},${view.origin},${view.reader}\n`);
       }
     };
@@ -62,11 +90,16 @@ async function* againstDuckDb(database: Database, file: string, name: string): A
   const duckDb = await openDuckDb();
   try {
     const columns = ['time', ...FIELDS].map((field) => `'${field}'`).join();
-    await duckDb.query(`CREATE TABLE texts AS FROM read_csv('${file}', header = false, names = [${columns}])`);
+    await duckDb.query(
+      `CREATE TABLE texts AS FROM read_csv('${file}', header = false, names = [${columns}])`,
+    );
     // Enumerations are DuckDB's dictionaries, and its fastest way to group.
-    for (const field of FIELDS) await duckDb.query(`CREATE TYPE ${field}_values AS ENUM (SELECT DISTINCT ${field} FROM texts)`);
+    for (const field of FIELDS)
+      await duckDb.query(`CREATE TYPE ${field}_values AS ENUM (SELECT DISTINCT ${field} FROM texts)`);
     const typed = FIELDS.map((field) => `${field}::${field}_values AS ${field}`).join();
-    await duckDb.query(`CREATE TABLE views AS SELECT time::INTEGER AS time, ${typed} FROM texts; DROP TABLE texts`);
+    await duckDb.query(
+      `CREATE TABLE views AS SELECT time::INTEGER AS time, ${typed} FROM texts; DROP TABLE texts`,
+    );
 
     for (const [field, value] of Object.entries({ source: SOURCE, device: 'Phone' })) {
       const ours = () => visitReport(database, { site: SITE, range: 'month', filter: { [field]: [value] } });
@@ -76,7 +109,10 @@ async function* againstDuckDb(database: Database, file: string, name: string): A
           `SELECT count(*), time // 86400 AS day, ${FIELDS.join()} FROM views
            WHERE ${field} = '${value}'::${field}_values GROUP BY GROUPING SETS (${sets})`,
         );
-      const total = (await theirs()).reduce((sum, [count, day]) => sum + (day === null ? 0 : Number(count)), 0);
+      const total = (await theirs()).reduce(
+        (sum, [count, day]) => sum + (day === null ? 0 : Number(count)),
+        0,
+      );
       if ((await ours()).total !== total) throw new Error('The reports differ.');
       const times = await race(9, { ours, theirs });
       yield {
@@ -109,7 +145,8 @@ async function clickToPaint(server: TestServer, name: string): Promise<Row> {
         await row.evaluate(async (element: HTMLElement) => {
           const start = performance.now();
           element.click();
-          while (document.body.textContent.includes('source0.example')) await new Promise(requestAnimationFrame);
+          while (document.body.textContent.includes('source0.example'))
+            await new Promise(requestAnimationFrame);
           await new Promise(requestAnimationFrame);
           return performance.now() - start;
         }),
@@ -131,7 +168,9 @@ export const suite: Suite = async function* (run) {
   const database = await openDatabase({ url: server.url });
   try {
     await addViews(database, run, views, file);
-    yield await slowestCommand(server, `Reading ${name}`, () => visitReport(database, { site: SITE, range: 'month' }));
+    yield await slowestCommand(server, `Reading ${name}`, () =>
+      visitReport(database, { site: SITE, range: 'month' }),
+    );
     yield* againstDuckDb(database, file, name);
     yield await clickToPaint(server, name);
   } finally {
