@@ -55,7 +55,7 @@ test.each([
 });
 
 test('a long body is served whole, and other work runs meanwhile', async () => {
-  const html = numbered(5000, (at) => `<p title="a<b">Line ${at} &amp; 🎉 <em>more</em></p>\n`);
+  const html = `<div>${numbered(5000, (at) => `<p title="a<b">Line ${at} &amp; 🎉 <em>more</em></p>\n`)}</div>`;
   let ranMeanwhile = false;
   setImmediate(() => (ranMeanwhile = true));
   expect(await served(html)).toBe(html.replaceAll('a<b', 'a&lt;b'));

@@ -1,6 +1,5 @@
 // A browser's way of parsing can turn a few kilobytes into millions of elements, so it is done within limits.
-import { setImmediate as otherWork } from 'node:timers/promises';
-import { defaultTreeAdapter, Parser, type DefaultTreeAdapterMap } from 'parse5';
+import { defaultTreeAdapter, parseFragment, type DefaultTreeAdapterMap } from 'parse5';
 
 const MOST_ELEMENTS = 100_000;
 const MOST_ATTRIBUTES = 100;
@@ -8,8 +7,6 @@ const MOST_ATTRIBUTES = 100;
 const DEEPEST = 500;
 /** Unclosed elements are repeated, attributes and all. That may add the body's own length, and this much. */
 const SPARE_CHARACTERS = 20_000;
-/** Other requests are answered between slices of this length. */
-const SLICE_LENGTH = 16_000;
 
 class TooIntricate extends Error {}
 
@@ -34,18 +31,9 @@ function boundedAdapter(length: number): typeof defaultTreeAdapter {
 }
 
 /** The body's tree, or `undefined` if it is past a limit. */
-export async function parseWithinLimits(
-  html: string,
-): Promise<DefaultTreeAdapterMap['documentFragment'] | undefined> {
-  const parser = Parser.getFragmentParser<DefaultTreeAdapterMap>(null, {
-    treeAdapter: boundedAdapter(html.length),
-  });
+export function parseWithinLimits(html: string): DefaultTreeAdapterMap['documentFragment'] | undefined {
   try {
-    for (let start = 0; start < html.length; start += SLICE_LENGTH) {
-      if (start > 0) await otherWork();
-      parser.tokenizer.write(html.slice(start, start + SLICE_LENGTH), start + SLICE_LENGTH >= html.length);
-    }
-    return parser.getFragment();
+    return parseFragment(html, { treeAdapter: boundedAdapter(html.length) });
   } catch (thrown) {
     if (thrown instanceof TooIntricate) return undefined;
     throw thrown;
