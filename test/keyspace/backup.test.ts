@@ -249,6 +249,15 @@ test('a backup is not replaced by one of an empty or another database, unless to
   expect(await rubricJson(['backup', file, '--overwrite'], source)).toMatchObject({ keys: 1 });
 });
 
+test('a backup is not replaced after a wipe from which a few keys have come back', async () => {
+  const { redis } = source.database;
+  await redis.mset(Array.from({ length: 30 }, (_, at) => [`key${at}`, at]).flat());
+  const file = await backUpOf(source);
+  await redis.flushall();
+  await redis.mset('key1', 1, 'key2', 2);
+  expect((await rubric(['backup', file], source)).stderr).toContain('has 2 of the 30 keys');
+});
+
 test('a backup is replaced by the next of the same database, under any of its addresses', async () => {
   await source.database.redis.mset('a', 1, 'b', 2, 'c', 3);
   const file = await backUpOf(source);

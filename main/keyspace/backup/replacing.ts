@@ -72,7 +72,8 @@ async function reasonToKeep(database: Database, file: string): Promise<string | 
   const found = await Promise.all(older.lasting.map((key) => database.redis.exists(key)));
   const kept = found.filter(Boolean).length;
   // A backup of release 0.1.0 does not name its database, so there the keys are all the proof.
-  const needed = earlier ? Math.min(found.length, 1) : found.length / 2;
+  // After a wipe, a few keys come back by themselves, such as a link that a script adds again.
+  const needed = found.length / (earlier ? 10 : 2);
   if (kept >= needed) return undefined;
   return `seems to be a backup of another database: the one at ${source.address} has ${kept} of the ${counted(found.length, 'key')} compared`;
 }
