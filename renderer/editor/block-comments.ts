@@ -50,9 +50,8 @@ export function peelComments(html: string): Comments & { block: string } {
     start = html.length - html.slice(start + opener.length).trimStart().length;
   }
   const rest = html.slice(start);
-  const block = isCloser(rest)
-    ? ''
-    : rest.slice(0, trailingCuts(rest, isCloser)[0]).replace(/[\t\n\f\r ]+$/, '');
+  const [end] = isCloser(rest) ? [0] : trailingCuts(rest, isCloser);
+  const block = end === undefined ? rest : rest.slice(0, end).trimEnd();
   // Comments with nothing between them are all there is to show.
   if (!block) return { block: html };
   return { block, before: html.slice(0, start), after: rest.slice(block.length) };

@@ -127,13 +127,7 @@ export function EmbedTools(props: BlockProps) {
   const { editor, node, position } = props;
   return (
     <>
-      <AttributeField
-        editor={editor}
-        position={position}
-        name="title"
-        label="Title of the embed"
-        width={280}
-      />
+      <AttributeField editor={editor} position={position} name="title" label="Description" width={280} />
       <WidthTools {...props} />
       <Tool
         label="Open link"

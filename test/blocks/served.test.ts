@@ -99,6 +99,7 @@ describe('code', () => {
     ['with no language', codeHtml(CODE)],
     ['in an unknown language', codeHtml(CODE, 'constructor')],
     ['that holds markup', '<pre><code class="language-js">const <b>a</b></code></pre>'],
+    ['that is a megabyte of spaces', `<pre class="language-js">${' '.repeat(1_000_000)}<b>a</b></pre>`],
     ['with a very long line', codeHtml(`const ${'a'.repeat(1000)}`, 'js')],
   ])('%s is left as it is', async (_, html) => {
     expect(await served(html)).toBe((await safeBody(html)).text);

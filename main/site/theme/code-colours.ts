@@ -3,7 +3,7 @@ import { decodeHTML, escapeText } from 'entities';
 import type { Token } from '../../../common/blocks/highlight';
 
 /** Code that holds markup has been coloured elsewhere. */
-const CODE_BLOCK = /(<pre\b[^>]*>(?:<code\b[^>]*>)?)([^<]+)(?=(?:<\/code>)?\s*<\/pre>)/g;
+const CODE_BLOCK = /(<pre\b[^>]*>(?:<code\b[^>]*>)?)([^<]+)(?=(?:<\/code>\s*)?<\/pre>)/g;
 const LANGUAGE = / class="(?:[^"]* )?lang(?:uage)?-([^\s"]+)/;
 
 /** Code past this much on one page stays plain. */

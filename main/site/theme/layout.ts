@@ -2,12 +2,13 @@ import { createHash } from 'node:crypto';
 import type { ArticleFields } from '../../../common/article';
 import type { Frame } from '../frame';
 import blockStyles from './blocks.css?raw';
+import cardStyles from './cards.css?raw';
 import { Markup, markup } from './markup';
 import type { Pictures } from './pictures';
 import proseStyles from './prose.css?raw';
 import siteStyles from './site.css?raw';
 
-const styleSheet = siteStyles + proseStyles + blockStyles;
+const styleSheet = siteStyles + proseStyles + blockStyles + cardStyles;
 
 export const STYLE_SHEET = {
   text: styleSheet,
