@@ -1,4 +1,4 @@
-import { choice, group, list, text, time, type Field } from './field-types';
+import { choice, flag, group, list, text, time, type Field } from './field-types';
 
 export const KINDS = ['post', 'page'] as const;
 export const STATUSES = ['draft', 'scheduled', 'published', 'trash'] as const;
@@ -31,6 +31,12 @@ const TABLE = {
   ...REQUIRED_FIELDS,
   /** The picture that stands for the article. Its caption is plain text. */
   cover: group(['src', 'alt', 'caption'], { label: 'cover', limit: 10_000, history: true }),
+  /** The newest pinned post leads the front page. */
+  pinned: flag({ label: 'pin' }),
+  /** For search results and shares, in place of the excerpt. */
+  searchDescription: text({ label: 'search description', limit: 1000, history: true }),
+  /** Asks search engines to leave the article out. */
+  noindex: flag({ label: 'choice to hide it from search engines' }),
 };
 
 export type FieldName = keyof typeof TABLE;

@@ -13,6 +13,16 @@ export const SITE_PAGES = {
   formerFeed: /^\/(?:feed(?:\/atom)?|rss|(?:rss|atom|index)\.xml)\/?$/,
 };
 
+/**
+ * The site answers these only where no article or short link does. They came after release 0.1.0, whose sites may
+ * have given them away, so they are not reserved.
+ */
+export const YIELDING_PAGES = {
+  author: /^\/author\/([^/]+)\/?$/,
+  archive: /^\/archive\/?$/,
+  period: /^\/archive\/(\d{4}(?:\/\d\d)?)\/?$/,
+};
+
 const SERVICES = /^\/(?:health$|api\/)/;
 const SITE_ADDRESS = new RegExp(
   [...Object.values(SITE_PAGES), SERVICES].map(({ source }) => source).join('|'),

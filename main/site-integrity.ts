@@ -1,3 +1,4 @@
+import { SETTING_NAMES } from '../common/site-settings';
 import {
   hasField,
   isUuid,
@@ -7,7 +8,7 @@ import {
   type Rules,
 } from './keyspace/integrity/fault';
 import type { Database } from './redis/database';
-import { parseSettings, SETTING_NAMES } from './site-settings';
+import { parseSettings } from './site-settings';
 
 export function siteRules({ redis }: Database) {
   async function unreadableSettings({ key }: FoundKey): Promise<Fault[]> {

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { DEFAULT_PORT } from '../../common/link-address';
+import { SETTING_NAMES } from '../../common/site-settings';
 import { describeHolder } from '../addresses';
 import { hrefOf } from '../articles/public-articles';
 import { readEngagement } from '../articles/engagement/read-engagement';
 import { fieldsSchema } from '../articles/schemas';
-import { readCountedAs, readSiteSettings, saveSiteSettings, SETTING_NAMES } from '../site-settings';
+import { readCountedAs, readSiteSettings, saveSiteSettings } from '../site-settings';
 import { hostedServer, shownBaseUrl } from '../site/hosted';
 import { pageSeries } from '../traffic/series';
 import { atDesk, online } from './procedure';

@@ -1,32 +1,28 @@
-import type { Command } from 'commander';
-import type { SiteSettings } from '../site-settings';
+import { Option, type Command } from 'commander';
+import { SETTING_NAMES, SETTINGS, type SettingChanges, type SiteSettings } from '../../common/site-settings';
 import { run } from './run';
 import { printable } from './text';
 
+const optionName = (name: string) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+const addLine = (line: string, earlier?: string) => (earlier ? `${earlier}\n${line}` : line);
+
+function describe(settings: SiteSettings): string {
+  const shown = { ...settings, css: settings.css && `${settings.css.length} characters` };
+  return SETTING_NAMES.map((name) => {
+    const label = SETTINGS[name].label.replace(/^./, (letter) => letter.toUpperCase());
+    return printable(`${label}: ${shown[name].replaceAll('\n', ', ')}`);
+  }).join('\n');
+}
+
 export function addSiteCommand(program: Command): void {
-  program
-    .command('site')
-    .description("show or change the site's settings")
-    .option('--title <text>')
-    .option('--description <text>')
-    .option('--base-url <url>', 'where the public reaches the site, such as https://example.com')
-    .option('--language <code>', 'the language of the articles, such as en or pt-BR')
-    .option('--traffic-site <name>', "the name under which the site's requests are counted as traffic")
-    .action(async (changes: Partial<SiteSettings>, command: Command) => {
-      const { saveSiteSettings } = await import('../site-settings');
-      await run(
-        command,
-        (database) => saveSiteSettings(database, changes),
-        ({ title, description, baseUrl, language, trafficSite }) =>
-          [
-            `Title: ${title}`,
-            `Description: ${description}`,
-            `Base URL: ${baseUrl}`,
-            `Language: ${language}`,
-            `Traffic site: ${trafficSite}`,
-          ]
-            .map(printable)
-            .join('\n'),
-      );
-    });
+  const site = program.command('site').description("show or change the site's settings");
+  for (const name of SETTING_NAMES) {
+    const { argument, help } = SETTINGS[name];
+    const option = new Option(`--${optionName(name)} <${argument}>`, help);
+    site.addOption(argument === 'link' ? option.argParser(addLine) : option);
+  }
+  site.action(async (options: SettingChanges, command: Command) => {
+    const { saveSettingsWithFiles } = await import('../site/settings-files');
+    await run(command, (database) => saveSettingsWithFiles(database, options), describe);
+  });
 }

@@ -1,8 +1,9 @@
+import { DEFAULT_SETTINGS, type SiteSettings } from '../../common/site-settings';
 import { readOldestPublic } from '../articles/public-articles';
 import { readLastChange } from '../articles/public-state';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
-import { DEFAULT_SETTINGS, readSiteSettings, type SiteSettings } from '../site-settings';
+import { readSiteSettings } from '../site-settings';
 import { readSite } from '../traffic/sites';
 import { readOrKeep } from './fresh-cache';
 

@@ -5,7 +5,7 @@ export const siteKeys = declareKeys({
     template: 'site:settings',
     type: 'hash',
     holds:
-      "The site's `title`, `description`, `baseUrl`, `language` and `trafficSite`; the name that it was last `countedAs`; and the `version` of this format.",
+      "A field for each of the site's settings, such as `title` and `baseUrl`; the name that it was last `countedAs`; and the `version` of this format.",
   },
   siteSecret: {
     template: 'site:secret',
