@@ -8,7 +8,6 @@ import { readPublicHeaders } from './articles/public-articles';
 import { readHeaders } from './articles/read-articles';
 import { unlessRefused } from './failures';
 import { codeInPath } from './links/code';
-import type { Link } from './links/link';
 import type { Database } from './redis/database';
 import { STEP } from './redis/scores';
 
@@ -76,7 +75,7 @@ export async function describeHolder(database: Database, address: string, articl
  * about. An article that readers cannot see hides no link. Nor does an old address hide a link that Rubric made,
  * since that link must have been there first.
  */
-export async function shadowedCodes(database: Database, links: Pick<Link, 'code' | 'created'>[]) {
+export async function shadowedCodes(database: Database, links: { code: string; created: number | null }[]) {
   const claims = await readClaims(
     database,
     links.map(({ code }) => `/${code}`),

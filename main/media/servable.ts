@@ -3,7 +3,7 @@
 import { LRUCache } from 'lru-cache';
 import { isPictureName } from '../../common/media';
 import { unlessBadInput, unlessRefused } from '../failures';
-import type { Migration } from '../migrations';
+import type { Migration } from '../migration';
 import { perDatabase, type Database } from '../redis/database';
 import { digestOf } from './identify';
 import { prepareFile } from './prepare';

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import { unlessRefused } from '../../failures';
-import type { Migration } from '../../migrations';
+import type { Migration } from '../../migration';
 import type { Database } from '../../redis/database';
 import { scanKeys } from '../../redis/scan';
 import { normalizeAddress } from '../../visitors/address';
