@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import writeFileAtomic from 'write-file-atomic';
 
-export type CsvRow = readonly (string | number | undefined)[];
+export type CsvRow = readonly (string | number | null | undefined)[];
 
 /**
  * CSV as spreadsheets open it: the byte-order mark makes Excel read UTF-8, and text that would run as a formula

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { utcDay } from '../../common/days';
 import { shortUrl } from '../../common/link-address';
 import { findUser } from '../accounts/directory';
 import { catalogueOf } from '../links/catalogue';
@@ -9,12 +8,13 @@ import { editableLink } from '../links/details';
 import { readLink, withStatus } from '../links/link';
 import { findLinks, LINK_ORDERS, listCampaigns, listLinks } from '../links/list';
 import { findOwner } from '../links/owners';
-import { readLifetime, readStatistics, readTopLinks } from '../links/statistics';
+import { readLifetime, readStatistics } from '../links/statistics';
 import type { Database } from '../redis/database';
 import { shownBaseUrl } from '../site/hosted';
 import { unattended } from '../task';
 import { runJob } from './jobs';
 import { fileToken, online } from './procedure';
+import { visitView } from './visits';
 
 const qrFormat = z.enum(['svg', 'png']);
 const byCode = z.object({ code: z.string() });
@@ -22,7 +22,6 @@ const period = z.object({ from: z.string(), to: z.string() });
 const view = z
   .object({ search: z.string(), campaign: z.string(), owner: z.string(), sort: z.enum(LINK_ORDERS) })
   .partial();
-const statisticsQuery = z.object({ code: z.string().optional(), campaign: z.string().optional(), period });
 /** The owner is an e-mail address, or empty for nobody. */
 const fields = editableLink.extend({ owner: z.string().optional() });
 
@@ -88,24 +87,19 @@ export const links = {
       return runJob(database, ['links', 'exportQrCodes'], request, signal);
     }),
 
-  statistics: online
-    .input(statisticsQuery)
-    .handler(({ context, input }) => readStatistics(context.database, input)),
-
-  /** The most clicked links of the current day in UTC. */
-  topToday: online
-    .input(z.object({ limit: z.int().min(1).max(50) }))
-    .handler(({ context, input }) => readTopLinks(context.database, utcDay(Date.now()), input.limit)),
-
   exportStatistics: online
-    .input(statisticsQuery.extend({ file: fileToken }))
+    .input(visitView.extend({ period, file: fileToken }))
     .handler(async ({ context, input }) => {
       const { exportStatistics } = await import('../links/csv-export');
-      await exportStatistics(context.files.pathOf(input.file), await readStatistics(context.database, input));
+      await exportStatistics(
+        context.files.pathOf(input.file),
+        await readStatistics(context.database, input),
+        input,
+      );
     }),
 
   exportCsv: online
-    .input(view.extend({ file: fileToken, period: period.optional() }))
+    .input(view.extend({ file: fileToken, period: period.optional(), clicks: visitView.optional() }))
     .handler(async ({ context: { database, files }, input, signal }) => {
       const request = { ...input, file: files.pathOf(input.file), baseUrl: await shownBaseUrl(database) };
       return runJob(database, ['links', 'exportLinks'], request, signal);

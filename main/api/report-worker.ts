@@ -3,10 +3,10 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { toRubricError } from '../failures';
 import { openDatabase, type Database } from '../redis/database';
 import type { ConnectionSettings } from '../redis/settings';
-import { listSites } from '../traffic/site-list';
+import { dashboardFrom, sitesFrom } from '../visits/dashboard';
 import { openDiskCache } from '../visits/disk-cache';
-import { reportFrom } from '../visits/report';
-import { createMemories, nothingKept, startReading, type VisitStore } from '../visits/store';
+import { performanceFrom } from '../visits/performance';
+import { createMemories, type VisitStore } from '../visits/store';
 import type { ReportReply, ReportRequest } from './reports';
 
 const disk = await openDiskCache(workerData as string);
@@ -27,12 +27,12 @@ function connect(settings: ConnectionSettings): Promise<Database> {
 
 const disconnect = async () => connection?.opening.then(({ close }) => close()).catch(() => undefined);
 
-async function answerFrom(store: VisitStore, { query }: ReportRequest) {
-  if (query) return reportFrom(store, query);
-  const sites = await startReading(store).read('sites', listSites);
-  if (!sites) throw nothingKept();
-  return sites;
-}
+const ANSWERS = { dashboard: dashboardFrom, performance: performanceFrom, sites: sitesFrom };
+
+export type Answers = typeof ANSWERS;
+
+const answerFrom = (store: VisitStore, { name, query }: ReportRequest) =>
+  ANSWERS[name](store, query as never);
 
 async function answer(request: ReportRequest) {
   try {

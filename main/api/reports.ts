@@ -3,15 +3,18 @@ import { Worker } from 'node:worker_threads';
 import { RubricError, type ErrorCode } from '../../common/errors';
 import type { Session } from '../redis/session';
 import type { ConnectionSettings } from '../redis/settings';
-import type { ListedSite } from '../traffic/site-list';
-import type { VisitQuery, VisitReport } from '../visits/report';
+import type { Answers } from './report-worker';
+
+type Answer<Name extends keyof Answers> = {
+  [Each in keyof Answers]: Awaited<ReturnType<Answers[Each]>>;
+}[Name];
 
 export interface ReportRequest {
   id: number;
   /** Missing while Redis is away. */
   settings?: ConnectionSettings;
-  /** Without one, the sites are listed. */
-  query?: VisitQuery;
+  name: keyof Answers;
+  query: unknown;
 }
 
 export interface ReportReply {
@@ -42,21 +45,23 @@ export function createReports(session: Session, folder: string) {
     });
   }
 
-  async function ask(query?: VisitQuery): Promise<unknown> {
+  async function ask<Name extends keyof Answers>(
+    name: Name,
+    query: Parameters<Answers[Name]>[1],
+  ): Promise<Answer<Name>> {
     const id = ++lastId;
     const settings = session.state().status === 'online' ? session.database().settings : undefined;
-    (worker ??= start()).postMessage({ id, settings, query } satisfies ReportRequest);
+    (worker ??= start()).postMessage({ id, settings, name, query } satisfies ReportRequest);
     const { result, error } = await new Promise<Omit<ReportReply, 'id'>>((resolve) =>
       waiting.set(id, resolve),
     );
     waiting.delete(id);
     if (error) throw new RubricError(error.code, error.message);
-    return result;
+    return result as Answer<Name>;
   }
 
   return {
-    report: (query: VisitQuery) => ask(query) as Promise<VisitReport>,
-    sites: () => ask() as Promise<ListedSite[]>,
+    ask,
     async close(): Promise<void> {
       worker?.postMessage('close');
       if (worker) await once(worker, 'exit');

@@ -7,7 +7,6 @@ import { readEngagement } from '../articles/engagement/read-engagement';
 import { fieldsSchema } from '../articles/schemas';
 import { readCountedAs, readSiteSettings, saveSiteSettings } from '../site-settings';
 import { hostedServer, shownBaseUrl } from '../site/hosted';
-import { pageSeries } from '../traffic/series';
 import { atDesk, online } from './procedure';
 
 export const site = {
@@ -46,11 +45,9 @@ export const site = {
     return renderPreview(context.desk, input);
   }),
 
-  /** An article's counts, and the last 30 days of views at its present address. */
+  /** An article's counts, and the site as whose traffic its views are counted. */
   engagement: online.input(z.object({ id: z.string() })).handler(async ({ context: { database }, input }) => {
-    const { path, ...counts } = await readEngagement(database, input.id);
-    const site = await readCountedAs(database);
-    return { ...counts, series: await pageSeries(database, { site, path, range: 'month' }) };
+    return { ...(await readEngagement(database, input.id)), site: await readCountedAs(database) };
   }),
 
   server: online.handler(async ({ context }) => ({

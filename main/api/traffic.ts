@@ -1,16 +1,12 @@
 import { z } from 'zod';
-import { trafficReport } from '../traffic/report';
-import { pageSeries } from '../traffic/series';
-import { deleteSite, listSites } from '../traffic/site-list';
+import { deleteSite } from '../traffic/site-list';
 import { saveSite } from '../traffic/sites';
-import { busiestToday } from '../traffic/today';
 import { runJob } from './jobs';
 import { fileToken, online } from './procedure';
 import { listFeeds, startFollowFeed, startSyslogFeed, stopFeed } from './traffic-feeds';
-import { range, visitFilter } from './visits';
+import { dashboardQuery } from './visits';
 
 const site = z.string();
-const limit = z.int().min(1).max(1000);
 const timeZone = z.string().optional();
 const logs = z.object({
   site,
@@ -21,8 +17,6 @@ const logs = z.object({
 });
 
 export const traffic = {
-  sites: online.handler(({ context }) => listSites(context.database)),
-
   saveSite: online
     .input(
       z
@@ -41,20 +35,8 @@ export const traffic = {
 
   deleteSite: online.input(site).handler(({ context, input }) => deleteSite(context.database, input)),
 
-  report: online
-    .input(z.object({ site, range, limit }))
-    .handler(({ context, input }) => trafficReport(context.database, input)),
-
-  page: online
-    .input(z.object({ site, range, path: z.string() }))
-    .handler(({ context, input }) => pageSeries(context.database, input)),
-
-  today: online
-    .input(z.object({ limit }))
-    .handler(({ context, input }) => busiestToday(context.database, input.limit)),
-
   export: online
-    .input(z.object({ site, range, timeZone, filter: visitFilter.optional(), file: fileToken }))
+    .input(dashboardQuery.extend({ site, file: fileToken }))
     .handler(async ({ context, input }) => {
       const { exportTraffic } = await import('../traffic/export');
       return exportTraffic(context.database, { ...input, file: context.files.pathOf(input.file) });

@@ -7,6 +7,7 @@ import type { Statistics } from '../links/statistics';
 import type { Database } from '../redis/database';
 import { wholeNumber } from './options';
 import { run } from './run';
+import { visitFiltersOf, withVisitFilters, type FilterOptions } from './stats';
 import { table } from './text';
 
 /** For what goes to other people, who cannot reach the address that stands in until the site has one. */
@@ -30,19 +31,25 @@ const withFilters = (command: Command) =>
     .addOption(new Option('--sort <order>').choices(['newest', 'clicks', 'code']).default('newest'));
 
 const withPeriod = (command: Command) =>
-  command
-    .option('--from <day>', 'the first day, as YYYY-MM-DD in UTC (default: 30 days up to the last)')
+  withVisitFilters(command, 'UTC')
+    .option('--from <day>', 'the first day, as YYYY-MM-DD (default: 30 days up to the last)')
     .option('--to <day>', 'the last day (default: today)');
 
 function describeStatistics(statistics: Statistics & { visits?: number; unique?: number }): string {
   const { period, visits, unique = 0, before, topLinks } = statistics;
   const figures = [
-    [`${period.from} to ${period.to} (UTC)`, statistics.clicks, statistics.visitors, statistics.automated],
-    ['The period before', before.clicks, before.visitors, before.automated],
+    [
+      `${period.from} to ${period.to} (${statistics.timeZone})`,
+      statistics.clicks,
+      statistics.visitors ?? '',
+      statistics.automated,
+    ],
+    ['The period before', before.clicks, before.visitors ?? '', before.automated],
     ...(visits === undefined ? [] : [['All time', visits, unique]]),
   ];
   const rankings = {
     Link: topLinks.map(({ code, clicks }) => ({ name: code, count: clicks })),
+    Source: statistics.sources,
     Country: statistics.countries,
     Referrer: statistics.referrers,
     Browser: statistics.browsers,
@@ -86,10 +93,12 @@ export function addLinkReportCommands(links: Command): void {
     .action(
       async (
         code: string | undefined,
-        options: Partial<Period> & { campaign?: string; csv?: string },
+        options: Partial<Period> & FilterOptions & { campaign?: string; csv?: string },
         command: Command,
       ) => {
-        const { campaign, csv, ...period } = options;
+        const { campaign, csv, from, to } = options;
+        const period = { from, to };
+        const filters = visitFiltersOf(options);
         if (code !== undefined && campaign) command.error('error: give a code or --campaign, not both');
         const { readLinkStatistics, readStatistics } = await import('../links/statistics');
         await run(
@@ -97,9 +106,9 @@ export function addLinkReportCommands(links: Command): void {
           async (database) => {
             if (campaign) await (await import('../links/list')).expectCampaign(database, campaign);
             const statistics = await (code === undefined
-              ? readStatistics(database, { campaign, period })
-              : readLinkStatistics(database, code, period));
-            if (csv) await (await import('../links/csv-export')).exportStatistics(csv, statistics);
+              ? readStatistics(database, { ...filters, campaign, period })
+              : readLinkStatistics(database, code, period, filters));
+            if (csv) await (await import('../links/csv-export')).exportStatistics(csv, statistics, filters);
             return statistics;
           },
           describeStatistics,
@@ -109,9 +118,12 @@ export function addLinkReportCommands(links: Command): void {
 
   withPeriod(withFilters(links.command('export <file>')))
     .description("write links as CSV; with --from or --to, also each one's clicks and visitors in those days")
-    .action(async (file: string, { from, to, ...query }: LinkQuery & Partial<Period>, command: Command) => {
+    .action(async (file: string, options: LinkQuery & Partial<Period> & FilterOptions, command: Command) => {
+      const { from, to, search, campaign, owner, sort } = options;
+      const query = { search, campaign, owner, sort, clicks: visitFiltersOf(options) };
       const { exportLinks } = await import('../links/csv-export');
-      const period = (from ?? to) === undefined ? undefined : { from, to };
+      const period =
+        (from ?? to ?? options.where ?? options.timeZone) === undefined ? undefined : { from, to };
       await run(
         command,
         async (database, task) =>

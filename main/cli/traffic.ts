@@ -8,7 +8,7 @@ import type { ListedSite } from '../traffic/site-list';
 import type { Site } from '../traffic/sites';
 import { wholeNumber } from './options';
 import { run } from './run';
-import { addStatsCommand } from './stats';
+import { addStatsCommand, visitFiltersOf, withVisitFilters, type FilterOptions } from './stats';
 import { printable, table } from './text';
 
 interface RangeOptions {
@@ -165,10 +165,12 @@ export function addTrafficCommands(program: Command): void {
 
   const traffic = program.command('traffic').description("manage sites, and export a site's traffic");
   addSiteCommands(traffic);
-  withRange(traffic.command('export').description('write what the traffic screen shows as CSV'))
+  withVisitFilters(
+    withRange(traffic.command('export').description('write what the traffic screen shows as CSV')),
+  )
     .argument('<file>', 'the file to write')
-    .action(async (file: string, options: RangeOptions, command: Command) => {
-      const input = { site: options.site, range: rangeFrom(options), file };
+    .action(async (file: string, options: RangeOptions & FilterOptions, command: Command) => {
+      const input = { site: options.site, range: rangeFrom(options), file, ...visitFiltersOf(options) };
       const { exportTraffic } = await import('../traffic/export');
       await run(
         command,

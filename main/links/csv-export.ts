@@ -2,9 +2,13 @@ import { batches } from '../../common/batches';
 import { counted } from '../../common/counted';
 import type { Period } from '../../common/days';
 import { readUtm, shortUrl } from '../../common/link-address';
+import { checkTimeZone } from '../../common/time-zones';
+import { describeSelection } from '../../common/visit-labels';
+import type { Selection } from '../../common/visits';
 import { writeCsv, type CsvRow } from '../csv';
 import type { Database } from '../redis/database';
 import type { Task } from '../task';
+import { filterOf } from '../visits/dashboard';
 import type { OwnedLink } from './catalogue';
 import { listLinks, type LinkQuery } from './list';
 import { readPeriodFigures } from './period-figures';
@@ -15,6 +19,8 @@ export interface LinkExport extends LinkQuery {
   baseUrl: string;
   /** Makes it a report: each link also gets its UTM source and medium, and its clicks and visitors of these days. */
   period?: Partial<Period>;
+  /** Which clicks of the period count, and where its days are cut. The default is all, in UTC. */
+  clicks?: Selection & { timeZone?: string };
 }
 
 const HEADING = [
@@ -46,15 +52,21 @@ const toRow = (link: OwnedLink, baseUrl: string): CsvRow => [
   link.visits,
 ];
 
-const periodHeading = ({ from, to }: Period) =>
-  ['Clicks', 'Estimated visitors', 'Automated requests'].map((name) => `${name} ${from} to ${to} UTC`);
+const periodHeading = ({ from, to }: Period, timeZone: string) =>
+  ['Clicks', 'Estimated visitors', 'Automated requests'].map(
+    (name) => `${name} ${from} to ${to} ${timeZone}`,
+  );
 
 /** Writes links as a file that `importLinks` reads back. */
 export async function exportLinks(database: Database, input: LinkExport, task: Task) {
-  const { file, baseUrl, period: days, ...query } = input;
-  const period = days && checkPeriod(days);
-  const figures = period && (await readPeriodFigures(database, period, query.campaign));
-  const { items } = await listLinks(database, query);
+  const { file, baseUrl, period: days, clicks = {}, ...query } = input;
+  const timeZone = checkTimeZone(clicks.timeZone ?? 'UTC');
+  const period = days && checkPeriod(days, timeZone);
+  const filter = { ...(await filterOf(database, clicks)) };
+  if (query.campaign) filter.campaign = [query.campaign.trim()];
+  const figures = period && (await readPeriodFigures(database, period, timeZone, filter));
+  const codes = filter.link && new Set(filter.link);
+  const items = (await listLinks(database, query)).items.filter(({ code }) => codes?.has(code) ?? true);
   if (figures && query.campaign) {
     // A link that has left the campaign is still in its chart, with the clicks that it had there.
     const missing = new Set(figures.clickedCodes);
@@ -63,7 +75,9 @@ export async function exportLinks(database: Database, input: LinkExport, task: T
       missing.size > 0 ? (await listLinks(database, { ...query, campaign: undefined })).items : [];
     for (const link of others) if (missing.has(link.code)) items.push(link);
   }
-  const rows: CsvRow[] = [period ? [...HEADING, 'Source', 'Medium', ...periodHeading(period)] : HEADING];
+  const rows: CsvRow[] = [
+    period ? [...HEADING, 'Source', 'Medium', ...periodHeading(period, timeZone)] : HEADING,
+  ];
 
   async function withFigures(link: OwnedLink): Promise<CsvRow> {
     if (!figures) return toRow(link, baseUrl);
@@ -84,7 +98,7 @@ export async function exportLinks(database: Database, input: LinkExport, task: T
 }
 
 /** One long table, which a spreadsheet can filter by its first column. */
-export function exportStatistics(file: string, statistics: Statistics): Promise<void> {
+export function exportStatistics(file: string, statistics: Statistics, selection: Selection): Promise<void> {
   const { period, timeZone, clicks, visitors, automated, days, topLinks } = statistics;
   const shares = {
     Source: 'sources',
@@ -98,6 +112,7 @@ export function exportStatistics(file: string, statistics: Statistics): Promise<
   return writeCsv(file, [
     ['Breakdown', 'Name', 'Clicks', 'Estimated visitors', 'Automated requests'],
     [`Period (${timeZone})`, `${period.from} to ${period.to}`, clicks, visitors, automated],
+    ...describeSelection(selection).map((condition) => ['Filter', condition, '', '', '']),
     ...days.map((day) => [`Day (${timeZone})`, day.day, day.clicks, day.visitors, day.automated]),
     ...topLinks.map((link) => ['Link', link.code, link.clicks, '', '']),
     ...Object.entries(shares).flatMap(([heading, list]) =>

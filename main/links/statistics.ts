@@ -1,18 +1,10 @@
-import {
-  addDays,
-  isDay,
-  lastDays,
-  lengthOf,
-  nowInSeconds,
-  utcDay,
-  type Day,
-  type Period,
-} from '../../common/days';
+import { addDays, isDay, lastDays, lengthOf, nowInSeconds, utcDay, type Period } from '../../common/days';
 import { RubricError } from '../../common/errors';
 import { checkTimeZone, dayIn } from '../../common/time-zones';
-import type { VisitFilter } from '../../common/visits';
+import type { Selection } from '../../common/visits';
 import type { Database } from '../redis/database';
 import type { Share } from '../visits/count';
+import { filterOf } from '../visits/dashboard';
 import { visitReport, type VisitReport } from '../visits/report';
 import { readLink, readLinks } from './link';
 import { LONGEST_PERIOD, VISITOR_DAYS } from './scopes';
@@ -21,13 +13,12 @@ const MOST_SHARES = 250;
 const MOST_TOP_LINKS = 50;
 
 /** One link, one campaign, or with neither all links. */
-export interface StatisticsQuery {
+export interface StatisticsQuery extends Selection {
   code?: string;
   campaign?: string;
   period: Partial<Period>;
   /** UTC unless given. */
   timeZone?: string;
-  filter?: VisitFilter;
 }
 
 /** A period that names no last day ends today, and one that names no first day is 30 days long. */
@@ -55,11 +46,6 @@ async function withDetails(database: Database, shares: Share[], count: number) {
   return existing.slice(0, count);
 }
 
-export async function readTopLinks(database: Database, day: Day, count: number) {
-  const query = { range: { from: day, to: day }, timeZone: 'UTC', byDay: true, limit: MOST_SHARES };
-  return withDetails(database, (await visitReport(database, query)).breakdowns.link, count);
-}
-
 const plain = (shares: Share[]) => shares.map(({ name, count }) => ({ name, count }));
 
 const automatedIn = ({ kinds }: VisitReport) => kinds.find(({ name }) => name === 'automated');
@@ -69,9 +55,10 @@ export async function readStatistics(database: Database, query: StatisticsQuery)
   const { code, campaign } = query;
   const timeZone = checkTimeZone(query.timeZone ?? 'UTC');
   const period = checkPeriod(query.period, timeZone);
-  const filter = { ...query.filter };
-  if (code !== undefined) filter.link = [code];
-  else if (campaign) filter.campaign = [campaign.trim()];
+  const given = { ...query.filter };
+  if (code !== undefined) given.link = [code];
+  else if (campaign) given.campaign = [...(given.campaign ?? []), campaign.trim()];
+  const filter = await filterOf(database, { ...query, filter: given });
   const report = await visitReport(database, {
     range: period,
     timeZone,
@@ -87,18 +74,19 @@ export async function readStatistics(database: Database, query: StatisticsQuery)
     /** Before this day there are no estimates of visitors. */
     detailedFrom: visitorsFrom,
     clicks: report.total,
-    visitors: visitors?.total ?? 0,
+    /** Estimates are `null` under a filter that is not one link or one campaign. */
+    visitors: visitors ? (visitors.total ?? 0) : null,
     automated: automatedIn(report)?.count ?? 0,
     before: {
       clicks: report.before,
-      visitors: visitors?.before ?? 0,
+      visitors: visitors ? (visitors.before ?? 0) : null,
       automated: automatedIn(report)?.before ?? 0,
     },
     days: report.counts.map((clicks, at) => ({
       day: addDays(period.from, at),
       clicks,
       automated: (report.requests[at] ?? 0) - clicks,
-      visitors: visitors?.steps[at] ?? 0,
+      visitors: visitors ? (visitors.steps[at] ?? 0) : null,
       clicksBefore: report.countsBefore[at] ?? 0,
     })),
     hours: report.hours,
@@ -126,7 +114,7 @@ export const readLinkStatistics = async (
   database: Database,
   code: string,
   period: Partial<Period>,
-  options: Pick<StatisticsQuery, 'timeZone' | 'filter'> = {},
+  options: Selection & { timeZone?: string } = {},
 ) => ({
   code,
   ...(await readLifetime(database, code)),

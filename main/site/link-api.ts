@@ -8,30 +8,35 @@ import { createOwnLink } from '../links/create';
 import { editableLink } from '../links/details';
 import { noSuchLink, readLink, withStatus, type Link } from '../links/link';
 import { LINK_ORDERS, listLinksOf } from '../links/list';
-import { ownsAll } from '../links/owners';
+import { ownsAll, readOwnedLinks } from '../links/owners';
 import { readLinkStatistics } from '../links/statistics';
 import type { Database } from '../redis/database';
 import { readBaseUrl } from '../site-settings';
 import { unattended } from '../task';
 import { normalizeAddress } from '../visitors/address';
+import { readStats } from '../visits/stats';
 import type { LinkCache } from './link-cache';
+import { linkStatsQuery, statsQuery } from './stats-query';
 
 const linkChanges = editableLink.strict();
 const newLink = linkChanges.extend({ url: z.string(), code: z.string().optional() });
 const credentials = z.object({ email: z.string().max(254), password: z.string().max(1024) });
-const listQuery = z.object({
+const listQuery = z.strictObject({
   search: z.string().max(200).optional(),
   campaign: z.string().optional(),
   sort: z.enum(LINK_ORDERS).default('code'),
   offset: z.coerce.number().int().min(0).default(0),
   limit: z.coerce.number().int().min(1).max(5000).default(100),
 });
-const periodQuery = z.object({ from: z.string().optional(), to: z.string().optional() });
 
 function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  const faults = result.error.issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
+  const faults = result.error.issues.map((issue) =>
+    issue.code === 'unrecognized_keys'
+      ? `${issue.keys.join(', ')}: There is no such parameter or field`
+      : `${issue.path.join('.') || 'body'}: ${issue.message}`,
+  );
   throw new RubricError('bad-input', faults.join('; '));
 }
 
@@ -102,8 +107,22 @@ export const linkApi: FastifyPluginCallback<{ database: Database; cache: LinkCac
     return reply.code(204).send();
   });
 
-  api.get('/links/:code/stats', async (request) =>
-    readLinkStatistics(database, await ownCode(request), parse(periodQuery, request.query)),
-  );
+  api.get('/links/:code/stats', async (request) => {
+    const code = await ownCode(request);
+    const { from, to, ...filters } = parse(linkStatsQuery, request.query);
+    return readLinkStatistics(database, code, { from, to }, filters);
+  });
+
+  api.get('/stats', async (request) => {
+    const user = await userOf(request);
+    const query = parse(statsQuery, request.query);
+    const own = new Set((await readOwnedLinks(database, user.id)).map(({ code }) => code));
+    const link = query.filter.link ?? [...own];
+    const foreign = link.find((code) => !own.has(code));
+    if (foreign !== undefined) throw noSuchLink(foreign);
+    const stats = await readStats(database, { ...query, filter: { ...query.filter, link } });
+    // The notes suggest tags and authors, also those of drafts.
+    return { ...stats, notes: undefined };
+  });
   done();
 };

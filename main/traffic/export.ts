@@ -1,11 +1,14 @@
+import { describeSelection } from '../../common/visit-labels';
+import type { Selection } from '../../common/visits';
 import { writeCsv, type CsvRow } from '../csv';
 import type { Database } from '../redis/database';
+import { filterOf } from '../visits/dashboard';
 import { trafficReport, type ReportQuery, type Share, type TrafficReport } from './report';
 
 const ROWS_PER_RANKING = 1000;
 
 /** One long table, which a spreadsheet can filter or pivot by its first column. */
-function rowsOf(report: TrafficReport): CsvRow[] {
+function rowsOf(report: TrafficReport, selection: Selection): CsvRow[] {
   const { period, timeZone, totals, before, overTime } = report;
   const moments = overTime.starts.map((start) =>
     new Date(start * 1000).toISOString().replace(overTime.grain === 'day' ? /T.*/ : '.000', ''),
@@ -18,6 +21,7 @@ function rowsOf(report: TrafficReport): CsvRow[] {
   const rows: CsvRow[] = [
     ['Section', 'Name', 'Count', 'Period before'],
     ['Period', `${period.from} to ${period.to}, ${timeZone}`],
+    ...describeSelection(selection).map((condition) => ['Filter', condition]),
     ['Total', 'Page views', totals.views, before.views],
     ['Total', 'Visitors (estimate)', totals.visitors, before.visitors],
     ['Total', 'Requests', totals.requests, before.requests],
@@ -41,9 +45,10 @@ function rowsOf(report: TrafficReport): CsvRow[] {
 
 export async function exportTraffic(
   database: Database,
-  { file, ...query }: Omit<ReportQuery, 'limit'> & { file: string },
+  { file, ...query }: Omit<ReportQuery, 'limit'> & Selection & { file: string },
 ): Promise<{ rows: number }> {
-  const rows = rowsOf(await trafficReport(database, { ...query, limit: ROWS_PER_RANKING }));
+  const filter = await filterOf(database, query);
+  const rows = rowsOf(await trafficReport(database, { ...query, filter, limit: ROWS_PER_RANKING }), query);
   await writeCsv(file, rows);
   return { rows: rows.length - 1 };
 }

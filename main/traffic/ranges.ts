@@ -3,8 +3,10 @@ import { daysOf, isDay, lastDays, periodBefore, type Period } from '../../common
 import { RubricError } from '../../common/errors';
 import { SECONDS, windowAt, windowOfDay, type Window } from './windows';
 
-/** The last hour, 24 hours, 7 days or 30 days, or the site's days between two dates. */
-export type Range = 'hour' | 'day' | 'week' | 'month' | Period;
+const DAYS_IN = { today: 1, week: 7, month: 30, quarter: 90, year: 365 };
+
+/** The last hour, the last 24 hours, some days up to today, or the days between two dates. */
+export type Range = 'hour' | 'day' | keyof typeof DAYS_IN | Period;
 
 export interface Span {
   /** The site's days that the range touches. */
@@ -43,7 +45,7 @@ export function spanOf(range: Range, timeZone: string, now: number): Span {
       before: both.slice(0, count),
     };
   }
-  const period = typeof range === 'string' ? lastDays(range === 'week' ? 7 : 30, today) : range;
+  const period = typeof range === 'string' ? lastDays(DAYS_IN[range], today) : range;
   checkPeriod(period);
   const steps = daysOf(period).map(windowOfDay);
   return { period, cover: steps, steps, before: daysOf(periodBefore(period)).map(windowOfDay) };

@@ -3,8 +3,13 @@ import { INTERNAL, type VisitFilter } from '../../common/visits';
 import type { Database } from '../redis/database';
 import { visitReport, type VisitReport } from '../visits/report';
 import type { Range } from './ranges';
-import type { Axis } from './series';
-import { SECONDS } from './windows';
+import { SECONDS, type Grain } from './windows';
+
+interface Axis {
+  grain: Grain;
+  /** Epoch seconds; for days, the UTC midnight of each date. */
+  starts: number[];
+}
 
 export interface Share {
   name: string;

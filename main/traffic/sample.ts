@@ -42,6 +42,13 @@ const FILES = [
 ];
 const MISSING = ['/wp-login.php', '/apple-touch-icon.png', '/.env', '/archive/2019', '/admin'];
 
+const CAMPAIGNS = [
+  'utm_source=newsletter&utm_medium=email&utm_campaign=weekly',
+  'utm_source=newsletter&utm_medium=email&utm_campaign=launch',
+  'utm_source=mastodon&utm_medium=social&utm_campaign=launch',
+  'utm_source=podcast&utm_medium=sponsor&utm_campaign=spring',
+];
+
 export interface TrafficPlan {
   /** The most popular first. */
   paths: string[];
@@ -109,6 +116,8 @@ export async function addSampleTraffic(
 ) {
   const recorder = await startRecorder(database, site);
   const plan = { paths, requests: 60_000, visitors: 9000, days: 30, end: nowInSeconds() };
-  for (const request of plausibleRequests(random, plan)) recorder.record(request);
+  const campaign = random.zipf(CAMPAIGNS);
+  for (const request of plausibleRequests(random, plan))
+    recorder.record({ ...request, target: request.target.replace(/utm_.*/, () => campaign()) });
   await recorder.close();
 }

@@ -1,19 +1,17 @@
 import { addDays, isDay, lastDays, type Day } from '../../common/days';
 import { RubricError } from '../../common/errors';
-import type { VisitField, VisitFilter } from '../../common/visits';
+import { fieldsOfVisits, type Selection, type VisitField } from '../../common/visits';
 import type { Database } from '../redis/database';
-import type { Range } from '../traffic/ranges';
 import { listSites } from '../traffic/site-list';
 import { readSite } from '../traffic/sites';
-import { visitReport } from './report';
+import { readDashboard, type Dashboard, type DashboardQuery } from './dashboard';
 
-export interface StatsQuery {
+export interface StatsQuery extends Selection {
   /** Without one, the clicks on links. */
   site?: string;
   from?: Day;
   to?: Day;
   timeZone?: string;
-  filter?: VisitFilter;
   by?: VisitField | 'day';
   limit?: number;
 }
@@ -22,8 +20,8 @@ const DEFAULT_LIMIT = 10;
 
 /** A field that these visits do not have would otherwise be answered with nothing, as if nobody had come. */
 function checkFields({ site, filter = {}, by }: StatsQuery): void {
-  const foreign: string[] = site === undefined ? ['page'] : ['link', 'rule'];
-  const field = [...Object.keys(filter), by ?? ''].find((name) => foreign.includes(name));
+  const known: string[] = [...fieldsOfVisits(site), 'day'];
+  const field = [...Object.keys(filter), by ?? 'day'].find((name) => !known.includes(name));
   if (field)
     throw new RubricError('bad-input', `${site === undefined ? 'A click' : 'A view'} has no ${field}.`);
 }
@@ -36,35 +34,36 @@ async function expectSite(database: Database, given: string): Promise<void> {
   throw new RubricError('not-found', `No traffic is recorded for ${given}.${known}`);
 }
 
-/** A total and one breakdown. A period without a last day ends today, and one without a first is 30 days long. */
-export async function readStats(database: Database, query: StatsQuery) {
+/** A period without a last day ends today, and one without a first is 30 days long. */
+export async function readPeriod(database: Database, query: StatsQuery & { byDay?: boolean }) {
   checkFields(query);
-  const { site, from, to, timeZone, filter, by = site === undefined ? 'link' : 'page', limit } = query;
-  const read = (range: Range) =>
-    visitReport(database, { site, range, timeZone, filter, limit: limit ?? DEFAULT_LIMIT, byDay: true });
-  let range: Range = 'month';
-  if (from !== undefined) range = { from, to: to ?? (await read('hour')).period.to };
-  else if (to !== undefined) range = isDay(to) ? lastDays(30, to) : { from: to, to };
-  const report = await read(range);
-  const { total, period, detailedFrom, problems } = report;
-  if (site !== undefined && total === 0) await expectSite(database, site);
+  const { site, from, to, timeZone } = query;
+  const asked: DashboardQuery = { ...query, range: 'month' };
+  const readToday = async () =>
+    (await readDashboard(database, { site, timeZone, range: 'hour', limit: 0 })).period.to;
+  if (from !== undefined) asked.range = { from, to: to ?? (await readToday()) };
+  else if (to !== undefined) asked.range = isDay(to) ? lastDays(30, to) : { from: to, to };
+  const dashboard = await readDashboard(database, asked);
+  if (site !== undefined && dashboard.total === 0) await expectSite(database, site);
+  return { asked, dashboard };
+}
 
-  const items =
-    by === 'day'
-      ? report.counts.map((count, at) => ({ name: addDays(period.from, at), count })).slice(0, limit)
-      : report.breakdowns[by].map(({ name, count }) => ({ name, count }));
-  const isPartial =
-    detailedFrom !== undefined && detailedFrom > period.from && Object.keys(filter ?? {}).length > 0;
-  const partial = `Days before ${detailedFrom ?? ''} have only totals for each field, so the filter applies in full only from that day.`;
-  return {
-    total,
-    items,
-    by,
-    period,
-    timeZone: report.timeZone,
-    detailedFrom,
-    notes: isPartial ? [partial, ...problems] : problems,
-  };
+function itemsOf({ counts, period, breakdowns }: Dashboard, by: VisitField | 'day') {
+  if (by === 'day') return counts.map((count, at) => ({ name: addDays(period.from, at), count }));
+  return breakdowns[by].map(({ name, count, title }) => ({
+    name,
+    count,
+    title: by === 'page' ? title : undefined,
+  }));
+}
+
+/** A total and one breakdown. */
+export async function readStats(database: Database, query: StatsQuery) {
+  const { by = query.site === undefined ? 'link' : 'page', limit } = query;
+  const { dashboard } = await readPeriod(database, { ...query, limit: limit ?? DEFAULT_LIMIT, byDay: true });
+  const { total, before, period, timeZone, detailedFrom, notes } = dashboard;
+  const items: { name: string; count: number; title?: string }[] = itemsOf(dashboard, by).slice(0, limit);
+  return { total, before, items, by, period, timeZone, detailedFrom, notes };
 }
 
 export type Stats = Awaited<ReturnType<typeof readStats>>;

@@ -4,7 +4,8 @@ import { queries } from '../api';
 import { Screen } from '../ui/screen';
 import { Welcome } from '../welcome/welcome';
 import { CommentsPanel } from './comments-panel';
-import { HealthPanel, LinksPanel, OutboxPanel, PagesPanel, ScheduledPanel } from './panels';
+import { HealthPanel, OutboxPanel, ScheduledPanel } from './panels';
+import { Week } from './week';
 
 export function HomeScreen() {
   const empty = useQuery(queries.articles.isDatabaseEmpty.queryOptions());
@@ -14,11 +15,10 @@ export function HomeScreen() {
         <Welcome />
       ) : (
         <SimpleGrid cols={{ base: 2, xl: 3 }} maw={1500}>
+          <Week />
           <OutboxPanel />
           <ScheduledPanel />
           <CommentsPanel />
-          <PagesPanel />
-          <LinksPanel />
           <HealthPanel />
         </SimpleGrid>
       )}

@@ -9,7 +9,6 @@ import { SchedulerNotice } from '../articles/scheduler-notice';
 import { WAITING_LABELS } from '../articles/status-label';
 import { ServerWarnings } from '../keyspace/server-warnings';
 import { navigate } from '../navigation';
-import { Breakdown } from '../ui/charts/breakdown';
 import { formatDateTime } from '../ui/format';
 import { Line, Quiet, Summary } from './summary';
 
@@ -70,51 +69,6 @@ export function ScheduledPanel() {
           {items.length === 0 ? <Quiet>No post is waiting for its date.</Quiet> : <SchedulerNotice />}
         </>
       )}
-    </Summary>
-  );
-}
-
-export function PagesPanel() {
-  const today = useQuery(queries.traffic.today.queryOptions({ input: { limit }, refetchInterval }));
-  return (
-    <Summary
-      title="Top pages today"
-      more={['All traffic', () => navigate('traffic', { site: today.data?.site })]}
-      query={today}
-    >
-      {(site) =>
-        site?.views ? (
-          <Breakdown
-            headings={[`Page of ${site.site}`, 'Views']}
-            total={site.views}
-            rows={site.pages.map(({ path, views }) => ({ name: path, count: views }))}
-          />
-        ) : (
-          <Quiet>No page has been viewed today.</Quiet>
-        )
-      }
-    </Summary>
-  );
-}
-
-export function LinksPanel() {
-  const today = useQuery(queries.links.topToday.queryOptions({ input: { limit }, refetchInterval }));
-  return (
-    <Summary title="Top links today (UTC)" more={['All links', () => navigate('links')]} query={today}>
-      {(links) =>
-        links.length === 0 ? (
-          <Quiet>No link has been clicked today.</Quiet>
-        ) : (
-          links.map(({ code, title, url, clicks }) => (
-            <Line
-              key={code}
-              text={title || url}
-              note={counted(clicks, 'click')}
-              onOpen={() => navigate('links', { code })}
-            />
-          ))
-        )
-      }
     </Summary>
   );
 }

@@ -3,12 +3,12 @@ import { IconPlus } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { PickedFile } from '../../main/api/context';
 import { api } from '../api';
+import { setSelection } from '../dashboard/view';
 import { useWindowEvent } from '../events';
 import { navigate, useScreenParams } from '../navigation';
 import { notifyFailure } from '../notices';
 import { Screen } from '../ui/screen';
 import { Analytics } from './analytics';
-import { CampaignChoice } from './choices';
 import { ImportDialog } from './import-dialog';
 import { LinkForm } from './link-form';
 import { LinkList } from './link-list';
@@ -37,6 +37,10 @@ function AllLinks() {
       .pickFiles({ mode: 'open', title: 'Import links', extensions: ['csv', 'tsv', 'txt'] })
       .then(([picked]) => setFile(picked), notifyFailure);
   const exportList = () => exporting.start(`${campaign || 'all'} short links`, listView);
+  function show(next: string) {
+    if (next === 'analytics' && campaign) setSelection({}, { filter: { campaign: [campaign] } });
+    navigate('links', { view: next });
+  }
   const ways = (
     <>
       <Button variant="default" onClick={pickFile}>
@@ -52,14 +56,7 @@ function AllLinks() {
     <Screen
       title="Links"
       fill={view === 'list'}
-      views={
-        <SegmentedControl
-          aria-label="View"
-          data={VIEWS}
-          value={view}
-          onChange={(next) => navigate('links', { view: next })}
-        />
-      }
+      views={<SegmentedControl aria-label="View" data={VIEWS} value={view} onChange={show} />}
       actions={
         <>
           {view === 'list' && (
@@ -76,16 +73,7 @@ function AllLinks() {
         </>
       }
     >
-      {view === 'list' ? (
-        <LinkList firstSteps={ways} />
-      ) : (
-        <Analytics
-          campaign={campaign}
-          filter={
-            <CampaignChoice value={campaign} onChange={(next) => useListView.setState({ campaign: next })} />
-          }
-        />
-      )}
+      {view === 'list' ? <LinkList firstSteps={ways} /> : <Analytics />}
       {create !== undefined && (
         <LinkForm
           link={{ url: create, title }}

@@ -1,13 +1,12 @@
 import { Autocomplete, Textarea } from '@mantine/core';
 import { useState } from 'react';
 import type { Site } from '../../main/traffic/sites';
+import { TIME_ZONES } from '../ui/format';
 
 interface FieldProps {
   value: string;
   onChange: (value: string) => void;
 }
-
-const TIME_ZONES = [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])];
 
 export const TimeZoneField = (props: FieldProps) => (
   <Autocomplete
@@ -37,7 +36,7 @@ export interface SiteChoice {
   current?: string;
 }
 
-/** Picks a site or names a new one. A new one's time zone is asked now, because its days cannot be cut again later. */
+/** Picks a site or names a new one. A new one's time zone is asked now, because its daily keys are cut in it. */
 export function useSiteChoice({ sites, current = '' }: SiteChoice) {
   const [typed, setTyped] = useState(current);
   const [timeZone, setTimeZone] = useState('UTC');

@@ -13,16 +13,21 @@ async function deleteSite(name: string) {
     'Its counts and settings are deleted for good. Logs that you still have can be imported again.';
   if (!(await confirm({ title: `Delete the traffic of ${name}?`, body, action: 'Delete traffic' }))) return;
   await api.traffic.deleteSite(name);
-  await queryClient.invalidateQueries({ queryKey: queries.traffic.key() });
+  await queryClient.invalidateQueries({ queryKey: queries.visits.key() });
   notify(`Deleted the traffic of ${name}.`);
 }
 
 export function SettingsDialog({ site, onClose }: { site: Site; onClose: () => void }) {
   const [form, setForm] = useState(site);
   const change = (part: Partial<Site>) => setForm({ ...form, ...part });
-  const retention = (label: string, field: 'keepHours' | 'keepDays') => (
+  const wholeNumber = (
+    label: string,
+    field: 'keepHours' | 'keepDays' | 'budgetMegabytes',
+    description?: string,
+  ) => (
     <NumberInput
       label={label}
+      description={description}
       min={1}
       allowDecimal={false}
       hideControls
@@ -46,9 +51,14 @@ export function SettingsDialog({ site, onClose }: { site: Site; onClose: () => v
     >
       <TimeZoneField value={form.timeZone} onChange={(timeZone) => change({ timeZone })} />
       <Group grow>
-        {retention('Hours to keep hourly counts', 'keepHours')}
-        {retention('Days to keep daily counts', 'keepDays')}
+        {wholeNumber('Hours to keep hourly counts', 'keepHours')}
+        {wholeNumber('Days to keep daily counts', 'keepDays')}
       </Group>
+      {wholeNumber(
+        'Memory budget in MB',
+        'budgetMegabytes',
+        'Past it, the oldest days are folded into totals, which cannot be filtered.',
+      )}
       <TextInput
         label="Domain"
         description="Links from here are the site's own, and are not listed as referrers."
@@ -57,7 +67,7 @@ export function SettingsDialog({ site, onClose }: { site: Site; onClose: () => v
         onChange={({ currentTarget }) => change({ domain: currentTarget.value })}
       />
       <LogFormatField value={form.logFormat} onChange={(logFormat) => change({ logFormat })} />
-      <Text c="dimmed">Time zone and retention apply to what is recorded from now on.</Text>
+      <Text c="dimmed">Retention applies to what is recorded from now on.</Text>
       <Button variant="default" size="xs" c="var(--accent)" mr="auto" onClick={remove}>
         Delete site…
       </Button>

@@ -5,8 +5,8 @@ import { describeLogImport } from '../../common/traffic';
 import type { FeedState } from '../../main/api/traffic-feeds';
 import type { IngestResult } from '../../main/traffic/files/ingest';
 import { queries } from '../api';
+import { poll } from '../dashboard/use-pace';
 import classes from './traffic.module.css';
-import { poll } from './use-pace';
 
 function describeFeed(feed: FeedState): string {
   if (feed.kind === 'follow') return `${feed.files.join(', ')} for ${feed.site}. ${feed.message}`;

@@ -6,35 +6,32 @@ import { lastDays, lengthOf } from '../../common/days';
 import { LONGEST_CHART_DAYS } from '../../common/traffic';
 import type { PickedFile } from '../../main/api/context';
 import type { IngestResult } from '../../main/traffic/files/ingest';
-import type { Range } from '../../main/traffic/ranges';
-import type { ListedSite } from '../../main/traffic/site-list';
 import { api, queries } from '../api';
+import { Notes } from '../dashboard/notes';
+import { poll } from '../dashboard/use-pace';
+import { setRange, setSelection } from '../dashboard/view';
 import { useWindowEvent } from '../events';
 import { useScreenParams } from '../navigation';
 import { Screen } from '../ui/screen';
 import { Empty, Loaded } from '../ui/states';
+import { firstSite } from './first-site';
 import { ImportDialog } from './import-dialog';
 import { ListenDialog } from './listen-dialog';
 import { NginxLine, USUAL_LISTENER } from './nginx-line';
+import { Performance } from './performance';
 import { SettingsDialog } from './settings-dialog';
 import { SiteTraffic } from './site-traffic';
 import { FeedStrips, ImportStrip } from './strips';
 import classes from './traffic.module.css';
-import { poll } from './use-pace';
 
-const mostRecent = (sites: ListedSite[]) =>
-  sites.toSorted((left, right) => (right.latest ?? '').localeCompare(left.latest ?? ''))[0];
-
-/** Opens on the `site` of its parameters, if there is one. */
-export function TrafficScreen() {
+function Sites() {
   const [chosen, setChosen] = useState(useScreenParams().site);
-  const [range, setRange] = useState<Range>('day');
   const [dialog, setDialog] = useState<'listen' | 'settings' | PickedFile[]>();
   const [imported, setImported] = useState<IngestResult>();
 
-  const sites = useQuery(queries.traffic.sites.queryOptions({ refetchInterval: poll }));
+  const sites = useQuery(queries.visits.sites.queryOptions({ refetchInterval: poll }));
   const listed = sites.data ?? [];
-  const site = listed.find(({ name }) => name === chosen) ?? mostRecent(listed);
+  const site = listed.find(({ name }) => name === chosen) ?? firstSite(listed);
 
   const offer = (files: PickedFile[]) => files.length > 0 && setDialog((open) => open ?? files);
   useWindowEvent('dropped', ({ files }) => offer(files));
@@ -48,8 +45,9 @@ export function TrafficScreen() {
     const period = result?.period;
     setChosen(name);
     setImported(result);
-    if (period) setRange(lastDays(Math.min(lengthOf(period), LONGEST_CHART_DAYS), period.to));
-    else if (!result) setRange('day');
+    setSelection({ site: name }, {});
+    if (period) setRange({ site: name }, lastDays(Math.min(lengthOf(period), LONGEST_CHART_DAYS), period.to));
+    else if (!result) setRange({ site: name }, 'day');
     close();
   }
   const choice = { sites: listed, current: site?.name, onDone: show, onClose: close };
@@ -93,16 +91,23 @@ export function TrafficScreen() {
     <Screen title="Traffic" fill views={siteControls} actions={site && inputs}>
       <FeedStrips />
       {imported && <ImportStrip result={imported} onClose={() => setImported(undefined)} />}
+      {site?.unreadable && (
+        <div className={classes.strip}>
+          <Notes notes={[`${site.name} is shown with the default settings. ${site.unreadable.message}`]} />
+        </div>
+      )}
       <div className={classes.body} tabIndex={0}>
-        <Loaded query={sites}>
-          {() =>
-            site ? <SiteTraffic key={site.name} site={site} range={range} onRange={setRange} /> : empty
-          }
-        </Loaded>
+        <Loaded query={sites}>{() => (site ? <SiteTraffic key={site.name} site={site} /> : empty)}</Loaded>
       </div>
       {sites.data && Array.isArray(dialog) && <ImportDialog files={dialog} {...choice} />}
       {dialog === 'listen' && <ListenDialog {...choice} />}
       {dialog === 'settings' && site && <SettingsDialog site={site} onClose={close} />}
     </Screen>
   );
+}
+
+/** Opens on `{ site }`, or on `{ article }` for the performance of the article with that id. */
+export function TrafficScreen() {
+  const { article } = useScreenParams();
+  return article === undefined ? <Sites /> : <Performance key={article} id={article} />;
 }

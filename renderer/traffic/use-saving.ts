@@ -6,5 +6,8 @@ export const useSaving = (submit: () => Promise<unknown>) =>
   useMutation({
     meta: { inline: true },
     mutationFn: submit,
-    onSettled: () => void queryClient.invalidateQueries({ queryKey: queries.traffic.key() }),
+    onSettled() {
+      for (const queryKey of [queries.traffic.key(), queries.visits.key()])
+        void queryClient.invalidateQueries({ queryKey });
+    },
   });

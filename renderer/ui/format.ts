@@ -7,3 +7,10 @@ export const formatNumber = (value: number) => number.format(value);
 export const formatPercent = (share: number) => percent.format(share);
 export const formatDate = (epochSeconds: number) => date.format(epochSeconds * 1000);
 export const formatDateTime = (epochSeconds: number) => dateTime.format(epochSeconds * 1000);
+
+const day = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeZone: 'UTC' });
+
+/** A day given as YYYY-MM-DD, which is the same in every zone. */
+export const formatDay = (given: string) => day.format(Date.parse(given));
+
+export const TIME_ZONES = [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])];

@@ -13,6 +13,7 @@ import { useDatabase } from '../support/database';
 import { until } from '../support/redis-server';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import { BROWSER, visit } from '../support/site';
+import { exportAs } from '../support/traffic-screen';
 import { openWindow, type TestWindow } from '../support/window';
 
 const fixture = useDatabase();
@@ -74,7 +75,7 @@ test('a link made in the window redirects, and its visitors change the counts, t
     expect(headers.location).toBe('https://example.com/a%2B?utm_source=a%20poster#top');
   }
   await expect.poll(() => figure(page, 'Clicks')).toMatch(/^4$/m);
-  expect(await figure(page, 'Unique visitors')).toContain('≈ 3');
+  expect(await figure(page, 'Visitors')).toContain('≈ 3');
   expect(await chart.getAttribute('aria-label')).toContain('Clicks: at most 4');
   expect(await map.getAttribute('aria-label')).toContain('United States: 3, United Kingdom: 1');
   await expect.poll(() => pixels(chart)).not.toBe(blank[0]);
@@ -150,17 +151,17 @@ test('200 campaign links are shortened from a spreadsheet and reported on a week
   await tabTo(page.getByLabel('Period', { exact: true }));
   await page.keyboard.press('ArrowUp');
   await expect.poll(() => figure(page, 'Clicks')).toMatch(/^14$/m);
-  expect(await figure(page, 'Unique visitors')).toContain('≈ 8');
+  expect(await figure(page, 'Visitors')).toContain('≈ 8');
   await expectAccessible(page);
 
-  const report = readSheet(await saved('report.csv', () => press(button(page, 'Each link as CSV'))));
+  const report = readSheet(await saved('report.csv', () => exportAs(page, 'Each link as CSV')));
   expect(report).toHaveLength(200);
   expect(report.slice(0, 3).map((row) => [row.Title, ...Object.values(row).slice(-3, -1)])).toEqual([
     ['Offer 7', '7', '1'],
     ['Offer 8', '4', '4'],
     ['Offer 9', '3', '3'],
   ]);
-  const figures = readSheet(await saved('figures.csv', () => press(button(page, 'Figures as CSV'))));
+  const figures = readSheet(await saved('figures.csv', () => exportAs(page, 'Figures as CSV')));
   expect(figures.filter((row) => row.Breakdown === 'Day (UTC)').map((row) => row.Clicks)).toEqual(
     Array(7).fill('2'),
   );

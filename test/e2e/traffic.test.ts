@@ -7,7 +7,7 @@ import { useDatabase } from '../support/database';
 import { asLog, logLine } from '../support/log-lines';
 import { startLogSenders } from '../support/log-senders';
 import { scratchFile } from '../support/scratch';
-import { listenFromWindow, submitForSite, topPagesTable } from '../support/traffic-screen';
+import { exportAs, listenFromWindow, submitForSite, topPagesTable } from '../support/traffic-screen';
 import { openWindow, type TestWindow } from '../support/window';
 
 const fixture = useDatabase();
@@ -54,14 +54,14 @@ test('a dropped log opens on its dates, and its gzip adds nothing', async () => 
   expect(await topPages()).toEqual(['/a 2', '/café 1']);
 
   await topPagesTable(page).getByRole('button', { name: '/a' }).press('Enter');
-  await page.getByRole('img', { name: /Views per hour: at most 2/ }).waitFor();
+  await page.getByRole('img', { name: /Views: at most 2/ }).waitFor();
   await expectAccessible(page);
-  await page.keyboard.press('Escape');
+  await expect.poll(topPages).toEqual(['/a 2']);
   await expect.poll(() => page.locator(':focus').innerText()).toBe('/a');
 
   const csv = scratchFile('traffic.csv', '');
   await window.chooseFiles(csv);
-  await page.getByRole('button', { name: 'Export CSV' }).click();
+  await exportAs(page, 'Figures as CSV');
   await expect.poll(() => readFileSync(csv, 'utf8')).toContain('Page,/a,2,0');
 });
 

@@ -7,8 +7,8 @@ import { startViewCounter } from '../../main/articles/engagement/views';
 import { readArticle } from '../../main/articles/read-articles';
 import { scanKeys } from '../../main/redis/scan';
 import type { ServerOptions } from '../../main/site/server';
-import { pageSeries } from '../../main/traffic/series';
 import { startSyslogListener } from '../../main/traffic/syslog/listener';
+import { visitReport } from '../../main/visits/report';
 import { putArticle } from '../support/articles';
 import { serveBlog, soon } from '../support/blog';
 import { rubric, rubricJson } from '../support/cli';
@@ -29,7 +29,7 @@ const waiting = async () => (await listComments(fixture.database, { offset: 0, l
 const setStatus = (status: 'draft' | 'published' | 'trash') =>
   putArticle(fixture.database, { id: 'a', status });
 const trafficOf = async (site: string) =>
-  (await pageSeries(fixture.database, { site, path: PATH, range: 'week' })).total;
+  (await visitReport(fixture.database, { site, filter: { page: [PATH] }, range: 'week' })).total;
 
 async function serve(options?: Partial<ServerOptions>) {
   const { version } = await putArticle(fixture.database, { id: 'a', title: 'A' });

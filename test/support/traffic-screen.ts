@@ -18,3 +18,9 @@ export async function listenFromWindow(page: Page, site: string): Promise<number
   await page.getByText(`Listening on 127.0.0.1:${port}`).waitFor();
   return port;
 }
+
+/** Chooses an export of the dashboard on show, from the keyboard. */
+export async function exportAs(page: Page, name: string): Promise<void> {
+  await page.getByRole('button', { name: 'Export', exact: true }).press('Enter');
+  await page.getByRole('menuitem', { name }).press('Enter');
+}

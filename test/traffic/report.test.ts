@@ -7,12 +7,10 @@ import { startRecorder } from '../../main/traffic/recorder';
 import { trafficReport } from '../../main/traffic/report';
 import type { Request } from '../../main/traffic/request';
 import { addSampleTraffic } from '../../main/traffic/sample';
-import { pageSeries } from '../../main/traffic/series';
 import { listSites } from '../../main/traffic/site-list';
-import { saveSite } from '../../main/traffic/sites';
-import { busiestToday } from '../../main/traffic/today';
 import { topPages } from '../../main/traffic/top-pages';
 import { windowAt } from '../../main/traffic/windows';
+import { visitReport } from '../../main/visits/report';
 import { nowInSeconds } from '../../common/days';
 import { rubric, rubricJson } from '../support/cli';
 import { useDatabase } from '../support/database';
@@ -45,8 +43,8 @@ describe('the report', () => {
     const { pages, totals, overTime } = await report(range);
     expect(pages).toEqual([{ name: '/', count, before }]);
     expect([totals.views, overTime.views.reduce((sum, views) => sum + views)]).toEqual([count, count]);
-    const series = await pageSeries(fixture.database, { site, path: '/', range }, now);
-    expect(series).toMatchObject({ total: count, before, views: overTime.views });
+    const series = await visitReport(fixture.database, { site, filter: { page: ['/'] }, range }, now);
+    expect(series).toMatchObject({ total: count, before, counts: overTime.views });
   });
 
   test('counts one visitor on two days once', async () => {
@@ -127,17 +125,6 @@ test('the sample fills 30 days, and the top pages equal those of ZUNIONSTORE', a
   expect(top.flatMap(({ path, views }) => [path, String(views)])).toEqual(
     await database.redis.zrevrange(union, 0, 199, 'WITHSCORES'),
   );
-});
-
-test("today's top pages are those of the busiest site", async () => {
-  expect(await busiestToday(fixture.database, 5)).toBeNull();
-  await saveSite(fixture.database, { name: 'a-quiet-one' });
-  await record({ time: nowInSeconds() });
-  expect(await busiestToday(fixture.database, 5)).toMatchObject({
-    site,
-    views: 1,
-    pages: [{ path: '/', views: 1 }],
-  });
 });
 
 describe('the command line', () => {

@@ -4,9 +4,21 @@ import { lazy, Suspense } from 'react';
 import { counted } from '../../../common/counted';
 import { codeOf, queries } from '../../api';
 import { navigate, useScreenParams } from '../../navigation';
-import { labelsOf } from '../../traffic/labels';
 
-const TimeChart = lazy(async () => ({ default: (await import('../../ui/charts/time-chart')).TimeChart }));
+const OverTime = lazy(async () => ({ default: (await import('../../dashboard/over-time')).OverTime }));
+
+/** The last 30 days, under all the article's addresses. */
+function RecentViews({ id, site }: { id: string; site: string }) {
+  const input = { site, range: 'month' as const, article: { id, title: '' }, limit: 0 };
+  const { data } = useQuery(queries.visits.dashboard.queryOptions({ input, refetchInterval: 5000 }));
+  if (!data) return null;
+  if (data.total === 0) return <Text c="dimmed">No views in the last 30 days.</Text>;
+  return (
+    <Suspense>
+      <OverTime name="Views of this article" unit="Views" dashboard={{ ...data, before: 0 }} height={180} />
+    </Suspense>
+  );
+}
 
 /** How readers have taken the open article. One that they have never seen shows nothing. */
 export function Engagement({ published }: { published: boolean }) {
@@ -19,7 +31,18 @@ export function Engagement({ published }: { published: boolean }) {
   return (
     <Stack component="section" aria-label="Readers" gap={6}>
       <Divider my={4} />
-      <Text fw={500}>Readers</Text>
+      <Group justify="space-between">
+        <Text fw={500}>Readers</Text>
+        <Anchor
+          component="button"
+          size="sm"
+          c="dimmed"
+          underline="always"
+          onClick={() => navigate('traffic', { article: id })}
+        >
+          Performance
+        </Anchor>
+      </Group>
       {error && (
         <Text c="dimmed">
           {codeOf(error) === 'offline' ? 'The counts come back when Redis does.' : error.message}
@@ -41,19 +64,7 @@ export function Engagement({ published }: { published: boolean }) {
               {data.waiting > 0 && `, ${data.waiting.toLocaleString()} waiting`}
             </Anchor>
           </Group>
-          {data.series.total === 0 ? (
-            <Text c="dimmed">No views in the last 30 days.</Text>
-          ) : (
-            <Suspense>
-              <TimeChart
-                name="Views of this article"
-                labels={labelsOf(data.series, data.series.timeZone)}
-                series={[{ name: 'Views per day', values: data.series.views, role: 'main' }]}
-                timeZone={data.series.timeZone}
-                height={180}
-              />
-            </Suspense>
-          )}
+          <RecentViews id={id} site={data.site} />
         </>
       )}
     </Stack>

@@ -1,16 +1,14 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { describeChange } from '../../../common/visit-labels';
 import { formatNumber } from '../format';
 import classes from './charts.module.css';
 
-const signedPercent = new Intl.NumberFormat(undefined, { style: 'percent', signDisplay: 'exceptZero' });
-
 /** How a figure stands against that of the period before. */
 export function Change({ value, before }: { value: number; before: number }) {
-  const rise = before === 0 && value > 0 ? 'new' : signedPercent.format(before && value / before - 1);
   return (
     <Text span inherit c={value > before ? 'var(--good)' : 'dimmed'}>
-      {rise}
+      {describeChange(value, before)}
     </Text>
   );
 }

@@ -1,4 +1,3 @@
-import type { Day } from '../../../common/days';
 import { formatNumber } from '../format';
 import { Chart, type ChartColours } from './chart';
 
@@ -6,8 +5,8 @@ export interface TimeSeries {
   name: string;
   /** One for each label. */
   values: number[];
-  /** `main` is drawn as bars, `second` as a line, and `before`, the period before, as a dashed line. */
-  role: 'main' | 'second' | 'before';
+  /** `main` is drawn as bars, `total` as an area, `second` as a line, and `before`, a comparison, as a dashed line. */
+  role: 'main' | 'total' | 'second' | 'before';
 }
 
 interface TimeChartProps {
@@ -18,11 +17,9 @@ interface TimeChartProps {
   /** The zone in which the labels are meant. It is drawn in the chart, so a saved picture names it too. */
   timeZone: string;
   height?: number;
+  /** Is told which bar was clicked. */
+  onStep?: (step: number) => void;
 }
-
-const shortDay = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
-
-export const dayLabel = (day: Day) => shortDay.format(Date.parse(day));
 
 function draw({ name, values, role }: TimeSeries, colours: ChartColours) {
   const shared = { id: name, name, data: values, emphasis: { disabled: true } };
@@ -30,12 +27,14 @@ function draw({ name, values, role }: TimeSeries, colours: ChartColours) {
     const itemStyle = { color: colours.accent, opacity: 0.6, borderRadius: [2, 2, 0, 0] };
     return { ...shared, type: 'bar' as const, barMaxWidth: 28, itemStyle };
   }
+  const lineColours = { total: colours.accent, second: colours.text, before: colours.dimmed };
   return {
     ...shared,
+    areaStyle: role === 'total' ? { opacity: 0.12 } : undefined,
     type: 'line' as const,
     symbol: 'circle',
     showSymbol: values.length === 1,
-    itemStyle: { color: role === 'before' ? colours.dimmed : colours.text },
+    itemStyle: { color: lineColours[role] },
     lineStyle: { width: 1.5, type: role === 'before' ? ('dashed' as const) : ('solid' as const) },
   };
 }
@@ -47,12 +46,13 @@ function summarise({ name, values }: TimeSeries, labels: string[]): string {
     : `${name}: at most ${formatNumber(peak)}, at ${labels[values.indexOf(peak)] ?? ''}.`;
 }
 
-export function TimeChart({ name, labels, series, timeZone, height = 240 }: TimeChartProps) {
+export function TimeChart({ name, labels, series, timeZone, height = 240, onStep }: TimeChartProps) {
   return (
     <Chart
       name={name}
       summary={series.map((one) => summarise(one, labels)).join(' ')}
       height={height}
+      onClick={({ dataIndex }) => onStep?.(dataIndex)}
       parts={() => import('./time-parts')}
       option={(colours) => ({
         grid: { top: 40, right: 8, bottom: 40, left: 8, outerBoundsMode: 'auto' },
@@ -75,7 +75,7 @@ export function TimeChart({ name, labels, series, timeZone, height = 240 }: Time
           splitLine: { lineStyle: { color: colours.line } },
           axisLabel: { color: colours.dimmed, formatter: formatNumber },
         },
-        series: series.map((one) => draw(one, colours)),
+        series: series.map((one) => ({ ...draw(one, colours), cursor: onStep ? 'pointer' : 'default' })),
       })}
     />
   );

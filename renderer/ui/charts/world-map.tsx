@@ -1,12 +1,8 @@
 import { Anchor, Text } from '@mantine/core';
+import { countryName } from '../../../common/visit-labels';
 import { formatNumber } from '../format';
 import type { Share } from './breakdown';
 import { Chart, type ChartColours } from './chart';
-
-const regions = new Intl.DisplayNames(undefined, { type: 'region' });
-
-/** The name of a country given by its two letters. Any other text stays as it is. */
-export const countryName = (code: string) => (/^[A-Z]{2}$/.test(code) && regions.of(code)) || code;
 
 const landStyle = ({ quiet, background, dimmed }: ChartColours) => ({
   itemStyle: { areaColor: quiet, borderColor: background },
@@ -18,9 +14,10 @@ interface WorldMapProps {
   /** Named by their two letters, the largest first. */
   countries: Share[];
   height?: number;
+  onChoose: (country: string) => void;
 }
 
-export function WorldMap({ name, countries, height = 280 }: WorldMapProps) {
+export function WorldMap({ name, countries, height = 280, onChoose }: WorldMapProps) {
   const counts = new Map(countries.map((country) => [country.name, country.count]));
   const describe = (code: string) => `${countryName(code)}: ${formatNumber(counts.get(code) ?? 0)}`;
   // On a linear scale the largest country would leave all others pale.
@@ -41,6 +38,7 @@ export function WorldMap({ name, countries, height = 280 }: WorldMapProps) {
                 .join(', ')
         }
         height={height}
+        onClick={(clicked) => counts.has(clicked.name) && onChoose(clicked.name)}
         parts={() => import('./map-parts')}
         option={(colours) => ({
           tooltip: { formatter: (hovered) => describe([hovered].flat()[0]?.name ?? '') },

@@ -1,0 +1,123 @@
+import { Button, Stack } from '@mantine/core';
+import { IconFilterOff } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { describeSelection, FIELD_LABELS } from '../../common/visit-labels';
+import { NONE, type VisitField } from '../../common/visits';
+import type { Dashboard as Figures } from '../../main/visits/dashboard';
+import { WorldMap } from '../ui/charts/world-map';
+import { Panel } from '../ui/screen';
+import { Empty, Loaded } from '../ui/states';
+import classes from './dashboard.module.css';
+import { FieldTable } from './field-table';
+import { Headline } from './headline';
+import { Notes } from './notes';
+import { OverTime } from './over-time';
+import { Toolbar, type Export } from './toolbar';
+import { useDashboard } from './use-dashboard';
+import { setRange, type View } from './view';
+
+const SMALL_FIELDS: VisitField[] = ['medium', 'campaign', 'referrer', 'browser', 'device'];
+
+interface DashboardProps {
+  view: View;
+  /** Besides the report. */
+  exports: Export[];
+  /** Stands in for the charts of a period without any request. */
+  empty?: ReactNode;
+  /** Further panels. */
+  children?: (dashboard: Figures) => ReactNode;
+}
+
+function Panels({ view, dashboard, children }: { view: View; dashboard: Figures; children: ReactNode }) {
+  const { subject, selection } = view;
+  const isSite = subject.site !== undefined;
+  const unit = isSite ? 'Views' : 'Clicks';
+  const table = (field: VisitField, folded: number) => (
+    <FieldTable
+      dashboard={dashboard}
+      field={field}
+      unit={unit}
+      folded={folded}
+      chosen={selection.filter?.[field] ?? []}
+      onChoose={(name) => view.toggle(field, name)}
+    />
+  );
+  const panel = (field: VisitField, folded = 6) => (
+    <Panel key={field} title={FIELD_LABELS[field].many}>
+      {table(field, folded)}
+    </Panel>
+  );
+
+  return (
+    <>
+      <Headline dashboard={dashboard} isSite={isSite} />
+      <OverTime
+        dashboard={dashboard}
+        unit={unit}
+        height={220}
+        onDay={(day) => setRange(subject, { from: day, to: day })}
+      />
+      <div className={classes.wide}>
+        {subject.code === undefined && panel(isSite ? 'page' : 'link', 9)}
+        {panel('source', 9)}
+      </div>
+      <Panel title="Countries">
+        <div className={classes.wide}>
+          <WorldMap
+            name={`${unit} by country`}
+            countries={dashboard.breakdowns.country}
+            height={260}
+            onChoose={(country) => view.toggle('country', country)}
+          />
+          <div>{table('country', 9)}</div>
+        </div>
+      </Panel>
+      <div className={classes.small}>
+        {SMALL_FIELDS.map((field) => panel(field))}
+        {dashboard.breakdowns.rule.some(({ name }) => name !== NONE) && panel('rule')}
+        {children}
+      </div>
+    </>
+  );
+}
+
+/** The one dashboard of Traffic and of links. A click on any row filters all of it. */
+export function Dashboard({ view, exports, empty, children }: DashboardProps) {
+  // The map needs every country.
+  const query = useDashboard({ ...view.query, limit: 250 });
+  const isFiltered = describeSelection(view.selection).length > 0;
+  const nothingPasses = (
+    <Empty
+      icon={IconFilterOff}
+      title="Nothing passes these filters"
+      actions={
+        <Button variant="default" onClick={() => view.select({})}>
+          Clear the filters
+        </Button>
+      }
+    >
+      Remove a filter, or choose a longer period.
+    </Empty>
+  );
+  const instead = isFiltered ? nothingPasses : empty;
+
+  return (
+    <Stack mih="100%" className={classes.dashboard} aria-busy={query.isPlaceholderData}>
+      <Toolbar view={view} dashboard={query.data} exports={exports} />
+      <Loaded query={query}>
+        {(dashboard) => (
+          <>
+            <Notes {...dashboard} />
+            {instead && !dashboard.requests.some(Boolean) ? (
+              instead
+            ) : (
+              <Panels view={view} dashboard={dashboard}>
+                {children?.(dashboard)}
+              </Panels>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Stack>
+  );
+}
