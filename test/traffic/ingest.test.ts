@@ -85,10 +85,10 @@ describe('every request is counted once', () => {
     expect([(await ingest(first!)).accepted, (await ingest(second!)).accepted]).toEqual([0, 0]);
   });
 
-  test.each([30, 76, 200])(
+  test.each([30, 76, 146, 152, 200])(
     'when the last line had only %i characters at the first import',
     async (length) => {
-      const last = logLine('/last');
+      const last = `${logLine('/last')} rt=0.003 cache=HIT`;
       const file = scratchFile('access.log', asLog(pages(2)) + last.slice(0, length));
       await ingestFiles([file]);
       appendFileSync(file, asLog([last.slice(length), logLine('/later')]));

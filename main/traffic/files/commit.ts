@@ -9,7 +9,7 @@ import { encodeBlock } from '../../visits/blocks';
 import { additionsTo, DAY_FIELDS } from '../../visits/days';
 import { siteCollection } from '../sites';
 import commitSource from './commit-lines.lua?raw';
-import { hourOf, isCounted, sharedByChance, wasLive } from './counted-lines';
+import { hourOf, isCounted, sharedByChance, unendedField, wasLive } from './counted-lines';
 import type { Comparison, CountedDay } from './counted-lines';
 import { packFingerprints } from './fingerprints';
 import type { LogLine } from './lines';
@@ -127,7 +127,10 @@ export class Commit {
     }
     for (const [hour, lines] of this.#fresh) {
       const block = encodeBlock({ kind: 'lines', hour: hour % 24, fingerprints: packFingerprints(lines) });
-      fieldsOf(utcDay(hour * 3_600_000)).set(...block);
+      const fields = fieldsOf(utcDay(hour * 3_600_000)).set(...block);
+      // Only a file's last line can be without an end.
+      const last = lines.at(-1);
+      if (last && !last.hasEnded && typeof last.parsed !== 'string') fields.set(unendedField(last, last.parsed.time), '1');
     }
     const [encoded] = this.#increments.encode();
     const call = encoded && {

@@ -5,8 +5,8 @@ import { decodeBlock, linesGroup } from '../../visits/blocks';
 import { blocksAmong, DAY_FIELDS, DAY_SECONDS, minuteOfDay, readBlocks } from '../../visits/days';
 import type { Site } from '../sites';
 import { SECONDS, windowOfDay } from '../windows';
-import { FingerprintCounts } from './fingerprints';
-import type { LogLine } from './lines';
+import { FingerprintCounts, type Fingerprint } from './fingerprints';
+import { fingerprintOfStart, type LogLine } from './lines';
 import { readOldLog, type OldLog } from './old-logs';
 
 /** What a site has counted on one UTC day, as far as it has been read. */
@@ -20,6 +20,8 @@ export interface CountedDay {
   /** One character for each minute: `1` where requests were counted as they happened. */
   liveMinutes: string;
   hasLostFingerprints: boolean;
+  /** Lines that were counted before they had ended, each with the number of bytes that it had. */
+  unended: (Fingerprint & { time: number; length: number })[];
   oldLogs: OldLog[];
   /** By the hour since 1970. */
   hours: Map<number, FingerprintCounts>;
@@ -41,6 +43,29 @@ export function isCounted(comparison: Comparison, line: LogLine): boolean {
   const counts =
     typeof line.parsed === 'string' ? undefined : comparison.get(hourOf(line.parsed.time))?.counts;
   return counts !== undefined && line.occurrence <= counts.countOf(line.high, line.low);
+}
+
+const UNENDED = 'unended:';
+
+/** The field of a day's hash that notes such a line. */
+export const unendedField = ({ high, low, start, end }: LogLine, time: number) =>
+  UNENDED + [time, end - start, high, low].join(':');
+
+function parseUnended(field: string) {
+  const [, time = 0, length = 0, high = 0, low = 0] = field.split(':').map(Number);
+  return { time, length, high, low };
+}
+
+/** A line that was counted while half written keeps the fingerprint that it had then. */
+export function recogniseUnended(comparison: Comparison, lines: LogLine[]): void {
+  const days = new Set([...comparison.values()].map(({ day }) => day));
+  for (const { time, length, high, low } of [...days].flatMap(({ unended }) => unended)) {
+    for (const line of lines) {
+      if (typeof line.parsed === 'string' || line.parsed.time !== time || line.end - line.start <= length) continue;
+      const earlier = fingerprintOfStart(line, length);
+      if (earlier?.high === high && earlier.low === low) Object.assign(line, { high, low });
+    }
+  }
 }
 
 /** So many counted lines in a row are a copy, whatever surrounds them. */
@@ -90,6 +115,7 @@ export function createCountedLines(database: Database, site: Site) {
       revision: revision ?? '',
       fields,
       liveMinutes: liveMinutes ?? '',
+      unended: fields.filter((field) => field.startsWith(UNENDED)).map(parseUnended),
       hasLostFingerprints: fields.includes(DAY_FIELDS.linesDropped),
       oldLogs: logs.filter((log) => log !== undefined),
       hours: earlier?.revision === (revision ?? '') ? earlier.hours : new Map<number, FingerprintCounts>(),

@@ -26,6 +26,8 @@ export interface LogLine extends Fingerprint {
   end: number;
   /** A request, or the reason why the line is none. */
   parsed: DescribedRequest | string;
+  /** Without a newline after it, more of it may yet be written. */
+  hasEnded: boolean;
   /** How often the file has had this very line, this one included. */
   occurrence: number;
   /** What release 0.1.0 is found to have done with it. */
@@ -34,15 +36,26 @@ export interface LogLine extends Fingerprint {
 
 export const textOf = ({ bytes, start, end }: LogLine) => bytes.toString('utf8', start, end);
 
-/** Its fingerprint leaves out the spaces at its end, as syslog does. Nothing if the line is blank. */
-function lineAt({ bytes, view }: Chunk, start: number, end: number, number: number): LogLine | undefined {
+/** A fingerprint leaves out the spaces at a line's end, as syslog does. */
+function trimmedEnd(bytes: Buffer, start: number, end: number): number {
   let last = end;
   while (last > start && (bytes[last - 1] === 0x20 || bytes[last - 1] === 0x09)) last--;
+  return last;
+}
+
+/** Nothing if the line is blank. */
+function lineAt({ bytes, view }: Chunk, start: number, end: number, number: number): LogLine | undefined {
+  const last = trimmedEnd(bytes, start, end);
   if (last === start) return undefined;
   hashBytes(view, start, last);
   const high = lastHash[0] ?? 0;
   const low = (lastHash[1] ?? 0) & 0xffff;
-  return { number, bytes, start, end, parsed: '', high, low, occurrence: 1, earlier: undefined };
+  return { number, bytes, start, end, parsed: '', high, low, occurrence: 1, earlier: undefined, hasEnded: true };
+}
+
+/** The fingerprint that a line had when only so many of its bytes were written. */
+export function fingerprintOfStart({ bytes, start }: LogLine, length: number): Fingerprint | undefined {
+  return lineAt(chunkOf(bytes.subarray(start, start + length)), 0, length, 0);
 }
 
 /** The line that a syslog message holds. */
@@ -89,6 +102,7 @@ export function createLineReader(logFormat: string) {
       const parsed = usual ?? parseLine(textOf(line), hasEnded);
       if (parsed === undefined) continue;
       line.parsed = parsed;
+      line.hasEnded = hasEnded;
       lines.push(line);
     }
     return lines;

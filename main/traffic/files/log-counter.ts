@@ -3,7 +3,7 @@ import type { Database } from '../../redis/database';
 import type { Site } from '../sites';
 import type { Tally } from '../tally';
 import { Commit } from './commit';
-import { createCountedLines, hourOf, isCounted } from './counted-lines';
+import { createCountedLines, hourOf, isCounted, recogniseUnended } from './counted-lines';
 import { createOccurrences } from './fingerprints';
 import type { LogLine } from './lines';
 import { createOldLogFinder } from './old-logs';
@@ -77,6 +77,9 @@ export function createLogCounter(run: Import, file: string) {
     if (oldLogs.length > 0 && waiting.length < fewestForOldLogs) return;
     let left = waiting;
     waiting = [];
+    recogniseUnended(comparison, left);
+    for (const line of left)
+      if (typeof line.parsed !== 'string') line.occurrence = occurrences.add(hourOf(line.parsed.time), line);
     markOldLogs(left, oldLogs, (line) => isCounted(comparison, line));
     while ((left = open.take(left, comparison)).length > 0) {
       await writeOpen();
@@ -85,8 +88,6 @@ export function createLogCounter(run: Import, file: string) {
   }
 
   function add(lines: LogLine[]): Promise<void> {
-    for (const line of lines)
-      if (typeof line.parsed !== 'string') line.occurrence = occurrences.add(hourOf(line.parsed.time), line);
     waiting = waiting.concat(lines);
     return takeWaiting(LINES_FOR_OLD_LOGS);
   }
