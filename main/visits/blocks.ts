@@ -102,13 +102,15 @@ function decodeRows({ length, dictionaries, widths }: Header & { kind: 'rows' },
   return { dictionaries, columns, minutes, counts };
 }
 
-const packHeader = (header: Header) => deflateRawSync(JSON.stringify(headerFormat.write(header)), { level: 1 });
+const packHeader = (header: Header) =>
+  deflateRawSync(JSON.stringify(headerFormat.write(header)), { level: 1 });
 
 /** An import writes thousands of these, and starting to deflate costs more than all else about them. */
 const linesHeaders: Buffer[] = [];
 
 function toField(group: string, items: number, header: Header, body: Buffer): [string, Buffer] {
-  const packed = header.kind === 'lines' ? (linesHeaders[header.hour] ??= packHeader(header)) : packHeader(header);
+  const packed =
+    header.kind === 'lines' ? (linesHeaders[header.hour] ??= packHeader(header)) : packHeader(header);
   const bytes = Buffer.concat([Buffer.alloc(4), packed, body]);
   bytes.writeUInt32LE(packed.length);
   const id = randomUUID().slice(-12);

@@ -123,7 +123,7 @@ async function readers({ url, database }) {
     return status === 303;
   }
   return {
-    writes: 'likers:read',
+    writes: 'index:no_of_likes',
     hotKeys: [],
     async step() {
       const [{ status }] = await Promise.all([visit(page), like(), sleep(100)]);

@@ -130,7 +130,8 @@ export class Commit {
       const fields = fieldsOf(utcDay(hour * 3_600_000)).set(...block);
       // Only a file's last line can be without an end.
       const last = lines.at(-1);
-      if (last && !last.hasEnded && typeof last.parsed !== 'string') fields.set(unendedField(last, last.parsed.time), '1');
+      if (last && !last.hasEnded && typeof last.parsed !== 'string')
+        fields.set(unendedField(last, last.parsed.time), '1');
     }
     const [encoded] = this.#increments.encode();
     const call = encoded && {

@@ -61,7 +61,8 @@ export function recogniseUnended(comparison: Comparison, lines: LogLine[]): void
   const days = new Set([...comparison.values()].map(({ day }) => day));
   for (const { time, length, high, low } of [...days].flatMap(({ unended }) => unended)) {
     for (const line of lines) {
-      if (typeof line.parsed === 'string' || line.parsed.time !== time || line.end - line.start <= length) continue;
+      if (typeof line.parsed === 'string' || line.parsed.time !== time || line.end - line.start <= length)
+        continue;
       const earlier = fingerprintOfStart(line, length);
       if (earlier?.high === high && earlier.low === low) Object.assign(line, { high, low });
     }

@@ -50,7 +50,18 @@ function lineAt({ bytes, view }: Chunk, start: number, end: number, number: numb
   hashBytes(view, start, last);
   const high = lastHash[0] ?? 0;
   const low = (lastHash[1] ?? 0) & 0xffff;
-  return { number, bytes, start, end, parsed: '', high, low, occurrence: 1, earlier: undefined, hasEnded: true };
+  return {
+    number,
+    bytes,
+    start,
+    end,
+    parsed: '',
+    high,
+    low,
+    occurrence: 1,
+    earlier: undefined,
+    hasEnded: true,
+  };
 }
 
 /** The fingerprint that a line had when only so many of its bytes were written. */
