@@ -13,6 +13,7 @@ export const SCREENS = {
   outbox: { label: 'Outbox' },
   links: { label: 'Links', shortcut: 'CmdOrCtrl+3' },
   traffic: { label: 'Traffic', shortcut: 'CmdOrCtrl+4' },
+  redirects: { label: 'Redirects' },
   keyspace: { label: 'Keyspace', shortcut: 'CmdOrCtrl+5' },
   site: { label: 'Site' },
   accounts: { label: 'Accounts' },

@@ -16,3 +16,7 @@ export function withoutTags(tags: readonly string[], unwanted: readonly string[]
   const folded = new Set(unwanted.map(foldTag));
   return tags.filter((tag) => !folded.has(foldTag(tag)));
 }
+
+/** Browsers would resolve a tag of only dots as a step in the path, so its dots are escaped twice. */
+export const tagHref = (name: string) =>
+  `/tags/${/^\.\.?$/.test(name) ? name.replaceAll('.', '%252E') : encodeURIComponent(name.toWellFormed())}`;

@@ -1,13 +1,15 @@
 // Who has a public address. The site's own pages come first. Of articles, their old addresses and short links, the
-// one that had an address first keeps it, and what comes later is told why it must take another.
+// one that had an address first keeps it, and what comes later is told why it must take another. A redirect answers only
+// where nothing else does. It gives way to an article, which may be what it stood in for, but not to a new link.
 import { batches } from '../common/batches';
-import { isReservedSegment, isSiteAddress } from '../common/reserved-paths';
+import { isReservedSegment, isSiteAddress, SITE_PAGES } from '../common/reserved-paths';
 import { canonicalPath } from '../common/slug';
 import { headerAddressesOf } from './articles/header-addresses';
 import { readPublicHeaders } from './articles/public-articles';
 import { readHeaders } from './articles/read-articles';
 import { unlessRefused } from './failures';
 import { codeInPath } from './links/code';
+import { findRedirect } from './redirects/store';
 import type { Database } from './redis/database';
 import { STEP } from './redis/scores';
 
@@ -31,7 +33,7 @@ async function unclaimedPostAt(database: Database, path: string): Promise<string
 /** The front page leaves addresses such as /?p=12 to articles. Its other pages, and links, ignore a query. */
 const withoutQuery = (path: string) => (path.startsWith('/?') ? path : path.replace(/\?.*/s, ''));
 
-async function isLink({ redis, keys }: Database, path: string): Promise<boolean> {
+export async function isLink({ redis, keys }: Database, path: string): Promise<boolean> {
   const code = codeInPath(path);
   // A Redis user may be barred from reading links, and must still be able to write.
   return code !== undefined && (await redis.exists(keys.link(code)).catch(unlessRefused)) === 1;
@@ -51,7 +53,7 @@ export async function freeAddresses(database: Database, id: string, addresses: s
 }
 
 /** Says that a path is the site's own or an article's, unless that article is the one with the id `except`. */
-export async function describePageAt(database: Database, path: string, except?: string) {
+async function describePageAt(database: Database, path: string, except?: string) {
   if (isSiteAddress(withoutQuery(path)) || isReservedSegment(path.slice(1)))
     return `${path} is one of the site's own addresses.`;
   const [claim] = await readClaims(database, [path]);
@@ -68,6 +70,26 @@ export async function describeHolder(database: Database, address: string, articl
   return (await isLink(database, path))
     ? `${path} is a short link.`
     : describePageAt(database, path, articleId);
+}
+
+/** Why a new short link cannot have a path, as a sentence, if it cannot. Other links are not looked at. */
+export async function describeLinkObstacle(database: Database, path: string) {
+  const [page, redirect] = await Promise.all([
+    describePageAt(database, path),
+    findRedirect(database, [path]).catch(unlessRefused),
+  ]);
+  return page ?? (redirect && `${path} redirects to ${redirect.to}.`);
+}
+
+/**
+ * Why a redirect cannot start at a path, as a sentence, if it cannot. `hasPage` says whether readers get a page there:
+ * an article that they cannot see, or a tag without posts, leaves its address to a redirect.
+ */
+export async function describeRedirectObstacle(database: Database, path: string, hasPage: boolean) {
+  if (await isLink(database, path)) return `${path} is a short link.`;
+  const isAlwaysTaken = isSiteAddress(withoutQuery(path)) && !SITE_PAGES.tag.test(path);
+  if (!hasPage && !isAlwaysTaken) return undefined;
+  return (await describePageAt(database, path)) ?? `${path} is in use.`;
 }
 
 /**

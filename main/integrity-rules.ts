@@ -3,6 +3,7 @@ import { articleRules } from './articles/integrity/rules';
 import type { KeyRule, Rules } from './keyspace/integrity/fault';
 import { linkRules } from './links/integrity';
 import { mediaRules } from './media/integrity';
+import { redirectRules } from './redirects/integrity';
 import type { Database } from './redis/database';
 import type { Keys } from './redis/keys';
 import { siteRules } from './site-integrity';
@@ -13,6 +14,7 @@ export function integrityRules(database: Database) {
   const articles = articleRules(database);
   const links = linkRules(database);
   const media = mediaRules(database);
+  const redirects = redirectRules(database);
   const accounts = accountRules(database);
   const site = siteRules(database);
   const traffic = trafficRules(database);
@@ -21,10 +23,11 @@ export function integrityRules(database: Database) {
     ...articles.keys,
     ...links.keys,
     ...media.keys,
+    ...redirects.keys,
     ...accounts.keys,
     ...site.keys,
     ...traffic.keys,
   };
-  const features: Rules[] = [articles, links, media, accounts, site, traffic];
+  const features: Rules[] = [articles, links, media, redirects, accounts, site, traffic];
   return { keyRules, features };
 }

@@ -15,6 +15,7 @@ export const jobModules = {
   keyspace: () => import('../keyspace/jobs'),
   links: () => import('../links/jobs'),
   media: () => import('../media/jobs'),
+  redirects: () => import('../site/probe'),
   sample: () => import('../sample/jobs'),
   traffic: () => import('../traffic/jobs'),
 };

@@ -6,6 +6,7 @@ import { drafts } from './drafts';
 import { keyspace } from './keyspace';
 import { links } from './links';
 import { media } from './media';
+import { redirects } from './redirects';
 import { shell } from './shell';
 import { site } from './site';
 import { traffic } from './traffic';
@@ -22,6 +23,7 @@ export const router = {
   keyspace,
   links,
   media,
+  redirects,
   shell,
   site,
   traffic,

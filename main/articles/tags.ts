@@ -1,5 +1,6 @@
 import { RubricError } from '../../common/errors';
 import { distinctTags, foldTag, tidyTag } from '../../common/tags';
+import { redirectTag } from '../redirects/store';
 import type { Database } from '../redis/database';
 import { readMembers } from '../redis/scores';
 import type { Task } from '../task';
@@ -70,6 +71,8 @@ export async function replaceTag(
   if (ids.size === 0) throw new RubricError('not-found', `No article has the tag "${from}".`);
 
   const isOld = (tag: string) => foldTag(tag) === foldTag(from);
+  // First, so that the old address works at every moment. It is not used while the old tag has posts.
+  if (to !== undefined && !isOld(to)) await redirectTag(database, from, tidyTag(to));
   const changed = await changeArticles(
     database,
     [...ids],

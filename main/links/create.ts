@@ -1,6 +1,6 @@
 import { nowInSeconds } from '../../common/days';
 import { RubricError } from '../../common/errors';
-import { describePageAt } from '../addresses';
+import { describeLinkObstacle } from '../addresses';
 import type { User } from '../accounts/directory';
 import type { Database } from '../redis/database';
 import expectTypes from '../redis/expect-types.lua?raw';
@@ -44,7 +44,7 @@ async function create(database: Database, given: NewLink, baseUrl: string): Prom
   for (let attempt = 0; ; attempt++) {
     const code = chosen ?? (seed === undefined ? randomCode() : seededCode(`${attempt} ${seed}`));
     await refuseLoop(database, code, url, baseUrl);
-    const other = await describePageAt(database, `/${code}`);
+    const other = await describeLinkObstacle(database, `/${code}`);
     if (other) {
       if (!chosen) continue;
       throw new RubricError('conflict', `${other} Choose another code.`);

@@ -9,6 +9,8 @@ export interface Answer {
   headers: string[];
   body: Buffer;
   etag?: string;
+  /** For a redirect. */
+  location?: string;
   /** For an article: whose view this is, and the one spelling of its address under which it is counted. */
   article?: { id: string; href: string };
 }
@@ -57,6 +59,7 @@ export const htmlAnswer = ({ text }: Markup | { text: Buffer }, status = 200) =>
 /** Not to be kept, because an article may take its old slug back. */
 export const redirect = (location: string, status = 301): Answer => ({
   status,
+  location,
   headers: ['Location', location, 'Cache-Control', 'no-cache', 'Content-Length', '0'],
   body: Buffer.alloc(0),
 });

@@ -93,7 +93,7 @@ export function createArticleAnswers(database: Database) {
   }
 
   return {
-    async get(site: SiteContext, epoch: number, path: string): Promise<Answer | undefined> {
+    get: async (site: SiteContext, epoch: number, path: string): Promise<Answer | undefined> => {
       const load = async (stale?: Rendered) => (await reuse(site, stale)) ?? find(site, path);
       return (await cache.get(site.origin + path, epoch, load))?.answer;
     },

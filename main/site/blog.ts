@@ -1,26 +1,14 @@
 import type { ServerResponse } from 'node:http';
 import formBody from '@fastify/formbody';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { decodeOrKeep } from '../../common/link-address';
-import { SITE_PAGES } from '../../common/reserved-paths';
-import { canonicalPath } from '../../common/slug';
 import type { Database } from '../redis/database';
-import { pathOf } from '../traffic/request';
-import { answer, FOR_GOOD, htmlAnswer, send, type Answer } from './answer';
-import { createArticleAnswers } from './article-answers';
+import { htmlAnswer, send, type Answer } from './answer';
+import { createAnswers } from './answers';
 import { answerForm } from './forms';
 import { watchSite } from './frame';
-import { createFreshCache } from './fresh-cache';
 import { describeFailure } from './http-errors';
-import { createListRoutes } from './list-answers';
-import { createMediaAnswers } from './media-answers';
 import { startRequestCounter, type CountingOptions } from './request-counter';
-import { messagePage, STYLE_SHEET, type SiteContext } from './theme/layout';
-
-const MOST_LIST_BYTES = 64_000_000;
-const PAGE_NAMES = Object.keys(SITE_PAGES) as (keyof typeof SITE_PAGES)[];
-/** Where WordPress, Ghost and Hugo have their tags. An article at such an address comes first. */
-const FORMER_TAG = /^\/(?:tag|category|categories)\/([^/]+)\/?$/;
+import { messagePage, type SiteContext } from './theme/layout';
 
 /** Until a base URL is set, the site is where the visitor found it. */
 function originOf({ protocol, host }: FastifyRequest): string {
@@ -44,47 +32,12 @@ export async function addBlog(
   tally: { articles: number; uncounted: number },
 ): Promise<void> {
   const readState = watchSite(database, options.site);
-  const articles = createArticleAnswers(database);
-  const routes = createListRoutes(database);
-  const lists = createFreshCache<Answer>(database, MOST_LIST_BYTES, ({ body }) => body.length);
-  const media = createMediaAnswers(database);
-  const styleSheet = answer('text/css; charset=utf-8', STYLE_SHEET.text, { cache: FOR_GOOD });
+  const answers = createAnswers(database);
   const counter = database.settings.readOnly
     ? undefined
     : startRequestCounter(database, tally, ({ code, message }) =>
         app.log.warn({ code }, `Views are not being saved. ${message}`),
       );
-
-  async function answerAt(site: SiteContext, epoch: number, url: string): Promise<Answer | undefined> {
-    const path = pathOf(url);
-    if (path === STYLE_SHEET.href) return styleSheet;
-    const query = url.includes('?') ? url.slice(url.indexOf('?') + 1) : '';
-    function listAt(name: keyof typeof routes, pattern: RegExp) {
-      const match = pattern.exec(path);
-      if (!match) return undefined;
-      // Only a search has many parameters. Elsewhere a campaign's, or made-up ones, must not get past the cache.
-      const used = name === 'search' ? query : (/(?<=^|&)page=\d+/.exec(query)?.[0] ?? '');
-      return lists.get(`${site.origin}${path}?${used}`, epoch, () =>
-        routes[name](site, decodeOrKeep(match[1] ?? ''), new URLSearchParams(used)),
-      );
-    }
-    const page = PAGE_NAMES.find((name) => SITE_PAGES[name].test(path));
-    const articleAt = (address: string) => articles.get(site, epoch, canonicalPath(address));
-    // An address such as /?p=12 may come with a campaign's parameters.
-    const own =
-      query &&
-      query
-        .split('&')
-        .filter((parameter) => !/^(utm_\w+|fbclid|gclid)=/.test(parameter))
-        .join('&');
-    return (
-      (own && path === '/' ? await articleAt(`/?${own}`) : undefined) ??
-      (await (page ? listAt(page, SITE_PAGES[page]) : media.get(site.frame, epoch, path))) ??
-      (own ? await articleAt(`${path}?${own}`) : undefined) ??
-      (await articleAt(path)) ??
-      listAt('formerTag', FORMER_TAG)
-    );
-  }
 
   async function respond(
     site: SiteContext,
@@ -92,13 +45,13 @@ export async function addBlog(
     request: FastifyRequest,
     client: string,
   ): Promise<Answer> {
-    const found = await answerAt(site, epoch, request.url);
+    const found = await answers.answerAt(site, epoch, request.url);
     if (request.method !== 'POST') return found ?? notFound(site);
     // The form of a page that was opened before its slug changed goes on to the new address.
     if (found?.status === 301) return { ...found, status: 308 };
     if (!found?.article) return notFound(site);
     const answer = await answerForm(database, site, request, client, found.article);
-    if (answer.status === 303) articles.expire(site, found.article.href);
+    if (answer.status === 303) answers.expire(site, found.article.href);
     return answer;
   }
 
@@ -112,7 +65,7 @@ export async function addBlog(
     reply.raw.on('timeout', dropIfAnswered);
     const client = request.ip;
     const { frame, epoch } = await readState();
-    const site = { frame, origin: frame.baseUrl || originOf(request), picturesOf: media.picturesOf };
+    const site = answers.contextOf(frame, frame.baseUrl || originOf(request));
     const answer = await respond(site, epoch, request, client).catch((thrown: unknown) => {
       const { status, message } = describeFailure(thrown as FastifyError, request);
       return htmlAnswer(messagePage(site, 'That did not work', message), status);

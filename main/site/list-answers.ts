@@ -2,7 +2,7 @@ import { DEFAULT_QUERY, type ArticleQuery } from '../../common/article-query';
 import { decodeOrKeep } from '../../common/link-address';
 import type { SITE_PAGES } from '../../common/reserved-paths';
 import { quoteTag } from '../../common/tag-expression';
-import { foldTag } from '../../common/tags';
+import { foldTag, tagHref } from '../../common/tags';
 import { headerAddressesOf } from '../articles/header-addresses';
 import {
   countPublished,
@@ -20,7 +20,7 @@ import { POPULAR } from './search';
 import { createSearchRoute } from './search-answers';
 import { createSlowLane } from './slow-lane';
 import { atomFeed, lastChangeOf, sitemap, sitemapIndex } from './theme/feeds';
-import { FEED_HREF, tagHref, type SiteContext } from './theme/layout';
+import { FEED_HREF, type SiteContext } from './theme/layout';
 import { indexPage, popularPage, tagPage, tagsPage, type Listing } from './theme/list-pages';
 
 const PAGE_SIZE = 10;
@@ -36,7 +36,7 @@ type Route = (site: SiteContext, name: string, parameters: URLSearchParams) => P
 const pageNumber = (text: string | null) => (/^[1-9]\d{0,6}$/.test(text ?? '') ? Number(text) : 1);
 
 /** The site's own addresses: everything that lists posts. A route that has nothing gives `undefined`. */
-export function createListRoutes(database: Database): Record<keyof typeof SITE_PAGES | 'formerTag', Route> {
+export function createListRoutes(database: Database): Record<keyof typeof SITE_PAGES, Route> {
   const addresses = headerAddressesOf(database);
   const slowly = createSlowLane();
   // Searches have a lane of their own, so a flood of them does not keep feeds waiting.
@@ -141,7 +141,5 @@ export function createListRoutes(database: Database): Record<keyof typeof SITE_P
     sitemap: (...asked) => slowly(() => sitemapPart(...asked)),
     robots: (site) => Promise.resolve(robots(site)),
     formerFeed: () => Promise.resolve(redirect(FEED_HREF)),
-    formerTag: async (site, segment, parameters) =>
-      (await tagged(site, segment, parameters)) && redirect(tagHref(segment)),
   };
 }

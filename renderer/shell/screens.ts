@@ -9,6 +9,7 @@ import {
   IconMessageCircle,
   IconPhoto,
   IconPlug,
+  IconRoute,
   IconTags,
   IconUsers,
   IconWorld,
@@ -47,6 +48,10 @@ export const screens: Record<ScreenName, { icon: Icon; component: ComponentType 
   traffic: {
     icon: IconChartLine,
     component: onDemand(async () => (await import('../traffic/traffic-screen')).TrafficScreen),
+  },
+  redirects: {
+    icon: IconRoute,
+    component: onDemand(async () => (await import('../redirects/redirects-screen')).RedirectsScreen),
   },
   keyspace: {
     icon: IconDatabase,

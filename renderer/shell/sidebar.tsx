@@ -11,7 +11,7 @@ import classes from './shell.module.css';
 const GROUPS: [string, ScreenName[]][] = [
   ['', ['home']],
   ['Write', ['articles', 'tags', 'media', 'comments', 'outbox']],
-  ['Measure', ['links', 'traffic']],
+  ['Measure', ['links', 'traffic', 'redirects']],
   ['Operate', ['keyspace', 'site', 'accounts', 'transfer', 'connections']],
 ];
 

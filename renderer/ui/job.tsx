@@ -14,6 +14,14 @@ type Call<Input, Result> = (
   options: { signal: AbortSignal },
 ) => Promise<AsyncIterator<Progress, Result>>;
 
+/** The result of a job whose progress nobody watches. */
+export async function resultOf<Result>(updates: AsyncIterator<Progress, Result>): Promise<Result> {
+  for (;;) {
+    const update = await updates.next();
+    if (update.done) return update.value;
+  }
+}
+
 /**
  * Runs a procedure that streams progress and returns a result. `data` is the result, or `null` after a cancel.
  * The job goes on when its screen is left. Whatever it changed, every query is refreshed when it ends.

@@ -45,8 +45,9 @@ describe('an article', () => {
     const { id } = await put({ title: 'First' }, { aliases: ['/?p=12', '/2014/01/first/'] });
     await put({ id, slug: 'second' });
     const { get } = await serve();
-    for (const path of ['/posts/first', '/?p=12', '/?p=12&utm_source=x', '/2014/01/first'])
+    for (const path of ['/posts/first', '/?p=12', '/2014/01/first'])
       expect(await get(path), path).toMatchObject({ status: 301, headers: { location: '/posts/second' } });
+    expect((await get('/?p=12&utm_source=x')).headers.location).toBe('/posts/second?utm_source=x');
   });
 
   test('answers a conditional request until it changes, by Rubric or by a plain SET', async () => {

@@ -62,6 +62,17 @@ export const articleKeys = declareKeys({
     holds: 'Every address that an article has or had → its id.',
     pointsAt,
   },
+  articleRedirects: {
+    template: '{article}:redirects',
+    type: 'hash',
+    holds:
+      'An address that has no page → where it leads and what made the redirect, as JSON with a `version`.',
+  },
+  articleImportedFiles: {
+    template: '{article}:imported_files',
+    type: 'hash',
+    holds: 'Where an import found a file → its name here, so that no later import needs the file again.',
+  },
   articleRevisions: {
     template: '{article}:revisions:<id>',
     type: 'list',

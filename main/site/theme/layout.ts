@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ArticleFields } from '../../../common/article';
+import { tagHref } from '../../../common/tags';
 import type { Frame } from '../frame';
 import blockStyles from './blocks.css?raw';
 import cardStyles from './cards.css?raw';
@@ -46,10 +47,6 @@ const SECTIONS = Object.entries({
 });
 
 export const titleOf = ({ title }: { title: string }) => title.trim() || 'Untitled';
-
-/** Browsers would resolve a tag of only dots as a step in the path, so its dots are escaped twice. */
-export const tagHref = (name: string) =>
-  `/tags/${/^\.\.?$/.test(name) ? name.replaceAll('.', '%252E') : encodeURIComponent(name.toWellFormed())}`;
 
 export const isoTime = (seconds: number) => new Date(seconds * 1000).toISOString();
 

@@ -1,5 +1,6 @@
+import { tagHref } from '../../../common/tags';
 import type { PublicHeader } from '../../articles/public-articles';
-import { byline, layout, tagHref, tagLinks, titleOf, type SiteContext } from './layout';
+import { byline, layout, tagLinks, titleOf, type SiteContext } from './layout';
 import { markup, type Markup } from './markup';
 
 export interface Listing {
