@@ -15,14 +15,18 @@ interface DuckDb {
   };
 }
 
-/** A database in memory. DuckDB is a native addon that only the benchmark needs, so the benchmark installs it. */
-export async function openDuckDb() {
-  const name = '@duckdb/node-api';
+/** Only the benchmark needs the libraries that it compares with, so it installs them itself. */
+export function loadPeer(name: string): unknown {
   if (!existsSync(path.join(FOLDER, 'node_modules', name)))
     execFileSync('npm', ['install', '--prefix', FOLDER, '--no-audit', '--no-fund', name], {
       stdio: 'ignore',
     });
-  const { DuckDBInstance } = createRequire(path.join(FOLDER, 'index.js'))(name) as DuckDb;
+  return createRequire(path.join(FOLDER, 'index.js'))(name);
+}
+
+/** A database in memory. */
+export async function openDuckDb() {
+  const { DuckDBInstance } = loadPeer('@duckdb/node-api') as DuckDb;
   const instance = await DuckDBInstance.create();
   const connection = await instance.connect();
   return {

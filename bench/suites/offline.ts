@@ -2,6 +2,8 @@ import { DEFAULT_QUERY } from '../../common/article-query';
 import { browsePage } from '../../main/offline/browse';
 import { openWorkspace } from '../../main/offline/workspace';
 import { openDatabase, type Database } from '../../main/redis/database';
+import { shownText } from '../../main/search/shown-text';
+import { wordsOf } from '../../main/search/words';
 import { putArticle } from '../../test/support/articles';
 import { startLossyProxy } from '../../test/support/lossy-proxy';
 import { startRedis } from '../../test/support/redis-server';
@@ -40,15 +42,24 @@ export const suite: Suite = async function* ({ scale, random }) {
     connected = undefined;
 
     const entries = await workspace.entries();
-    const word = () => random.pick(random.pick(entries).words.split(' '));
+    const catalogue = await workspace.catalogue();
+    await catalogue.catchUp();
+    async function word() {
+      const article = await catalogue.read(random.pick(entries).header.id);
+      return random.pick(wordsOf((await shownText(article?.body ?? '')).replaceAll('\n', ' ')));
+    }
     const ask = (expression: string, search: string) =>
       elapsedMs(() =>
-        browsePage(workspace, { query: { ...DEFAULT_QUERY, expression }, search }, { offset: 0, limit: 100 }),
+        browsePage(
+          workspace,
+          { query: { ...DEFAULT_QUERY, expression }, search, bestFirst: true },
+          { offset: 0, limit: 100 },
+        ),
       );
     const searches: number[] = [];
     const queries: number[] = [];
     for (let round = 0; round < 40; round++) {
-      searches.push(await ask('', round % 2 ? word() : `${word()} ${word()}`));
+      searches.push(await ask('', round % 2 ? await word() : `${await word()} ${await word()}`));
       queries.push(
         await ask(
           `(tag${random.integer(1, 5)} AND tag${random.integer(1, 9)}) OR tag${random.integer(1, 9)}`,

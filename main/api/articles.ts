@@ -3,7 +3,7 @@ import { deleteArticles } from '../articles/delete-articles';
 import { explainQuery } from '../articles/query/explain';
 import { hasUnattendedScheduler } from '../articles/scheduler';
 import { changeSchema, querySchema } from '../articles/schemas';
-import { browseIds, browsePage, browseTags, browseTotal } from '../offline/browse';
+import { browseIds, browsePage, browseSnippet, browseTags, browseTotal } from '../offline/browse';
 import { changeListed } from '../offline/change-listed';
 import { findLinkTargets } from '../offline/link-targets';
 import { MOST_SHOWN, nextToPublish, publishShown } from '../offline/publish-listed';
@@ -11,7 +11,7 @@ import { isEmpty } from '../sample/is-empty';
 import { runJob } from './jobs';
 import { atDesk, online } from './procedure';
 
-const browsing = z.object({ query: querySchema, search: z.string().max(1000) });
+const browsing = z.object({ query: querySchema, search: z.string(), bestFirst: z.boolean().optional() });
 const range = z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) });
 const ids = z.array(z.string());
 
@@ -22,6 +22,9 @@ export const articles = {
     .handler(({ context, input }) => browsePage(context.desk, input, input)),
   total: atDesk.input(browsing).handler(({ context, input }) => browseTotal(context.desk, input)),
   ids: atDesk.input(browsing).handler(({ context, input }) => browseIds(context.desk, input)),
+  snippet: atDesk
+    .input(z.object({ id: z.string(), search: z.string() }))
+    .handler(({ context, input }) => browseSnippet(context.desk, input.id, input.search)),
   tags: atDesk.handler(({ context }) => browseTags(context.desk)),
   linkTargets: atDesk
     .input(z.object({ title: z.string().max(1000) }))

@@ -2,7 +2,7 @@ import { fieldsOf, sameFields, type ArticleFields } from '../../common/article';
 import { applyChange, type ListedChange } from '../../common/article-change';
 import { batches } from '../../common/batches';
 import type { Database } from '../redis/database';
-import { readTop } from '../redis/scores';
+import { parseScored, readTop } from '../redis/scores';
 import { unattended, type Task } from '../task';
 import { readArticle, readArticles, type StoredArticle } from './read-articles';
 import { writeArticle } from './write-article';
@@ -51,6 +51,12 @@ export async function changeArticles(
 /** The number of the last change that Rubric has made to any article. */
 export const latestChange = async ({ redis, keys }: Database) =>
   (await readTop(redis, keys.articleChanges(), 0, 1))[0]?.score ?? 0;
+
+/** The next changes after a place in the feed: each an article's id, with its place as the score. */
+export const readChanges = async ({ redis, keys }: Database, after: number, count: number) =>
+  parseScored(
+    await redis.zrangebyscore(keys.articleChanges(), `(${after}`, '+inf', 'WITHSCORES', 'LIMIT', 0, count),
+  );
 
 export interface ChangeRequest {
   ids: string[];

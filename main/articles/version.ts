@@ -1,4 +1,5 @@
 import { createHash, hash } from 'node:crypto';
+import { batchesBySize } from '../../common/batches';
 import type { Database } from '../redis/database';
 import { defineScript } from '../redis/script';
 import { ALWAYS_VERSIONED, OPTIONAL_FIELDS } from './header';
@@ -26,6 +27,10 @@ export function versionOf(values: Text[], body: Text): string {
 }
 
 const readVersionsScript = defineScript<string[]>([versionSource, readVersionsSource], { readOnly: true });
+
+/** Batches for `readVersions`. Redis digests about this much text in five milliseconds. */
+export const versionBatches = <Item extends { bodyLength: number }>(articles: Item[]) =>
+  batchesBySize(articles, { mostItems: 200, size: 1_000_000, sizeOf: ({ bodyLength }) => bodyLength });
 
 /** Redis digests every body named, so callers keep a batch to a few megabytes. */
 export function readVersions({ redis, keys }: Database, articles: { id: string; contentKey: string }[]) {

@@ -17,6 +17,7 @@ interface ArticleOptions {
   limit: number;
   offset: number;
   explain?: true;
+  search?: string;
 }
 
 function parseRank(text: string): Counts {
@@ -60,7 +61,7 @@ const summarizeTags = (tags: string[]) =>
   tags.length === 0 ? '' : `[${tags.slice(0, 5).join(', ')}${tags.length > 5 ? ', …' : ''}]`;
 
 async function listArticles(words: string[], options: ArticleOptions, command: Command) {
-  const { sort, rank, scaled = false, status, pages, limit, offset } = options;
+  const { sort, rank, scaled = false, status, pages, limit, offset, search = '' } = options;
   const order = rank ? { rank, scaled } : { sort };
   const query: ArticleQuery = { expression: words.join(' '), kind: pages ? 'page' : 'post', status, order };
   const tags = checkExpression(query.expression);
@@ -87,11 +88,16 @@ async function listArticles(words: string[], options: ArticleOptions, command: C
   }
 
   const { countArticles, findArticles } = await import('../articles/query/find-articles');
+  const { searchArticles } = await import('../search/search-articles');
+  const bestFirst = !rank && command.getOptionValueSource('sort') === 'default';
   const byDate = 'sort' in order && sort === 'date';
   await run(
     command,
     async (database) => {
-      const { items, total } = await findArticles(database, query, { offset, limit });
+      const range = { offset, limit };
+      const { items, total } = search.trim()
+        ? await searchArticles(database, { query, search, bestFirst }, range)
+        : await findArticles(database, query, range);
       if (tags.length > 0) await warnOfUnknownTags(database, tags);
       return {
         total: total ?? (await countArticles(database, query)),
@@ -115,8 +121,11 @@ async function listArticles(words: string[], options: ArticleOptions, command: C
 export function addArticleCommands(program: Command): void {
   program
     .command('articles')
-    .description('list the posts that match a tag expression')
+    .description('list the posts that match a tag expression, a search, or both')
     .argument('[expression...]', 'such as "(movie AND music) OR food"')
+    .addOption(
+      new Option('--search <words>', 'only those with these words, best match first').conflicts('explain'),
+    )
     .addOption(new Option('--sort <index>', 'highest first').choices(INDEX_NAMES).default('date'))
     .addOption(
       new Option('--rank <weights>', 'rank by percentages: comments=25,views=25,likes=50')

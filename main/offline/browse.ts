@@ -1,33 +1,51 @@
-import type { ArticleQuery } from '../../common/article-query';
+import type { ArticleQuery, ListedArticle } from '../../common/article-query';
 import { countArticles, findArticles, findIds, type Range } from '../articles/query/find-articles';
 import { listTags } from '../articles/tags';
 import type { Database } from '../redis/database';
-import { countTags, queryEntries } from './query-mirror';
+import { INDEX_PATIENCE_MS } from '../search/indexer';
+import { snippetOf } from '../search/snippets';
+import { parseTerms } from '../search/terms';
+import { countTags, queryTable } from './query-mirror';
 import type { Workspace } from './workspace';
 
 export interface Browsing {
   query: ArticleQuery;
   /** Words to find in titles and bodies. Redis has no index of words, so the mirror always answers this. */
   search: string;
+  /** Orders by how well the words match, and not by the query's order. */
+  bestFirst?: boolean;
+}
+
+/** `isPartial` says that some articles were not in the word index yet. */
+async function queryLocally(workspace: Workspace, { query, search, bestFirst }: Browsing) {
+  const { table, index, catchUp } = await workspace.catalogue();
+  if (!search.trim()) return { ...queryTable(table, query), isPartial: false };
+  const isPartial = !(await catchUp(INDEX_PATIENCE_MS));
+  return { ...queryTable(table, query, index.search(parseTerms(search)), bestFirst), isPartial };
 }
 
 function answer<Answer>(
   workspace: Workspace,
-  { query, search }: Browsing,
+  browsing: Browsing,
   remote: (database: Database) => Promise<Answer>,
-  local: (found: ReturnType<typeof queryEntries>) => Answer,
+  local: (found: Awaited<ReturnType<typeof queryLocally>>) => Answer,
 ): Promise<Answer> {
-  const fromMirror = async () => local(queryEntries(await workspace.entries(), query, search));
-  return search.trim() ? fromMirror() : workspace.ask(remote, fromMirror);
+  const fromMirror = async () => local(await queryLocally(workspace, browsing));
+  return browsing.search.trim() ? fromMirror() : workspace.ask(remote, fromMirror);
 }
 
 export const browsePage = (workspace: Workspace, browsing: Browsing, range: Range) =>
-  answer(
+  answer<{ items: ListedArticle[]; total: number | undefined; isPartial?: boolean }>(
     workspace,
     browsing,
     (database) => findArticles(database, browsing.query, range),
-    ({ page, total }) => ({ items: page(range.offset, range.limit), total }),
+    ({ page, total, isPartial }) => ({ items: page(range.offset, range.limit), total, isPartial }),
   );
+
+export async function browseSnippet(workspace: Workspace, id: string, search: string) {
+  const article = await (await workspace.catalogue()).read(id);
+  return article ? snippetOf(article, parseTerms(search)) : [];
+}
 
 export const browseTotal = (workspace: Workspace, browsing: Browsing) =>
   answer(

@@ -1,13 +1,14 @@
-import { BLANK_ARTICLE, isLive, listedDate, type ArticleHeader } from '../../common/article';
+import { isLive, listedDate, type ArticleHeader } from '../../common/article';
 import { hrefOf } from '../articles/public-articles';
-import { searchFor, searchWords } from './search-words';
+import { parseTerms, standsAt } from '../search/terms';
+import { wordsOf } from '../search/words';
 
 const MOST_TARGETS = 7;
 
-const knownWords = new WeakMap<ArticleHeader, string>();
+const knownWords = new WeakMap<ArticleHeader, string[]>();
 
-function titleWords(header: ArticleHeader): string {
-  const words = knownWords.get(header) ?? searchWords({ ...BLANK_ARTICLE, title: header.title });
+function titleWords(header: ArticleHeader): string[] {
+  const words = knownWords.get(header) ?? wordsOf(header.title);
   knownWords.set(header, words);
   return words;
 }
@@ -15,8 +16,10 @@ function titleWords(header: ArticleHeader): string {
 /** The published and scheduled articles that have the typed words in their titles, closest and then newest first. */
 export function findLinkTargets(entries: { header: ArticleHeader }[], typed: string) {
   const wanted = typed.trim().toLowerCase();
-  if (!wanted) return [];
-  const hasWords = searchFor(wanted);
+  const terms = parseTerms(wanted);
+  if (terms.length === 0) return [];
+  const hasWords = (words: string[]) =>
+    terms.every((term) => words.some((_, at) => standsAt(term, words, at)));
   function closeness({ title }: ArticleHeader) {
     const folded = title.trim().toLowerCase();
     return Number(folded === wanted) + Number(folded.startsWith(wanted));

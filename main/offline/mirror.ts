@@ -15,7 +15,6 @@ import { fieldsShape } from '../articles/schemas';
 import type { SiteSettings } from '../site-settings';
 import { readFormattedFile, unlessMissing } from '../stored-file';
 import { fileNameOf } from './drafts';
-import { searchWords } from './search-words';
 
 const articleSchema = z.object({ ...fieldsShape, id: z.string(), url: z.string(), updated: z.number() });
 
@@ -23,13 +22,12 @@ const entrySchema = z.object({
   header: articleSchema.omit({ body: true }),
   counts: z.object({ comments: z.number(), views: z.number(), likes: z.number() }),
   foldedTags: z.array(z.string()),
-  words: z.string(),
   version: z.string(),
   contentKey: z.string(),
   bodyLength: z.number(),
 });
 
-/** What is kept in memory of each article: enough to list, query and search it. */
+/** What is kept in memory of each article: enough to list and query it. */
 export type Entry = z.infer<typeof entrySchema>;
 
 const lineSchema = z.union([
@@ -51,6 +49,8 @@ const textFormat = defineFormat({ name: 'A text of the mirror', schema: articleS
  */
 export interface Mirror {
   entries: ReadonlyMap<string, Entry>;
+  /** Has a function called with the id of each entry that changes from now on, counts included. */
+  watch: (listener: (id: string) => void) => void;
   /** The last change of the server's feed that it has; `undefined` before it has been filled. */
   cursor: () => number | undefined;
   setCursor: (cursor: number) => Promise<void>;
@@ -77,7 +77,6 @@ export function toEntry(
     header,
     counts,
     foldedTags: fields.tags.map(foldTag),
-    words: searchWords(article),
     version,
     contentKey,
     bodyLength: body.length,
@@ -93,6 +92,7 @@ export async function openMirror(parent: string, onChange: () => void): Promise<
   const entries = new Map<string, Entry>();
   let cursor: number | undefined;
   let lineCount = 0;
+  const listeners: ((id: string) => void)[] = [];
   let site: SiteSettings | undefined;
 
   function apply(line: Line) {
@@ -130,7 +130,10 @@ export async function openMirror(parent: string, onChange: () => void): Promise<
 
   function record(line: Line): Promise<void> {
     apply(line);
-    if ('entry' in line || 'removed' in line) onChange();
+    if ('entry' in line || 'removed' in line) {
+      for (const listener of listeners) listener('entry' in line ? line.entry.header.id : line.removed);
+      onChange();
+    }
     unwritten.push(line);
     // With a full disk the mirror goes on in memory.
     return inTurn(writeLines).catch(() => undefined);
@@ -138,6 +141,7 @@ export async function openMirror(parent: string, onChange: () => void): Promise<
 
   return {
     entries,
+    watch: (listener) => void listeners.push(listener),
     cursor: () => cursor,
     setCursor: (next) => record({ cursor: next }),
     siteSettings: () => site,

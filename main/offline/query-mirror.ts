@@ -1,53 +1,54 @@
-import { listedDate } from '../../common/article';
 import { statusesOf, weightsOf, type ArticleQuery, type ListedArticle } from '../../common/article-query';
-import { matches, parseExpression, replaceTags } from '../../common/tag-expression';
-import { foldTag } from '../../common/tags';
+import { parseExpression } from '../../common/tag-expression';
 import { mostUsedFirst, type TagCount } from '../articles/tags';
-import { highestFirst } from '../redis/scores';
+import { highest } from '../search/highest';
+import type { Matches } from '../search/word-index';
+import { shelfNumber, type EntryTable } from './entry-table';
 import type { Entry } from './mirror';
-import { searchFor } from './search-words';
 
-/** Every match of a query and a text search, in the order that the server would give. */
-export function queryEntries(entries: Entry[], query: ArticleQuery, search: string) {
-  const parsed = parseExpression(query.expression);
-  const expression = parsed && replaceTags(parsed, (name) => ({ type: 'tag', name: foldTag(name) }));
-  const statuses = statusesOf(query);
-  const hasWords = searchFor(search);
-
-  const isShelved = ({ header }: Entry) => header.kind === query.kind && statuses.includes(header.status);
+/**
+ * Every match of a query, in the order that the server would give. With `words`, only the rows that a search found,
+ * and with `bestFirst` in the order of that search.
+ */
+export function queryTable(
+  table: EntryTable,
+  query: ArticleQuery,
+  words?: Matches<number>,
+  bestFirst = false,
+) {
+  const expression = parseExpression(query.expression);
+  const tagged = expression && table.matching(expression);
+  const shelves = statusesOf(query).map((status) => shelfNumber({ kind: query.kind, status }));
+  const isShelved = (row: number) => shelves.includes(table.shelves[row] ?? NaN);
   const weights = weightsOf(query.order, (factor) =>
-    entries.reduce((most, entry) => (isShelved(entry) ? Math.max(most, entry.counts[factor]) : most), 0),
-  );
-  const scoreOf = ({ header, counts }: Entry) =>
-    weights.reduce(
-      (sum, { index, weight }) => sum + weight * (index === 'date' ? listedDate(header) : counts[index]),
-      0,
-    );
+    table.scores[factor].reduce((most, count, row) => (isShelved(row) ? Math.max(most, count) : most), 0),
+  ).map(({ index, weight }) => ({ column: table.scores[index], weight }));
 
-  const found = entries.filter(
-    (entry) =>
-      (!expression || matches(expression, (tag) => entry.foldedTags.includes(tag))) &&
-      hasWords(entry.words) &&
-      isShelved(entry),
-  );
-
-  /** Bare numbers sort many times faster than entries, so they tell which entries need sorting at all. */
-  function first(count: number) {
-    const scores = new Float64Array(found.map(scoreOf));
-    const lowest = scores.toSorted().at(-count) ?? -Infinity;
-    return found
-      .filter((_, index) => (scores[index] ?? 0) >= lowest)
-      .map((entry) => ({ member: entry.header.id, score: scoreOf(entry), entry }))
-      .sort(highestFirst)
-      .slice(0, count);
+  const rows: number[] = [];
+  const scores: number[] = [];
+  const ranks = words && bestFirst ? ([] as number[]) : scores;
+  const candidates = words?.items.length ?? table.ids.length;
+  for (let at = 0; at < candidates; at++) {
+    const row = words?.items[at] ?? at;
+    if (tagged?.[row] === 0 || !isShelved(row)) continue;
+    let score = 0;
+    for (const { column, weight } of weights) score += weight * (column[row] ?? 0);
+    rows.push(row);
+    scores.push(score);
+    if (ranks !== scores) ranks.push(words?.scores[at] ?? 0);
   }
+
+  const idAt = (place: number) => table.ids[rows[place] ?? NaN] ?? '';
   return {
-    ids: () => first(found.length).map(({ member }) => member),
-    total: found.length,
+    ids: () => highest(ranks, idAt, rows.length).map(idAt),
+    total: rows.length,
     page: (offset: number, limit: number): ListedArticle[] =>
-      first(offset + limit)
+      highest(ranks, idAt, offset + limit)
         .slice(offset)
-        .map(({ entry, score }) => ({ ...entry.header, ...entry.counts, score })),
+        .flatMap((place) => {
+          const entry = table.entries[rows[place] ?? NaN];
+          return entry ? { ...entry.header, ...entry.counts, score: scores[place] ?? 0 } : [];
+        }),
   };
 }
 

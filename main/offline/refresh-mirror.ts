@@ -1,26 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { batches, batchesBySize } from '../../common/batches';
-import { latestChange } from '../articles/change-articles';
+import { batches } from '../../common/batches';
+import { latestChange, readChanges } from '../articles/change-articles';
 import { unlessWrongType } from '../articles/header';
 import { readArticles, readCounts, type Membership } from '../articles/read-articles';
 import { readRange } from '../articles/query/plans';
 import { indexKey, SHELVES } from '../articles/shelves';
 import { readMembership } from '../articles/tags';
-import { readVersions } from '../articles/version';
+import { readVersions, versionBatches } from '../articles/version';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
-import { parseScored, readMembers } from '../redis/scores';
+import { readMembers } from '../redis/scores';
 import { readSiteSettings } from '../site-settings';
-import type { Entry, Mirror } from './mirror';
+import type { Mirror } from './mirror';
 
 /** On a larger site the oldest published posts are left out. */
 const MOST_MIRRORED = 100_000;
 
 /** Small enough that turning a batch into entries does not hold up the window's calls. */
 const FETCH_BATCH = 20;
-const COMPARE_BATCH = 200;
-/** Redis digests about this much text in five milliseconds. */
-const COMPARE_CHARACTERS = 1_000_000;
 
 async function fetchInto(
   database: Database,
@@ -51,7 +48,6 @@ export async function followChanges(
   mirror: Mirror,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const { redis, keys } = database;
   const latest = await latestChange(database);
   let cursor = mirror.cursor();
   if (cursor === undefined || cursor > latest) {
@@ -59,16 +55,7 @@ export async function followChanges(
     return false;
   }
   while (cursor < latest && !signal.aborted) {
-    const reply = await redis.zrangebyscore(
-      keys.articleChanges(),
-      `(${cursor}`,
-      '+inf',
-      'WITHSCORES',
-      'LIMIT',
-      0,
-      FETCH_BATCH,
-    );
-    const changes = parseScored(reply);
+    const changes = await readChanges(database, cursor, FETCH_BATCH);
     await fetchInto(
       database,
       mirror,
@@ -98,13 +85,6 @@ async function listArticles({ redis, keys }: Database): Promise<Set<string>> {
   return ids;
 }
 
-const comparisonBatches = (entries: Entry[]) =>
-  batchesBySize(entries, {
-    mostItems: COMPARE_BATCH,
-    size: COMPARE_CHARACTERS,
-    sizeOf: (entry) => entry.bodyLength,
-  });
-
 /**
  * Compares every article with the server by digest, and fetches those that differ. This fills a new mirror, and it
  * is how counts, and changes that other programs made with plain commands, arrive.
@@ -121,7 +101,7 @@ export async function sweep(database: Database, mirror: Mirror, signal: AbortSig
   for (const [id, entry] of atStart)
     if (!ids.has(id) && mirror.entries.get(id) === entry) await mirror.remove(id);
 
-  for await (const batch of comparisonBatches(
+  for await (const batch of versionBatches(
     [...atStart.values()].filter(({ header }) => ids.has(header.id)),
   )) {
     signal.throwIfAborted();

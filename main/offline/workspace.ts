@@ -9,6 +9,7 @@ import { readVersions } from '../articles/version';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { asking } from './ask';
+import { openCatalogue } from './catalogue';
 import {
   afterChange,
   afterChoices,
@@ -20,7 +21,7 @@ import {
 } from './draft-steps';
 import { openDrafts, type Draft } from './drafts';
 import { localImages } from './local-images';
-import { openMirror, toEntry, type Entry } from './mirror';
+import { openMirror } from './mirror';
 import { describeDraft } from './outbox';
 import { savedQueries } from './saved-queries';
 import { startSync } from './sync';
@@ -49,7 +50,7 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
   const sync = startSync({ folder, drafts, mirror, loadImage: images.prepare, database, onChange });
 
   const ask = asking(database);
-  const draftEntries = new WeakMap<Draft, Entry>();
+  const catalogue = mirror.then((copy) => openCatalogue(copy, drafts));
   let lastEdit: Edit | undefined;
 
   const readSynced = (id: string) =>
@@ -65,6 +66,12 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
         return article && { ...article, version: copy.entries.get(id)?.version ?? '' };
       },
     );
+
+  async function currentCatalogue() {
+    const opened = await catalogue;
+    await opened.refresh();
+    return opened;
+  }
 
   async function setDraft(id: string, draft: Draft | undefined) {
     try {
@@ -96,22 +103,10 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
     /** The site's settings as the last sweep found them. */
     siteSettings: async () => (await mirror).siteSettings(),
 
+    catalogue: currentCatalogue,
+
     /** The mirror with the drafts laid over it. */
-    async entries(): Promise<Entry[]> {
-      const { entries } = await mirror;
-      const outdated = new Set(drafts.all().map(({ id }) => entries.get(id)));
-      const drafted = drafts.all().map((draft) => {
-        const { id, fields, edited } = draft;
-        const synced = entries.get(id);
-        const entry =
-          draftEntries.get(draft) ??
-          toEntry({ ...fields, id, url: synced?.header.url ?? '', updated: edited });
-        draftEntries.set(draft, entry);
-        return { ...entry, counts: synced?.counts ?? entry.counts };
-      });
-      const all = [...entries.values()];
-      return drafted.length === 0 ? all : all.filter((entry) => !outdated.has(entry)).concat(drafted);
-    },
+    entries: async () => (await currentCatalogue()).table.entries.filter((entry) => entry !== undefined),
 
     /** The text to edit: the draft if there is one, or else the server's, whose version comes with it. */
     async open(id: string) {
@@ -208,6 +203,7 @@ export async function openWorkspace({ dataFolder, server, database, onChange }: 
 
     async close() {
       await sync.stop();
+      await (await catalogue).stop();
       await Promise.all([drafts.flush(), (await mirror).settled()]);
     },
   };

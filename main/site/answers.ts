@@ -9,9 +9,10 @@ import { pathOf } from '../traffic/request';
 import { answer, FOR_GOOD, redirect, type Answer } from './answer';
 import { createArticleAnswers } from './article-answers';
 import type { Frame } from './frame';
-import { createFreshCache } from './fresh-cache';
+import { createFreshCache, readOrKeep } from './fresh-cache';
 import { createListRoutes } from './list-answers';
 import { createMediaAnswers } from './media-answers';
+import { wordSearchAt } from './search';
 import { STYLE_SHEET, type SiteContext } from './theme/layout';
 
 const MOST_LIST_BYTES = 64_000_000;
@@ -66,6 +67,9 @@ export function createAnswers(database: Database) {
   async function answerAt(site: SiteContext, epoch: number, url: string): Promise<Answer | undefined> {
     const path = pathOf(url);
     const { query, own, campaign } = splitQuery(url);
+    const wordSearch = wordSearchAt(path, query);
+    // Never kept, so that it cannot quote what was withdrawn a moment ago.
+    if (wordSearch) return readOrKeep(database, undefined, () => routes.search(site, '', wordSearch));
     const isOwnPage = path !== '/' && own !== '' && PAGE_NAMES.some((name) => SITE_PAGES[name].test(path));
     const byQuery =
       own && !isOwnPage

@@ -55,7 +55,7 @@ export function createListRoutes(database: Database): Record<keyof typeof SITE_P
     const listing = await find(query, page);
     return { ...listing, posts: await withExcerpts(database, listing.posts) };
   }
-  const search = createSearchRoute({ list, lane: searching });
+  const search = createSearchRoute(database, { list, lane: searching, pageSize: PAGE_SIZE });
   const isEmpty = ({ posts, hasMore }: Listing) => posts.length === 0 && !hasMore;
 
   async function tagNamed(segment: string) {

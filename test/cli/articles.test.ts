@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { typeBlogByHand } from '../support/articles';
+import { putArticle, typeBlogByHand } from '../support/articles';
 import { rubric, rubricJson } from '../support/cli';
 import { useDatabase } from '../support/database';
 import { wxrFile } from '../support/wxr';
@@ -64,4 +64,18 @@ it('fills only an empty database with the sample site', async () => {
     status: 1,
     stderr: expect.stringContaining('not empty'),
   });
+});
+
+it('searches by words, best match first, within a tag expression, a status and an order', async () => {
+  const put = (fields) => putArticle(fixture.database, fields);
+  await put({ title: 'Night market', date: 1, tags: ['travel'] });
+  await put({ title: 'Noodles', date: 2, tags: ['food'], body: '<p>A market at night</p>' });
+  await put({ title: 'Unfinished', status: 'draft', body: '<p>The night market</p>' });
+  async function search(...words) {
+    const { total, items } = await rubricJson(['articles', '--search', 'night MARKET', ...words], fixture);
+    return [total, ...items.map(({ title }) => title)];
+  }
+  expect(await search()).toEqual([2, 'Night market', 'Noodles']);
+  expect(await search('--sort', 'date', '--limit', '1')).toEqual([2, 'Noodles']);
+  expect(await search('NOT travel', '--status', 'all')).toEqual([2, 'Unfinished', 'Noodles']);
 });

@@ -33,7 +33,11 @@ async function highestCounts({ redis, keys }: Database, shelves: Shelf[]) {
 }
 
 /** One search for each shelf that the query spans. */
-async function prepare(database: Database, query: ArticleQuery, expression: Expression | undefined) {
+export async function prepareSearches(
+  database: Database,
+  query: ArticleQuery,
+  expression: Expression | undefined,
+) {
   const { redis, keys } = database;
   const { order, kind } = query;
   const shelves = statusesOf(query).map((status) => ({ kind, status }));
@@ -80,7 +84,7 @@ async function readIndexes(
 /** One page of ids with their scores, in the order that the ZINTERSTORE recipe gives. */
 export async function findIds(database: Database, query: ArticleQuery, range: Range, prefer?: PlanName) {
   const expression = parseExpression(query.expression);
-  const searches = await prepare(database, query, expression);
+  const searches = await prepareSearches(database, query, expression);
   if (!expression && 'sort' in query.order && !prefer) {
     const page = await readIndexes(
       database,
@@ -106,7 +110,7 @@ export async function findIds(database: Database, query: ArticleQuery, range: Ra
 }
 
 export async function countArticles(database: Database, query: ArticleQuery): Promise<number> {
-  const searches = await prepare(database, query, parseExpression(query.expression) ?? EVERYTHING);
+  const searches = await prepareSearches(database, query, parseExpression(query.expression) ?? EVERYTHING);
   const totals = await Promise.all(
     searches.map(({ sets, filter }) =>
       filter ? countMatches(database.redis, { sets, filter }) : Promise.resolve(0),
@@ -115,16 +119,20 @@ export async function countArticles(database: Database, query: ArticleQuery): Pr
   return totals.reduce((sum, total) => sum + total, 0);
 }
 
-/** One page of articles. `total` comes with it where it costs nothing; otherwise `countArticles` gives it. */
-export async function findArticles(database: Database, query: ArticleQuery, range: Range) {
-  const { page, total } = await findIds(database, query, range);
+/** The articles behind a page of ids. */
+export async function readListed(database: Database, page: Scored[]): Promise<ListedArticle[]> {
   const headers = await readHeaders(
     database,
     page.map(({ member }) => member),
   );
   const counts = await readCounts(database, headers);
-  const items = headers.map(
+  return headers.map(
     (header, row) => ({ ...header, ...counts[row], score: page[row]?.score }) as ListedArticle,
   );
-  return { items, total };
+}
+
+/** One page of articles. `total` comes with it where it costs nothing; otherwise `countArticles` gives it. */
+export async function findArticles(database: Database, query: ArticleQuery, range: Range) {
+  const { page, total } = await findIds(database, query, range);
+  return { items: await readListed(database, page), total };
 }

@@ -13,12 +13,16 @@ export interface Listing {
 /** A list shows no more of one post's tags. */
 const MOST_TAGS = 8;
 
-export function list(
-  site: SiteContext,
-  { posts, page, hasMore }: Listing,
-  hrefOfPage: (page: number) => string,
-): Markup {
-  const entries = posts.map(
+export const paging = ({ page, hasMore }: Listing, hrefOfPage: (page: number) => string) =>
+  (page > 1 || hasMore) &&
+  markup`<nav class="paging" aria-label="More posts">
+${page > 1 && markup`<a rel="prev" href="${hrefOfPage(page - 1)}">Previous</a>`}
+<span>Page ${page}</span>
+${hasMore && markup`<a rel="next" href="${hrefOfPage(page + 1)}">Next</a>`}
+</nav>`;
+
+function list(site: SiteContext, listing: Listing, hrefOfPage: (page: number) => string): Markup {
+  const entries = listing.posts.map(
     (post) => markup`<article class="entry">
 <h2 dir="auto"><a href="${post.href}">${titleOf(post)}</a></h2>
 ${byline(site, post)}
@@ -26,12 +30,7 @@ ${post.excerpt && markup`<p dir="auto">${post.excerpt}</p>`}
 ${tagLinks(post.tags.slice(0, MOST_TAGS))}
 </article>\n`,
   );
-  const paging = markup`<nav class="paging" aria-label="More posts">
-${page > 1 && markup`<a rel="prev" href="${hrefOfPage(page - 1)}">Previous</a>`}
-<span>Page ${page}</span>
-${hasMore && markup`<a rel="next" href="${hrefOfPage(page + 1)}">Next</a>`}
-</nav>`;
-  return markup`${entries}${(page > 1 || hasMore) && paging}`;
+  return markup`${entries}${paging(listing, hrefOfPage)}`;
 }
 
 const numbered = (title: string, page: number) => (page > 1 ? `${title}, page ${page}` : title);

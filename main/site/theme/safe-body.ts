@@ -1,9 +1,8 @@
+import { LONG_BODY } from '../../articles/bounded-parse';
 import { inWorker } from '../../in-worker';
 import { Markup } from './markup';
 import { sanitize } from './sanitize';
 
-/** A longer body could hold up other requests, so a thread takes those, one at a time. */
-const LONG_BODY = 100_000;
 const sanitizeInWorker = inWorker<typeof sanitize>('#sanitize-worker', 'sanitize');
 
 /** A stored body as readers get it. With `base`, as in a feed, its addresses become absolute. */

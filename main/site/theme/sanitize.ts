@@ -3,7 +3,7 @@ import { decodeHTML, decodeHTMLAttribute } from 'entities';
 import { defaultTreeAdapter as tree, serialize, type DefaultTreeAdapterTypes } from 'parse5';
 import { FilterXSS } from 'xss';
 import { BLOCK_TAGS } from '../../../common/html-blocks';
-import { parseWithinLimits } from './bounded-parse';
+import { DROPPED, LONGEST_BODY, parseWithinLimits } from '../../articles/bounded-parse';
 import { markup } from './markup';
 
 type Element = DefaultTreeAdapterTypes.Element;
@@ -43,10 +43,6 @@ const ALLOWED = Object.fromEntries([
   ),
 ]);
 
-/** Elements whose text is not for reading. Of any other that is not allowed, the text stays. */
-const DROPPED = new Set(
-  words('script style template noscript noembed noframes title textarea select annotation'),
-);
 const ADDRESSES = new Set(['href', 'src', 'poster', 'cite']);
 const SAFE_SCHEMES = /^(https?|mailto|tel|ftp):$/;
 const ALLOWED_ATTRIBUTES = new Map(Object.entries(ALLOWED));
@@ -168,9 +164,6 @@ function textOnly(html: string): string {
   const escaped = paragraphs.map((text) => markup`${decodeHTML(text).trim()}`.text);
   return `<p>${escaped.join('</p><p>')}</p>`;
 }
-
-/** Twice what Rubric stores. Only another program can write more. */
-const LONGEST_BODY = 8_000_000;
 
 /** Parsing a body as a browser does closes what it leaves open, and the sanitiser has the last word. */
 export function sanitize({ html, base }: { html: string; base?: string }): string {

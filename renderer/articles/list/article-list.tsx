@@ -36,9 +36,9 @@ const STATUSES = Object.entries({
 const refetchInterval = 5000;
 
 export function ArticleList() {
-  const { query, search, selected } = useList();
+  const { query, search, bestFirst, selected } = useList();
   const offline = useConnection()?.status === 'offline';
-  const input = { query, search: useDeferredValue(search) };
+  const input = { query, search: useDeferredValue(search), bestFirst };
   const { first, rowAt, onView } = usePages((range) =>
     queries.articles.page.queryOptions({ input: { ...input, ...range }, refetchInterval }),
   );
@@ -116,6 +116,7 @@ export function ArticleList() {
             </div>
           )}
           <Text c="dimmed" role="status" style={{ whiteSpace: 'nowrap' }}>
+            {first.data?.isPartial && 'Still reading articles. So far: '}
             {total !== undefined && `${counted(total, query.kind)}${offline ? ' on this computer' : ''}`}
           </Text>
         </Group>

@@ -28,6 +28,15 @@ const number = (
   ),
 });
 
+function Snippet({ id, search }: { id: string; search: string }) {
+  const { data: pieces = [] } = useQuery(queries.articles.snippet.queryOptions({ input: { id, search } }));
+  return (
+    <span className={classes.snippet} dir="auto">
+      {pieces.map(({ text, isMatch }, at) => (isMatch ? <mark key={at}>{text}</mark> : text))}
+    </span>
+  );
+}
+
 export function ArticleTable({ count, rowAt, onView }: ArticleTableProps) {
   const { query, search, selected } = useList();
   const outbox = useQuery(queries.drafts.outbox.queryOptions({ placeholderData: keepPreviousData }));
@@ -81,11 +90,15 @@ export function ArticleTable({ count, rowAt, onView }: ArticleTableProps) {
             {title || 'Untitled'}
           </span>
           {pending.get(id) && <span className={classes.pending}>{pending.get(id)}</span>}
-          <span className={classes.tags}>
-            {tags.slice(0, 8).map((tag) => (
-              <span key={tag}>{tag}</span>
-            ))}
-          </span>
+          {search.trim() ? (
+            <Snippet id={id} search={search} />
+          ) : (
+            <span className={classes.tags}>
+              {tags.slice(0, 8).map((tag) => (
+                <span key={tag}>{tag}</span>
+              ))}
+            </span>
+          )}
         </div>
       ),
     },

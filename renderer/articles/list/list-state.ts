@@ -9,6 +9,8 @@ interface ListState {
   typed: string;
   mistake?: ExpressionError;
   search: string;
+  /** While there is a search, it gives the order. */
+  bestFirst: boolean;
   selected: ReadonlySet<string>;
 }
 
@@ -17,13 +19,19 @@ export const useList = create<ListState>(() => ({
   query: { ...DEFAULT_QUERY, status: 'all' },
   typed: '',
   search: '',
+  bestFirst: true,
   selected: new Set(),
 }));
 
 export const select = (ids: Iterable<string>) => useList.setState({ selected: new Set(ids) });
 
 // What is selected must be what is on show, so each change of the list clears the selection.
-export const setSearch = (search: string) => useList.setState({ search, selected: new Set() });
+export const setSearch = (search: string) =>
+  useList.setState(({ bestFirst }) => ({
+    search,
+    bestFirst: bestFirst || !search.trim(),
+    selected: new Set(),
+  }));
 
 export function setQuery(changes: Partial<ArticleQuery>): void {
   const { query, typed } = useList.getState();

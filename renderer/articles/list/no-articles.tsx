@@ -27,7 +27,9 @@ export function NoArticles() {
           </Button>
         }
       >
-        Combine tags with AND, OR, NOT and parentheses. Put a tag of several words in quotes.
+        {search.trim()
+          ? 'An article must have every word, or a word that begins with it. Put a phrase in quotes.'
+          : 'Combine tags with AND, OR, NOT and parentheses. Put a tag of several words in quotes.'}
       </Empty>
     );
   }

@@ -13,23 +13,33 @@ const ORDERS = {
 const FACTOR_NAMES = { comments: 'Comments', views: 'Views', likes: 'Likes' };
 const FIRST_RANKING = { rank: { comments: 25, views: 25, likes: 50 }, scaled: false };
 
+const isByMatch = ({ search, bestFirst }: { search: string; bestFirst: boolean }) =>
+  bestFirst && search.trim() !== '';
+
 export function OrderPicker() {
-  const order = useList((state) => state.query.order);
+  const list = useList();
+  const { order } = list.query;
+  const isSearching = list.search.trim() !== '';
+  const orders = isSearching ? { best: 'Best match', ...ORDERS } : ORDERS;
+  function choose(value: string) {
+    if (isSearching) useList.setState({ bestFirst: value === 'best' });
+    if (value !== 'best')
+      setQuery({ order: value === 'rank' ? FIRST_RANKING : { sort: value as IndexName } });
+  }
   return (
     <NativeSelect
       aria-label="Order"
-      data={Object.entries(ORDERS).map(([value, label]) => ({ value, label }))}
-      value={'sort' in order ? order.sort : 'rank'}
-      onChange={({ target: { value } }) =>
-        setQuery({ order: value === 'rank' ? FIRST_RANKING : { sort: value as IndexName } })
-      }
+      data={Object.entries(orders).map(([value, label]) => ({ value, label }))}
+      value={isByMatch(list) ? 'best' : 'sort' in order ? order.sort : 'rank'}
+      onChange={({ target }) => choose(target.value)}
     />
   );
 }
 
 export function WeightSliders() {
   const order = useList((state) => state.query.order);
-  if ('sort' in order) return null;
+  const byMatch = useList(isByMatch);
+  if ('sort' in order || byMatch) return null;
   return (
     <Group gap="lg" wrap="nowrap" h={28}>
       {FACTORS.map((factor) => (

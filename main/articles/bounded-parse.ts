@@ -1,6 +1,16 @@
 // A browser's way of parsing can turn a few kilobytes into millions of elements, so it is done within limits.
 import { defaultTreeAdapter, parseFragment, type DefaultTreeAdapterMap } from 'parse5';
 
+/** Elements whose text is not for reading, and which pages leave out. */
+export const DROPPED = new Set(
+  'script style template noscript noembed noframes title textarea select annotation'.split(' '),
+);
+
+/** Twice what Rubric stores. Only another program can write more. */
+export const LONGEST_BODY = 8_000_000;
+/** Parsing a longer body could hold up other work, so a thread takes those, one at a time. */
+export const LONG_BODY = 100_000;
+
 const MOST_ELEMENTS = 100_000;
 const MOST_ATTRIBUTES = 100;
 /** Browsers stop nesting at 512. */

@@ -1,0 +1,87 @@
+// The word index of a program that is connected to Redis: the site, or one run of the command line.
+import { latestChange, readChanges } from '../articles/change-articles';
+import { unlessWrongType } from '../articles/header';
+import { isPublic } from '../articles/public-articles';
+import { readArticles, type Membership, type StoredArticle } from '../articles/read-articles';
+import { indexKey, type Shelf } from '../articles/shelves';
+import { readVersions, versionBatches } from '../articles/version';
+import { unlessRefused } from '../failures';
+import type { Database } from '../redis/database';
+import { readScoredMembers, STEP } from '../redis/scores';
+import { createSnapshot } from '../redis/snapshot';
+import { createIndexer, type Reading } from './indexer';
+
+/** Enough to ask Redis whether an article is still as it was indexed. */
+export interface Indexed {
+  id: string;
+  version: string;
+  contentKey: string;
+  bodyLength: number;
+}
+
+const NO_LOOKUPS: Membership = new Map();
+
+/** Indexes the articles of some shelves. It reads nothing before the first `catchUp`, and writes nothing. */
+export function createLiveIndex(database: Database, shelves: Shelf[]) {
+  const belongs = ({ kind, status, raw }: StoredArticle) =>
+    shelves.some((shelf) => shelf.kind === kind && shelf.status === status) &&
+    (status !== 'published' || isPublic(raw));
+
+  async function readOne(id: string): Promise<Reading<Indexed>> {
+    const [article] = (await readArticles(database, [id], NO_LOOKUPS).catch(unlessWrongType)) ?? [];
+    if (!article || !belongs(article)) return undefined;
+    const { version, contentKey, body } = article;
+    if (index.get(id)?.version === version) return 'unchanged';
+    return { item: { id, version, contentKey, bodyLength: body.length }, article };
+  }
+  const indexer = createIndexer<Indexed>((ids) => Promise.all(ids.map(readOne)));
+  const { index } = indexer;
+
+  /** Where scripts are denied, Redis cannot tell, and all may be outdated. */
+  async function outdatedAmong(ids: string[]): Promise<string[]> {
+    const outdated: string[] = [];
+    for await (const batch of versionBatches(ids.flatMap((id) => index.get(id) ?? []))) {
+      const versions = await readVersions(database, batch).catch(unlessRefused);
+      for (const [at, { id, version }] of batch.entries()) if (versions?.[at] !== version) outdated.push(id);
+    }
+    return outdated;
+  }
+
+  /** Fills the index, newest first, and later finds what other programs wrote, which is not in the feed. */
+  const sweep = createSnapshot(async () => {
+    const known = index.ids();
+    for (const shelf of shelves) {
+      const dates = await readScoredMembers(database.redis, indexKey(database.keys, shelf, 'date'));
+      const missing = dates.filter(({ member }) => !index.get(member) && !indexer.isQueued(member));
+      indexer.queue(missing.sort((left, right) => left.score - right.score).map(({ member }) => member));
+    }
+    indexer.queue(await outdatedAmong(known));
+  });
+
+  let cursor: number | undefined;
+  async function follow(): Promise<void> {
+    const latest = await latestChange(database);
+    // A feed that has gone back belongs to a database that was replaced.
+    if (cursor === undefined || cursor > latest) {
+      cursor = latest;
+      sweep.discard();
+    }
+    while (cursor < latest) {
+      const changes = await readChanges(database, cursor, STEP);
+      indexer.queue(changes.map(({ member }) => member));
+      cursor = changes.at(-1)?.score ?? latest;
+    }
+  }
+
+  return {
+    index,
+    /** Takes in all that Rubric has written so far. Says whether the index was complete in time. */
+    async catchUp(patienceMs?: number): Promise<boolean> {
+      await follow();
+      await sweep.rested();
+      return indexer.catchUp(patienceMs);
+    },
+    /** Compares some articles with Redis now, mends the index, and says whether it had them right. */
+    confirm: async (ids: string[]) => !(await indexer.update(await outdatedAmong(ids))),
+  };
+}

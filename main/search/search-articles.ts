@@ -1,0 +1,22 @@
+import { statusesOf, type ArticleQuery } from '../../common/article-query';
+import { readListed, type Range } from '../articles/query/find-articles';
+import type { Database } from '../redis/database';
+import { narrowMatches } from './find-by-words';
+import { createLiveIndex } from './live-index';
+import { parseTerms } from './terms';
+
+/** One search, for a program that ends after it. It indexes the query's shelves first. */
+export async function searchArticles(
+  database: Database,
+  { query, search, bestFirst }: { query: ArticleQuery; search: string; bestFirst: boolean },
+  { offset, limit }: Range,
+) {
+  const live = createLiveIndex(
+    database,
+    statusesOf(query).map((status) => ({ kind: query.kind, status })),
+  );
+  await live.catchUp();
+  const matches = live.index.search(parseTerms(search));
+  const found = await narrowMatches(database, matches, { queries: [query], bestFirst });
+  return { items: await readListed(database, found.slice(offset, offset + limit)), total: found.length };
+}
