@@ -4,7 +4,7 @@ import { textAttribute } from './dom';
 import { findFootnotes, keepFootnotesInStep, newFootnoteMark } from './footnote-order';
 import { idOf, OWN } from './markup';
 
-export const noteAround = findParentNode(({ type }) => type.name === 'footnote');
+const noteAround = findParentNode(({ type }) => type.name === 'footnote');
 
 /** Adds a mark after the selection. The note comes by itself, and takes the cursor. */
 export function addFootnote({ tr }: Pick<CommandProps, 'tr'>): boolean {
