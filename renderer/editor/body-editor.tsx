@@ -31,8 +31,8 @@ interface Props {
 /** Each new count renders a part of the screen, which costs more than a keystroke does. */
 const COUNT_INTERVAL_MS = 1000;
 
-/** About 75,000 words. Laying out all of a longer text takes longer than parsing it does. */
-const LONG_CHARACTERS = 500_000;
+/** About 10,000 words. In a longer text, the blocks that are out of view make each keystroke noticeably slower. */
+const LONG_CHARACTERS = 70_000;
 
 export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
   const host = useRef<HTMLDivElement>(null);
