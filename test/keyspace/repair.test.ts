@@ -6,7 +6,7 @@ import { layoutOf } from '../../main/keyspace/key-names';
 import { unattended } from '../../main/task';
 import { putArticle, typeBlogByHand } from '../support/articles';
 import { useDatabase } from '../support/database';
-import { buildSite, POST } from './small-site';
+import { buildSite, DRAFT, POST } from './small-site';
 
 /** A field that each reader of a hash looks at. */
 const FIELDS = ['title', 'password', 'version', 'details', 'rows:1:4:ab'];
@@ -43,6 +43,23 @@ describe.each(['standalone', 'cluster'])('on a %s server', (topology) => {
       const key = shape.build(first, '2026:01:31', 'z');
       return { shape, key: shape.parse(key) ? key : shape.build(first, 'y', 'z') };
     });
+
+  test('lost addresses are reported and put back', async () => {
+    const { redis, keys } = fixture.database;
+    await putArticle(fixture.database, { title: 'About', kind: 'page' }, { aliases: ['/about-us'] });
+    const before = await redis.hgetall(keys.articlePaths());
+    await redis.del(keys.articlePaths());
+    expect((await repair()).findings).toMatchObject([{ kind: 'index-mismatch', repaired: true }]);
+    expect(await redis.hgetall(keys.articlePaths())).toEqual(before);
+  });
+
+  test("a post that points at a draft's body gets its own back", async () => {
+    const { redis, keys } = fixture.database;
+    await buildSite(fixture.database);
+    await redis.hset(keys.articleHeader(POST), 'content', keys.articleContent(DRAFT));
+    expect((await repair()).findings).toMatchObject([{ kind: 'missing-content', repaired: true }]);
+    expect((await readArticle(fixture.database, POST))?.body).toBe('<p>Post</p>');
+  });
 
   test('each declared key is reported when it has another type', async () => {
     for (const { shape, key } of everyKey()) await put(key, shape.type === 'list' ? 'set' : 'list');

@@ -72,6 +72,20 @@ export async function missingContent(
   return repaired('Give it an empty body. Only a backup has the text.', ['SET', contentKey, '']);
 }
 
+/** A slip can also lead to another article's body, while no header points at this article's own. */
+export function borrowedContent(database: Database, header: StoredHeader): Fault {
+  const { id, key, contentKey } = header;
+  const own = database.keys.articleContent(id);
+  const plan = `Point it at ${own}, which no header points at.`;
+  return {
+    kind: 'missing-content',
+    key,
+    message: `${called(header)} points at ${contentKey}, which is the body of another article.`,
+    evidence: [...unchanged(header, 'content'), hasType(own, 'string')],
+    repair: articleRepair(database, id, plan, [['HSET', key, 'content', own]]),
+  };
+}
+
 /** What the indexes, tag sets and addresses still say about an article that has lost its header. */
 async function readRemains({ redis, keys }: Database, listings: Listing[]) {
   const scoreIn = (key: string) => listings.find(({ set }) => set.key === key)?.value;

@@ -8,7 +8,8 @@ import { leftAlone, type Fault, type FoundKey } from '../../keyspace/integrity/f
 import type { Database } from '../../redis/database';
 import { scanKeys } from '../../redis/scan';
 import type { Task } from '../../task';
-import { findBody, mayBeMistyped, missingContent, orphanContent } from './bodies';
+import { addressFaults } from './addresses';
+import { borrowedContent, findBody, mayBeMistyped, missingContent, orphanContent } from './bodies';
 import { firstLayoutFaults, type Claims } from './first-layout';
 import { damagedFields, isJudged, readStoredHeaders, type StoredHeader } from './headers';
 import { indexFaults } from './indexes';
@@ -28,6 +29,8 @@ interface Comparison extends Survey {
   claims: Claims;
   /** The headers that point at no body, with the type of what is there instead. */
   bodiless: { header: StoredHeader; type: string }[];
+  /** Those of Rubric's headers that point at a body with another name than their id. */
+  pointingElsewhere: StoredHeader[];
 }
 
 const AT_ONCE = 500;
@@ -44,10 +47,11 @@ async function checkHeaders(
     claims.urls.add(canonicalPath(url));
   }
   const judged = headers.filter(isJudged);
-  const [types, damaged, misplaced] = await Promise.all([
+  const [types, damaged, misplaced, unaddressed] = await Promise.all([
     Promise.all(judged.map(({ contentKey }) => database.redis.type(contentKey))),
     Promise.all(headers.flatMap((header) => damagedFields(database, header))),
     indexFaults(database, judged),
+    addressFaults(database, judged),
   ]);
   for (const [at, header] of judged.entries()) {
     const type = types[at] ?? 'none';
@@ -55,13 +59,15 @@ async function checkHeaders(
     const isBody =
       type === 'string' || (type !== 'none' && database.keys.articleContent.parse(header.contentKey));
     if (!isBody) comparison.bodiless.push({ header, type });
+    else if (header.raw.format !== undefined && mayBeMistyped(database, header))
+      comparison.pointingElsewhere.push(header);
   }
   // In another program's header, `tags` need not mean what it means to Rubric.
   for (const { id, tags } of judged.filter(({ raw }) => raw.format !== undefined)) {
     for (const tag of tags.map(foldTag))
       unconfirmedTags.set(tag, (unconfirmedTags.get(tag) ?? new Set<string>()).add(id));
   }
-  return [...damaged, ...misplaced];
+  return [...damaged, ...misplaced, ...unaddressed];
 }
 
 async function unclaimedBodies(
@@ -90,7 +96,7 @@ function lostIdOf(name: string, unclaimed: Set<string>, lost: Set<string>): stri
 async function* bodyFaults(
   database: Database,
   inventory: Inventory,
-  { claims, bodiless, headless, shelves }: Comparison,
+  { claims, bodiless, pointingElsewhere, headless, shelves }: Comparison,
 ) {
   const unclaimed = await unclaimedBodies(database, inventory, claims);
   // An id that is only in a tag set, or in one index, is more likely a slip than an article.
@@ -99,6 +105,10 @@ async function* bodyFaults(
       unclaimed.has(id) || listings.length >= INDEX_NAMES.length - 1 ? id : [],
     ),
   );
+  for (const header of pointingElsewhere) {
+    const [owner = ''] = database.keys.articleContent.parse(header.contentKey) ?? [];
+    if (shelves.has(owner) && unclaimed.delete(header.id)) yield [borrowedContent(database, header)];
+  }
   let hasUnmatchedPointer = false;
   for (const { header, type } of bodiless) {
     yield [await missingContent(database, header, type, unclaimed)];
@@ -142,6 +152,7 @@ export async function* compareArticles(
     listingArticles: new Set(),
     claims: { bodies: new Set(), urls: new Set() },
     bodiless: [],
+    pointingElsewhere: [],
   };
   for (const ids of batches([...inventory.ids], AT_ONCE)) {
     yield await checkHeaders(database, await readStoredHeaders(database, ids), comparison);
