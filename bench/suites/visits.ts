@@ -128,26 +128,28 @@ async function* againstDuckDb(database: Database, file: string, name: string): A
   }
 }
 
-/** From a click on a source until the next frame after the other sources have gone from the screen. */
+/** From a click on a source until the other sources have gone from the screen, and the charts are drawn anew. */
 async function clickToPaint(server: TestServer, name: string): Promise<Row> {
   const window = await openWindow(server);
   const { page } = window;
   try {
     await window.goTo('Traffic');
-    await page.getByText('30 days', { exact: true }).click();
+    await page.getByLabel('Period', { exact: true }).selectOption('month');
+    const sources = page.getByRole('table', { name: 'Views by source' });
     const times: number[] = [];
     for (let rank = 1; rank <= 5; rank++) {
-      await page.getByText('source0.example', { exact: true }).waitFor();
+      await page.locator('[aria-busy=false]').getByText('source0.example', { exact: true }).first().waitFor();
       // The dashboard's own animations end first.
       await sleep(1500);
-      const row = page.getByText(`source${rank}.example`, { exact: true });
+      const row = sources.getByText(`source${rank}.example`, { exact: true });
       times.push(
         await row.evaluate(async (element: HTMLElement) => {
           const start = performance.now();
           element.click();
           while (document.body.textContent.includes('source0.example'))
             await new Promise(requestAnimationFrame);
-          await new Promise(requestAnimationFrame);
+          // Charts take their new figures in the next frame, and draw them in the one after.
+          for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
           return performance.now() - start;
         }),
       );

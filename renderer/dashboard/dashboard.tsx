@@ -1,7 +1,7 @@
 import { Button, Stack } from '@mantine/core';
 import { IconFilterOff } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { describeSelection, FIELD_LABELS } from '../../common/visit-labels';
+import { FIELD_LABELS } from '../../common/visit-labels';
 import { NONE, type VisitField } from '../../common/visits';
 import type { Dashboard as Figures } from '../../main/visits/dashboard';
 import { WorldMap } from '../ui/charts/world-map';
@@ -50,7 +50,7 @@ function Panels({ view, dashboard, children }: { view: View; dashboard: Figures;
 
   return (
     <>
-      <Headline dashboard={dashboard} isSite={isSite} />
+      <Headline dashboard={dashboard} isSite={isSite} isFiltered={view.isFiltered} />
       <OverTime
         dashboard={dashboard}
         unit={unit}
@@ -85,7 +85,6 @@ function Panels({ view, dashboard, children }: { view: View; dashboard: Figures;
 export function Dashboard({ view, exports, empty, children }: DashboardProps) {
   // The map needs every country.
   const query = useDashboard({ ...view.query, limit: 250 });
-  const isFiltered = describeSelection(view.selection).length > 0;
   const nothingPasses = (
     <Empty
       icon={IconFilterOff}
@@ -99,7 +98,7 @@ export function Dashboard({ view, exports, empty, children }: DashboardProps) {
       Remove a filter, or choose a longer period.
     </Empty>
   );
-  const instead = isFiltered ? nothingPasses : empty;
+  const instead = view.isFiltered ? nothingPasses : empty;
 
   return (
     <Stack mih="100%" className={classes.dashboard} aria-busy={query.isPlaceholderData}>

@@ -9,7 +9,14 @@ export function Visitors({ visitors }: Dashboard) {
   return <Figure label="Visitors" value={0} format={() => '–'} note={note} />;
 }
 
-export function Headline({ dashboard, isSite }: { dashboard: Dashboard; isSite: boolean }) {
+interface HeadlineProps {
+  dashboard: Dashboard;
+  isSite: boolean;
+  isFiltered: boolean;
+}
+
+/** Requests that are no visits lack most fields, so under a filter a zero for them would mislead. */
+export function Headline({ dashboard, isSite, isFiltered }: HeadlineProps) {
   const { total, before, kinds } = dashboard;
   const ofKind = (kind: string) => kinds.find(({ name }) => name === kind)?.count ?? 0;
   const requestsIn = (period: 'count' | 'before') => kinds.reduce((sum, kind) => sum + kind[period], 0);
@@ -18,7 +25,7 @@ export function Headline({ dashboard, isSite }: { dashboard: Dashboard; isSite: 
     <Figures>
       <Figure label={isSite ? 'Page views' : 'Clicks'} value={total} before={before} />
       <Visitors {...dashboard} />
-      {isSite ? (
+      {isSite && !isFiltered && (
         <>
           <Figure label="Requests" value={requests} before={requestsIn('before')} />
           <Figure
@@ -28,7 +35,8 @@ export function Headline({ dashboard, isSite }: { dashboard: Dashboard; isSite: 
             note={`${formatNumber(ofKind('bot'))} requests`}
           />
         </>
-      ) : (
+      )}
+      {!isSite && (!isFiltered || ofKind('automated') > 0) && (
         <Figure
           label="Automated requests"
           value={ofKind('automated')}

@@ -65,7 +65,7 @@ function ExportMenu({ view: { subject, query }, dashboard, exports }: ToolbarPro
   return (
     <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
       <Menu.Target>
-        <Button variant="default" ml="auto" disabled={!dashboard} leftSection={<IconDownload size={14} />}>
+        <Button variant="default" disabled={!dashboard} leftSection={<IconDownload size={14} />}>
           Export
         </Button>
       </Menu.Target>
@@ -110,7 +110,7 @@ export function Toolbar({ view, dashboard, exports }: ToolbarProps) {
 
   return (
     <div className={classes.toolbar}>
-      <Group gap={6}>
+      <Group gap={6} flex={1}>
         <RangePicker<string>
           presets={subject.site === undefined ? DAYS : HOURS_AND_DAYS}
           value={query.range}
@@ -144,8 +144,8 @@ export function Toolbar({ view, dashboard, exports }: ToolbarProps) {
           </Popover.Dropdown>
         </Popover>
         <Chips view={view} pages={dashboard?.breakdowns.page} onRemoved={focusFilterButton} />
-        <ExportMenu view={view} dashboard={dashboard} exports={exports} />
       </Group>
+      <ExportMenu view={view} dashboard={dashboard} exports={exports} />
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { describeSelection } from '../../common/visit-labels';
 import type { Selection, VisitField } from '../../common/visits';
 import type { Range } from '../../main/traffic/ranges';
 
@@ -46,6 +47,7 @@ export function useView(subject: Subject) {
   return {
     subject,
     selection,
+    isFiltered: describeSelection(selection).length > 0,
     /** Every figure and every export of a dashboard comes from this. */
     query: { ...selection, site, range, timeZone, filter },
     select: (next: Selection) => setSelection(subject, next),

@@ -1,8 +1,16 @@
+import { IconClick } from '@tabler/icons-react';
 import { api } from '../api';
 import { Dashboard } from '../dashboard/dashboard';
 import { fileExport, type Export } from '../dashboard/toolbar';
 import { useView } from '../dashboard/view';
+import { Empty } from '../ui/states';
 import { useExport } from './use-export';
+
+const NO_CLICKS = (
+  <Empty icon={IconClick} title="No clicks in this period">
+    Clicks on your short links appear here as they happen, with their sources and countries.
+  </Empty>
+);
 
 /** The clicks on one link, or on all. */
 export function Analytics({ code }: { code?: string }) {
@@ -25,5 +33,6 @@ export function Analytics({ code }: { code?: string }) {
       });
     },
   };
-  return <Dashboard view={view} exports={code === undefined ? [figures, eachLink] : [figures]} />;
+  if (code !== undefined) return <Dashboard view={view} exports={[figures]} />;
+  return <Dashboard view={view} exports={[figures, eachLink]} empty={NO_CLICKS} />;
 }

@@ -31,7 +31,7 @@ export function SiteTraffic({ site: { name: site, latest } }: { site: ListedSite
   );
   return (
     <Dashboard view={view} exports={[csv]} empty={empty}>
-      {(dashboard) => <RequestPanels view={view} dashboard={dashboard} />}
+      {(dashboard) => !view.isFiltered && <RequestPanels view={view} dashboard={dashboard} />}
     </Dashboard>
   );
 }

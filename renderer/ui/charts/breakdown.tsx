@@ -136,7 +136,15 @@ export function Breakdown<Row extends Share>(props: BreakdownProps<Row>) {
         </tbody>
       </table>
       {rows.length > folded && (
-        <Button variant="subtle" color="gray" size="compact-xs" mt={6} onClick={() => setOpen(!open)}>
+        <Button
+          variant="subtle"
+          color="gray"
+          size="compact-xs"
+          mt={6}
+          c="dimmed"
+          fw={500}
+          onClick={() => setOpen(!open)}
+        >
           {open ? 'Show fewer' : `Show ${formatNumber(rows.length - folded)} more`}
         </Button>
       )}

@@ -7,7 +7,7 @@ import classes from './charts.module.css';
 /** How a figure stands against that of the period before. */
 export function Change({ value, before }: { value: number; before: number }) {
   return (
-    <Text span inherit c={value > before ? 'var(--good)' : 'dimmed'}>
+    <Text span inherit c={value >= 1.005 * before && value > 0 ? 'var(--good)' : 'dimmed'}>
       {describeChange(value, before)}
     </Text>
   );

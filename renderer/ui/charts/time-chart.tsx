@@ -25,7 +25,7 @@ function draw({ name, values, role }: TimeSeries, colours: ChartColours) {
   const shared = { id: name, name, data: values, emphasis: { disabled: true } };
   if (role === 'main') {
     const itemStyle = { color: colours.accent, opacity: 0.6, borderRadius: [2, 2, 0, 0] };
-    return { ...shared, type: 'bar' as const, barMaxWidth: 28, itemStyle };
+    return { ...shared, type: 'bar' as const, barMaxWidth: 56, itemStyle };
   }
   const lineColours = { total: colours.accent, second: colours.text, before: colours.dimmed };
   return {
