@@ -4,7 +4,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { counted } from '../../common/counted';
 import { shortUrl } from '../../common/link-address';
-import { queries, queryClient, type Outputs } from '../api';
+import { codeOf, queries, queryClient, type Outputs } from '../api';
 import { navigate } from '../navigation';
 import { notify } from '../notices';
 import { confirm } from '../ui/confirm';
@@ -108,6 +108,13 @@ export function LinkPage({ code }: { code: string }) {
       </ActionIcon>
     </Tooltip>
   );
+  // The link itself needs Redis, but its charts do not.
+  if (codeOf(query.error) === 'offline')
+    return (
+      <Screen title={`/${code}`} views={back}>
+        <Analytics code={code} />
+      </Screen>
+    );
   return (
     <Screen title="Link" views={back} actions={query.data && <Actions link={query.data} />}>
       <Loaded query={query}>
