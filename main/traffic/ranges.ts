@@ -20,7 +20,7 @@ export interface Span {
 }
 
 /** The windows that end with the one in which `time` lies. */
-export const lastWindows = (grain: 'minute' | 'hour', count: number, time: number): Window[] =>
+const lastWindows = (grain: 'minute' | 'hour', count: number, time: number): Window[] =>
   Array.from({ length: count }, (_, index) => windowAt(grain, time - (count - 1 - index) * SECONDS[grain]));
 
 function checkPeriod({ from, to }: Period): void {

@@ -12,9 +12,9 @@ import { siteCollection, type Site } from './sites';
 import { keysOf, SECONDS, windowAt, windowOfDay, type Grain, type Window } from './windows';
 
 /** The most distinct paths in one window. Past that, the least frequent are counted together as "(other)". */
-export const CAPS = { pages: 100_000, missing: { minute: 100, hour: 500, day: 2000 } };
+const CAPS = { pages: 100_000, missing: { minute: 100, hour: 500, day: 2000 } };
 /** Anyone can ask for paths that do not exist, so little of each is kept. */
-export const LONGEST_MISSING_PATH = 200;
+const LONGEST_MISSING_PATH = 200;
 
 /** The visitors and missing paths of hours are read only for the last day and the day before it. */
 const HOURS_MATTER_FOR = 2 * SECONDS.day + SECONDS.hour;

@@ -271,8 +271,6 @@ function addSums(sums: Float64Array, blockSums: Float64Array, places: Uint32Arra
     increase(sums, 2 * (places[cell >> 1] ?? 0) + (cell & 1), blockSums[cell] ?? 0);
 }
 
-export type Count = ReturnType<typeof startCount>;
-export type Counted = ReturnType<Count['finish']>;
 
 /** The values that the period itself has, the most frequent first. */
 export const ranked = (shares: Share[], limit = Infinity): Share[] =>
