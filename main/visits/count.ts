@@ -1,32 +1,8 @@
 import { NONE, type VisitField, type VisitFilter } from '../../common/visits';
 import type { Totals } from './blocks';
 import { DAY_SECONDS } from './days';
-import { byColumn, COLUMN_FIELDS, COLUMNS, Dictionary, isVisit, splitFields } from './rows';
-import type { Column, Field, Rows } from './rows';
-
-/** Rows that are ready to be counted. */
-export interface IndexedRows extends Omit<Rows, 'dictionaries'> {
-  /** For each column: the place in the vocabulary of each entry of the block's own dictionary. */
-  places: Record<Column, Uint32Array>;
-}
-
-/** One dictionary for each column over many blocks, so that a report looks at each distinct text only once. */
-export class Vocabulary {
-  readonly #dictionaries = byColumn(() => new Dictionary());
-  /** For each column and place, the values of its fields. An empty column has none. */
-  readonly entries = byColumn((): string[][] => []);
-
-  index({ dictionaries, ...rows }: Rows): IndexedRows {
-    const places = byColumn((column) =>
-      Uint32Array.from(dictionaries[column], (value) => {
-        const place = this.#dictionaries[column].placeOf(value);
-        this.entries[column][place] ??= value === '' ? [] : splitFields(value);
-        return place;
-      }),
-    );
-    return { ...rows, places };
-  }
-}
+import { increase, OUTSIDE, passOver, type IndexedRows, type Pass, type Vocabulary } from './pass';
+import { byColumn, COLUMN_FIELDS, COLUMNS, isVisit, type Field } from './rows';
 
 export interface CountQuery {
   /**
@@ -56,73 +32,6 @@ const comparable = (field: Field, name: string) =>
   field === 'page' || field === 'link' || field === 'rule' ? name : name.normalize().toLowerCase();
 
 const MINUTES = DAY_SECONDS / 60;
-const OUTSIDE = -1;
-
-function increase(numbers: Float64Array | number[], at: number, amount: number): void {
-  numbers[at] = (numbers[at] ?? 0) + amount;
-}
-
-/** What the pass over one block reads and fills. Sums have two cells for each entry: the period, and the one before. */
-interface Pass {
-  stepOfMinute: Int32Array;
-  stepsBefore: number;
-  passes: Record<Column, Uint8Array>;
-  outcomeIsVisit: Uint8Array;
-  /** For each place: where its series begins, or OUTSIDE. */
-  seriesStarts: Int32Array;
-  series: Float64Array;
-  sums: Record<Column, Float64Array>;
-  visitsByMinute: Float64Array;
-  requestsByMinute: Float64Array;
-}
-
-/** The hot loop. It does nothing for a row but look numbers up and add. */
-function passOver({ columns, minutes, counts }: IndexedRows, pass: Pass): void {
-  const {
-    stepOfMinute,
-    stepsBefore,
-    outcomeIsVisit,
-    seriesStarts,
-    series,
-    visitsByMinute,
-    requestsByMinute,
-  } = pass;
-  const { place: places, origin: origins, reader: readers, outcome: outcomes } = columns;
-  const { place: placePasses, origin: originPasses, reader: readerPasses } = pass.passes;
-  const { place: placeSums, origin: originSums, reader: readerSums, outcome: outcomeSums } = pass.sums;
-  for (let row = 0; row < counts.length; row++) {
-    const place = places[row] ?? 0;
-    const origin = origins[row] ?? 0;
-    const reader = readers[row] ?? 0;
-    if (((placePasses[place] ?? 0) & (originPasses[origin] ?? 0) & (readerPasses[reader] ?? 0)) === 0)
-      continue;
-    const minute = minutes[row] ?? 0;
-    const step = stepOfMinute[minute] ?? OUTSIDE;
-    if (step === OUTSIDE) continue;
-    const cell = step < stepsBefore ? 1 : 0;
-    const outcome = outcomes[row] ?? 0;
-    const count = counts[row] ?? 0;
-    increase(outcomeSums, 2 * outcome + cell, count);
-    increase(requestsByMinute, minute, count);
-    if (outcomeIsVisit[outcome] === 0) continue;
-    increase(visitsByMinute, minute, count);
-    increase(placeSums, 2 * place + cell, count);
-    increase(originSums, 2 * origin + cell, count);
-    increase(readerSums, 2 * reader + cell, count);
-    const seriesStart = seriesStarts[place] ?? OUTSIDE;
-    if (seriesStart !== OUTSIDE) increase(series, seriesStart + step, count);
-  }
-}
-
-/** Fills `into` with what `values` has at each of the places. */
-function gather<Numbers extends Uint8Array | Int32Array>(
-  into: Numbers,
-  values: Numbers,
-  places: Uint32Array,
-) {
-  for (let at = 0; at < places.length; at++) into[at] = values[places[at] ?? 0] ?? 0;
-  return into;
-}
 
 /** Adds up blocks of rows and totals into every breakdown at once. The vocabulary must not grow meanwhile. */
 export function startCount(vocabulary: Vocabulary, query: CountQuery) {
@@ -138,13 +47,14 @@ export function startCount(vocabulary: Vocabulary, query: CountQuery) {
   const isWanted = (field: Field, name: string | undefined) =>
     wanted.get(field)?.has(comparable(field, rename(field, name || NONE))) ?? true;
 
-  const passes = byColumn((column) => {
+  const filters: Pass['filters'] = [];
+  for (const column of COLUMNS) {
     const fields: readonly Field[] = COLUMN_FIELDS[column];
-    if (!fields.some((field) => wanted.has(field))) return new Uint8Array(entries[column].length).fill(1);
-    return Uint8Array.from(entries[column], (values) =>
-      Number(values.length > 0 && fields.every((field, at) => isWanted(field, values[at]))),
-    );
-  });
+    const passes = (values: string[]) =>
+      values.length > 0 && fields.every((field, at) => isWanted(field, values[at]));
+    if (fields.some((field) => wanted.has(field)))
+      filters.push([column, Uint8Array.from(entries[column], (values) => Number(passes(values)))]);
+  }
   const outcomeIsVisit = Uint8Array.from(entries.outcome, ([kind]) =>
     Number(query.kind ? kind === query.kind : isVisit(kind)),
   );
@@ -156,9 +66,9 @@ export function startCount(vocabulary: Vocabulary, query: CountQuery) {
 
   const series = new Float64Array(query.series.length * steps);
   const sums = byColumn((column) => new Float64Array(2 * entries[column].length));
-  const visits = new Array<number>(steps).fill(0);
-  const requests = new Array<number>(steps).fill(0);
-  const hours = new Array<number>(24).fill(0);
+  const visits = new Float64Array(steps);
+  const requests = new Float64Array(steps);
+  const hours = new Float64Array(24);
   const shares = new Map<Field, Map<string, Share>>();
 
   function addShare(field: Field, stored: string | undefined, count: number, before: number): void {
@@ -183,34 +93,18 @@ export function startCount(vocabulary: Vocabulary, query: CountQuery) {
   /** Adds the blocks of the UTC day that starts at this time. */
   function addRows(dayStart: number, blocks: IndexedRows[]): void {
     const stepOfMinute = stepsOfDay(dayStart);
-    const visitsByMinute = new Float64Array(MINUTES);
-    const requestsByMinute = new Float64Array(MINUTES);
-    for (const block of blocks) {
-      const { places } = block;
-      const blockSums = byColumn((column) => new Float64Array(2 * places[column].length));
-      passOver(block, {
-        stepOfMinute,
-        stepsBefore,
-        passes: byColumn((column) =>
-          gather(new Uint8Array(places[column].length), passes[column], places[column]),
-        ),
-        outcomeIsVisit: gather(new Uint8Array(places.outcome.length), outcomeIsVisit, places.outcome),
-        seriesStarts: gather(new Int32Array(places.place.length), seriesStarts, places.place),
-        series,
-        sums: blockSums,
-        visitsByMinute,
-        requestsByMinute,
-      });
-      for (const column of COLUMNS) addSums(sums[column], blockSums[column], places[column]);
-    }
+    const byMinute = new Float64Array(2 * MINUTES);
+    const pass = { stepOfMinute, stepsBefore, filters, outcomeIsVisit, seriesStarts, series, sums, byMinute };
+    for (const block of blocks) passOver(block, pass);
     for (let minute = 0; minute < MINUTES; minute++) {
       const step = stepOfMinute[minute] ?? OUTSIDE;
       if (step === OUTSIDE) continue;
-      increase(visits, step, visitsByMinute[minute] ?? 0);
-      increase(requests, step, requestsByMinute[minute] ?? 0);
+      const ofMinute = byMinute[2 * minute + 1] ?? 0;
+      increase(visits, step, ofMinute);
+      increase(requests, step, ofMinute + (byMinute[2 * minute] ?? 0));
       // In a step of one day, this is the hour since local midnight.
       const hour = Math.floor((dayStart + 60 * minute - (boundaries[step] ?? 0)) / 3600);
-      if (step >= stepsBefore) increase(hours, Math.min(hour, 23), visitsByMinute[minute] ?? 0);
+      if (step >= stepsBefore) increase(hours, Math.min(hour, 23), ofMinute);
     }
   }
 
@@ -254,9 +148,9 @@ export function startCount(vocabulary: Vocabulary, query: CountQuery) {
       }
     }
     return {
-      visits,
-      requests,
-      hours,
+      visits: [...visits],
+      requests: [...requests],
+      hours: [...hours],
       /** Each value of the field that either period has, in no order. */
       sharesOf: (field: Field) => [...(shares.get(field)?.values() ?? [])],
       seriesAt: (at: number) => [...series.subarray(at * steps + stepsBefore, (at + 1) * steps)],
@@ -265,12 +159,6 @@ export function startCount(vocabulary: Vocabulary, query: CountQuery) {
 
   return { addRows, addTotals, finish };
 }
-
-function addSums(sums: Float64Array, blockSums: Float64Array, places: Uint32Array): void {
-  for (let cell = 0; cell < blockSums.length; cell++)
-    increase(sums, 2 * (places[cell >> 1] ?? 0) + (cell & 1), blockSums[cell] ?? 0);
-}
-
 
 /** The values that the period itself has, the most frequent first. */
 export const ranked = (shares: Share[], limit = Infinity): Share[] =>

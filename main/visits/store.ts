@@ -5,7 +5,7 @@ import { RubricError } from '../../common/errors';
 import { perDatabase, type Database } from '../redis/database';
 import type { Keys } from '../redis/keys';
 import { decodeBlock, type BlockName, type Totals } from './blocks';
-import { Vocabulary, type IndexedRows } from './count';
+import { Vocabulary, type IndexedRows } from './pass';
 import { blocksAmong, MEGABYTE, readBlocks, type Collection } from './days';
 import type { DiskCache } from './disk-cache';
 

@@ -6,9 +6,10 @@ import type { Database } from '../redis/database';
 import { defineScript } from '../redis/script';
 import { repeat } from '../repeat';
 import { decodeBlock, encodeBlock, type Block, type BlockName, type Totals } from './blocks';
-import { startCount, Vocabulary } from './count';
+import { startCount } from './count';
 import { blocksAmong, DAY_FIELDS, DAY_SECONDS, DayAdditions, listDays } from './days';
 import { minuteOfDay, readBlocks, rowTime, type Collection } from './days';
+import { Vocabulary } from './pass';
 import replaceSource from './replace-blocks.lua?raw';
 import { MOST_ROWS, rowAt } from './rows';
 
