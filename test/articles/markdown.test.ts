@@ -99,6 +99,8 @@ it.each([
   ['published: false', 0],
   ['draft: perhaps', 1],
   ['private: true', 1],
+  ['publish: false', 1],
+  ['isDraft: true', 1],
   ['visibility: paid', 1],
   ['password: x', 1],
   ['expiryDate: 2021-01-01', 1],
@@ -107,6 +109,11 @@ it.each([
 ])('does not publish a file that says %s', async (line, notices) => {
   const report = await load(scratchSite({ 'a.md': post(line) }));
   expect([report.created, report.notices.length, await titlesOf(fixture.database)]).toEqual([1, notices, []]);
+});
+
+it('makes drafts of what a plain folder keeps under drafts', async () => {
+  await load(scratchSite({ 'Drafts/a.md': post('title: Unfinished'), 'b.md': post('title: Done') }));
+  expect(await titlesOf(fixture.database)).toEqual(['Done']);
 });
 
 it('makes a draft of a plain note, titled by its heading', async () => {

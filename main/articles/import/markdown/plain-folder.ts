@@ -27,12 +27,13 @@ function readPage(root: string, file: string, now: number): Page {
   const address = /^[^:]+$/.test(stated)
     ? path.posix.join('/', stated)
     : articlePath(kind, slugStem({ slug, title: '' }));
+  const closedFolder = folders.find((folder) => /^_?(drafts?|private|unpublished)$/i.test(folder));
   const visibility = visibilityOf(
     matter,
     {
       date,
       expiry: firstText(matter, 'expirydate', 'unpublishdate'),
-      unbuilt: isNote ? 'It has no front matter' : undefined,
+      unbuilt: isNote ? 'It has no front matter' : closedFolder && `It is in the folder ${closedFolder}`,
     },
     now,
   );

@@ -31,9 +31,11 @@ function restriction(
   now: number,
 ): string | undefined {
   const says = (name: string) => firstText(matter, name);
-  const flags = ['private', 'hidden', 'unlisted', 'headless', 'protected', 'encrypt', 'encrypted'];
+  const flags = ['isdraft', 'private', 'hidden', 'unlisted', 'headless', 'protected', 'encrypt', 'encrypted'];
   const flag = [...(buildsDrafts ? [] : ['draft']), ...flags].find((name) => !NO.test(says(name)));
   if (flag) return `It says "${flag}: ${says(flag).slice(0, 40)}"`;
+  const denied = ['publish', 'public'].find((name) => matter.has(name) && NO.test(says(name)));
+  if (denied) return `It says "${denied}: ${says(denied)}"`;
   if (!/^(|public)$/i.test(says('visibility')))
     return `Its visibility was "${says('visibility').slice(0, 40)}"`;
   if (/^(draft|private|pending|trash)$/i.test(says('status'))) return `Its status was "${says('status')}"`;
