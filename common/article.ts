@@ -37,6 +37,8 @@ const TABLE = {
   searchDescription: text({ label: 'search description', limit: 1000, history: true }),
   /** Asks search engines to leave the article out. */
   noindex: flag({ label: 'choice to hide it from search engines' }),
+  /** Readers can add no comments. Those that it has stay. */
+  commentsClosed: flag({ label: 'choice to close its comments' }),
 };
 
 export type FieldName = keyof typeof TABLE;

@@ -124,6 +124,10 @@ const TABLE = {
     blank: 'blog',
     tidy: (given) => (isSiteName(given) ? given : refuse(describeBadSiteName(given))),
   }),
+  comments: choice(['open', 'closed'], {
+    label: 'setting for comments',
+    help: 'whether readers can add comments',
+  }),
   logo: picture({ label: 'logo', help: 'a picture that stands in the masthead in place of the title' }),
   icon: picture({ label: 'icon', help: "a square picture for the browser's tab" }),
   accent: text({

@@ -18,6 +18,10 @@ const commentSchema = z.object({
   /** Plain text. */
   text: z.string(),
   approved: z.boolean(),
+  /** The id of the comment that this one answers. */
+  parent: z.string().optional().catch(undefined),
+  /** Written by the site's own people. No reader's form can set it. */
+  staff: z.boolean().optional().catch(undefined),
 });
 
 export type Comment = z.output<typeof commentSchema>;
@@ -82,7 +86,9 @@ export async function splitByQueue(database: Database, articleId: string) {
   for (const batch of batches(await readCommentIds(database, articleId), READ_BATCH)) {
     const members = batch.map((id) => pendingMember(articleId, id));
     const dates = await database.redis.zmscore(database.keys.articlePendingComments(), members);
-    batch.forEach((id, at) => (dates[at] == null ? others.push(id) : waiting.push({ id, date: Number(dates[at]) })));
+    batch.forEach((id, at) =>
+      dates[at] == null ? others.push(id) : waiting.push({ id, date: Number(dates[at]) }),
+    );
   }
   return { waiting, others };
 }
@@ -91,4 +97,10 @@ export async function splitByQueue(database: Database, articleId: string) {
 export async function readApprovedComments(database: Database, articleId: string): Promise<Comment[]> {
   const { others } = await splitByQueue(database, articleId);
   return (await readStoredComments(database, articleId, others)).filter(({ approved }) => approved);
+}
+
+/** One comment, if readers see it. */
+export async function readApprovedComment(database: Database, articleId: string, id: string) {
+  const [comment] = await readStoredComments(database, articleId, [id]);
+  return comment?.approved ? comment : undefined;
 }

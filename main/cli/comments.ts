@@ -27,23 +27,24 @@ async function list(options: { article?: string; offset: number; limit: number }
     command,
     (database) => listComments(database, { ...options, articleId: options.article }),
     ({ total, items }) => {
-      const rows = items.map(({ articleId, id, approved, author, text, unreadable }) => [
+      const rows = items.map(({ articleId, id, approved, author, text, parent, staff, unreadable }) => [
         articleId,
         id,
         unreadable?.problem ?? (approved ? 'approved' : 'waiting'),
-        author,
+        staff ? `${author} (staff)` : author,
+        parent ?? '',
         unreadable?.message ?? text,
       ]);
       const sum = counted(total, options.article === undefined ? 'waiting comment' : 'comment');
       return rows.length > 0
-        ? `${table(['Article', 'Comment', 'State', 'Author', 'Text'], rows)}\n${sum}`
+        ? `${table(['Article', 'Comment', 'State', 'Author', 'Answers', 'Text'], rows)}\n${sum}`
         : sum;
     },
   );
 }
 
 export function addCommentCommands(program: Command): void {
-  const comments = program.command('comments').description("list and moderate readers' comments");
+  const comments = program.command('comments').description("list, moderate and answer readers' comments");
   comments
     .command('list', { isDefault: true })
     .description('list the comments that wait for approval, newest first')
@@ -51,6 +52,28 @@ export function addCommentCommands(program: Command): void {
     .option('--limit <number>', 'how many to list', wholeNumber(1, 1000), 50)
     .option('--offset <number>', 'how many to skip', wholeNumber(0), 0)
     .action(list);
+
+  comments
+    .command('reply <article> <comment> <text...>')
+    .description('answer a comment as staff, and approve it if it waits')
+    .option('--author <name>', "how the reply is signed; by default with the site's title")
+    .action(
+      async (
+        articleId: string,
+        id: string,
+        words: string[],
+        { author }: { author?: string },
+        command: Command,
+      ) => {
+        const { replyAsStaff } = await import('../articles/engagement/reply-as-staff');
+        await run(
+          command,
+          (database) => replyAsStaff(database, { to: { articleId, id }, text: words.join(' '), author }),
+          (reply) =>
+            `${reply.approvedParent ? 'Approved the comment, and added' : 'Added'} the reply ${reply.id}.`,
+        );
+      },
+    );
 
   for (const [verdict, { does, done, fits }] of Object.entries(VERDICTS)) {
     comments

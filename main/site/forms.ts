@@ -1,25 +1,27 @@
 import type { FastifyError, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { RubricError } from '../../common/errors';
+import { readApprovedComment, type Comment } from '../articles/comments';
 import { likeArticle } from '../articles/engagement/likes';
-import { COMMENT_WINDOW_SECONDS, submitComment } from '../articles/engagement/submit-comment';
+import { COMMENT_WINDOW_SECONDS, commentsClosed, submitComment } from '../articles/engagement/submit-comment';
 import type { Database } from '../redis/database';
 import { unlessSilent } from '../redis/silence';
 import { htmlAnswer, redirect, type Answer } from './answer';
 import { PATIENCE_MS } from './fresh-cache';
 import { describeFailure } from './http-errors';
-import { commentAgainPage, NOTICES } from './theme/comments';
+import { commentAgainPage, NOTICES, replyPage } from './theme/comments';
 import { messagePage, type SiteContext } from './theme/layout';
 
 const field = z.string().default('');
 const formSchema = z.object({
-  action: z.enum(['like', 'comment']),
+  action: z.enum(['like', 'comment', 'reply']),
   author: field,
   email: field,
   text: field,
+  parent: field,
 });
 
-/** Answers the like and comment forms, which are posted to their article's own address. */
+/** Answers the like, reply and comment forms, which are posted to their article's own address. */
 export async function answerForm(
   database: Database,
   site: SiteContext,
@@ -43,12 +45,23 @@ export async function answerForm(
     );
     return backTo(counted ? NOTICES.liked : NOTICES.likedBefore);
   }
+  let parent: Comment | undefined;
   try {
-    await unlessSilent(database, PATIENCE_MS.without, () => submitComment(database, id, form, client));
-    return backTo(NOTICES.commented);
+    return await unlessSilent(database, PATIENCE_MS.without, async () => {
+      parent = form.parent ? await readApprovedComment(database, id, form.parent) : undefined;
+      if (site.frame.comments === 'closed') throw commentsClosed();
+      if (form.parent && !parent)
+        throw new RubricError(
+          'conflict',
+          'The comment that you are answering is no longer here. You can send yours on its own.',
+        );
+      if (form.action === 'reply' && parent) return htmlAnswer(replyPage(site, href, parent));
+      await submitComment(database, id, { ...form, parent: parent?.id }, client);
+      return backTo(NOTICES.commented);
+    });
   } catch (thrown) {
     const { status, message } = describeFailure(thrown as FastifyError, request);
-    const page = htmlAnswer(commentAgainPage(site, href, form, message), status);
+    const page = htmlAnswer(commentAgainPage(site, href, { ...form, parent: parent?.id }, message), status);
     if (status === 429) page.headers.push('Retry-After', String(COMMENT_WINDOW_SECONDS));
     return page;
   }

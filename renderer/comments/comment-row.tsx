@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, Text } from '@mantine/core';
+import { Anchor, Badge, Button, Checkbox, Group, Text } from '@mantine/core';
 import type { ListedComment, Verdict } from '../../main/articles/engagement/moderation';
 import { navigate } from '../navigation';
 import { formatDateTime } from '../ui/format';
@@ -17,22 +17,36 @@ const ACTIONS = {
   newer: [],
 } as const;
 
-export function CommentRow({
-  comment,
-  onVerdict,
-}: {
+interface CommentRowProps {
   comment: ListedComment;
+  isSelected: boolean;
+  onToggle: () => void;
+  onReply: () => void;
   onVerdict: (verdict: Verdict) => void;
-}) {
-  const { email, date, text, approved, articleId, articleTitle, unreadable } = comment;
+}
+
+export function CommentRow({ comment, isSelected, onToggle, onReply, onVerdict }: CommentRowProps) {
+  const { email, date, text, approved, staff, answers, articleId, articleTitle, unreadable } = comment;
   const actions = ACTIONS[unreadable?.problem ?? (approved ? 'approved' : 'waiting')];
   const author = comment.author || 'Anonymous';
   return (
-    <li className={classes.comment}>
+    <li className={classes.comment} data-selected={isSelected || undefined}>
+      <Checkbox
+        className={classes.box}
+        size="xs"
+        aria-label={`Select the comment by ${author}`}
+        checked={isSelected}
+        onChange={onToggle}
+      />
       <Group gap="0 8px" align="baseline">
         <Text fw={600} dir="auto">
           {author}
         </Text>
+        {staff && (
+          <Badge size="sm" variant="default">
+            Staff
+          </Badge>
+        )}
         {email && <Text c="dimmed">{email}</Text>}
         <Text c="dimmed">
           on{' '}
@@ -51,8 +65,19 @@ export function CommentRow({
           {!unreadable && formatDateTime(date)}
         </Text>
       </Group>
+      {answers && (
+        <Text c="dimmed" truncate>
+          In reply to <bdi>{answers.author || 'Anonymous'}</bdi>: <bdi>{answers.text}</bdi>
+        </Text>
+      )}
       <p className={classes.text} dir="auto">
-        {unreadable ? <Text span c="var(--warning)">{unreadable.message}</Text> : text}
+        {unreadable ? (
+          <Text span c="var(--warning)">
+            {unreadable.message}
+          </Text>
+        ) : (
+          text
+        )}
       </p>
       <Group gap="xs">
         {actions.map(([verdict, label], place) => (
@@ -69,6 +94,17 @@ export function CommentRow({
             {label}
           </Button>
         ))}
+        {!unreadable && (
+          <Button
+            size="compact-sm"
+            variant="subtle"
+            color="gray"
+            aria-label={`Reply to ${author}`}
+            onClick={onReply}
+          >
+            Reply
+          </Button>
+        )}
         <Text size="xs" c={approved ? 'var(--good)' : 'dimmed'}>
           {approved ? 'Approved' : unreadable ? 'Not shown' : 'Waiting'}
         </Text>

@@ -4,14 +4,17 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { counted } from '../../common/counted';
 import type { ListedComment, Verdict } from '../../main/articles/engagement/moderation';
-import { api, queries, queryClient, type Outputs } from '../api';
+import { api, queries, queryClient } from '../api';
 import { navigate, useScreenParams } from '../navigation';
 import { notifyFailure } from '../notices';
-import { confirm } from '../ui/confirm';
 import { Screen } from '../ui/screen';
 import { Empty, Loaded } from '../ui/states';
 import { CommentRow } from './comment-row';
 import classes from './comments.module.css';
+import { ReplyDialog } from './reply-dialog';
+import { SelectionBar } from './selection-bar';
+import { useModerationKeys } from './use-moderation-keys';
+import { explainUnchanged, fitting, isConfirmed, keyOf, removalOf, type Judged } from './verdicts';
 
 const PAGE_SIZE = 50;
 const MOST_ARTICLES = 500;
@@ -44,37 +47,12 @@ function Scope({ article, title = 'This article' }: { article?: string; title?: 
   );
 }
 
-async function isConfirmed(comments: ListedComment[], verdict: Verdict): Promise<boolean> {
-  if (verdict === 'approve' || verdict === 'unapprove') return true;
-  const action = `${verdict === 'reject' ? 'Reject' : 'Delete'} ${counted(comments.length, 'comment')}`;
-  return confirm({ title: `${action}?`, body: 'The text is deleted for good.', action });
-}
-
-/** Another moderator may have come first. Where the outcome is not the one that was asked for, that is said. */
-async function explainUnchanged(unchanged: Outputs['comments']['moderate']['unchanged'], verdict: Verdict) {
-  const inState = (wanted: string) => unchanged.filter(({ state }) => state === wanted);
-  const gone = inState('deleted').length;
-  if (gone > 0 && (verdict === 'approve' || verdict === 'unapprove'))
-    notifyFailure(`Someone else has just deleted ${counted(gone, 'comment')}.`);
-  const unreadable = inState('unreadable').length;
-  if (unreadable > 0)
-    notifyFailure(`${counted(unreadable, 'comment')} could not be read, and did not change.`);
-
-  const comments = inState('approved');
-  if (verdict !== 'reject' || comments.length === 0) return;
-  const count = counted(comments.length, 'comment');
-  const title = `Someone else has just approved ${count}`;
-  const body = `${comments.length === 1 ? 'It was not rejected, and is' : 'They were not rejected, and are'} public now.`;
-  if (await confirm({ title, body, action: `Delete ${count} anyway` }))
-    await api.comments.moderate({ comments, verdict: 'delete' }).catch(notifyFailure);
-  await queryClient.invalidateQueries({ queryKey: queries.comments.key() });
-}
-
 export function CommentsScreen() {
   const { article } = useScreenParams();
   const [paging, setPaging] = useState({ article, offset: 0 });
   const offset = paging.article === article ? paging.offset : 0;
   const turnTo = (next: number) => setPaging({ article, offset: Math.max(0, next) });
+  const [answered, setAnswered] = useState<ListedComment>();
   const page = useQuery(
     queries.comments.list.queryOptions({
       input: { articleId: article, offset, limit: PAGE_SIZE },
@@ -100,37 +78,68 @@ export function CommentsScreen() {
     if (lastRow.current === undefined || document.activeElement !== document.body) return;
     const buttons = list.current?.querySelectorAll<HTMLElement>('[data-first]') ?? [];
     buttons[Math.min(lastRow.current, buttons.length - 1)]?.focus();
-  }, [page.data]);
+  }, [page.data, answered]);
 
-  async function judge(comments: ListedComment[], verdict: Verdict, row = 0) {
-    if (!(await isConfirmed(comments, verdict))) return;
+  // A selection belongs to one page of one list.
+  const view = `${offset} ${article ?? ''}`;
+  const [selection, setSelection] = useState({ view, comments: [] as Judged[] });
+  if (selection.view !== view) setSelection({ view, comments: [] });
+  const selected = selection.comments;
+  const selectedKeys = new Set(selected.map(keyOf));
+  const isSelected = (comment: Judged) => selectedKeys.has(keyOf(comment));
+  const select = (comments: Judged[]) => setSelection({ view, comments });
+  function setSelected(comments: Judged[], isWanted = !comments.every(isSelected)) {
+    const keys = new Set(comments.map(keyOf));
+    select([...selected.filter((other) => !keys.has(keyOf(other))), ...(isWanted ? comments : [])]);
+  }
+  async function selectWaiting() {
+    const names = await api.comments.waiting();
+    select(names.map((name) => ({ ...name, approved: false })));
+  }
+
+  async function judge(given: Judged[], verdict: Verdict, row = 0) {
+    const comments = fitting(given, verdict);
+    if (comments.length === 0 || !(await isConfirmed(comments, verdict))) return;
     lastRow.current = row;
+    setSelected(given, false);
     moderation.mutate({ comments, verdict });
   }
-  const waiting = items.filter(({ approved, unreadable }) => !approved && !unreadable);
+  function reply(row: number) {
+    lastRow.current = row;
+    if (!items[row]?.unreadable) setAnswered(items[row]);
+  }
+  /** What a key acts on, and the row that has the focus afterwards. */
+  function judgeByKey(verdict: Verdict | 'remove', row?: number) {
+    const comments = selected.length > 0 ? selected : items.filter((_, at) => at === row);
+    const nextRow =
+      selected.length > 0 && article === undefined ? Math.max(0, items.findIndex(isSelected)) : row;
+    void judge(comments, verdict === 'remove' ? removalOf(comments) : verdict, nextRow);
+  }
+  useModerationKeys(list, {
+    select: (rows, isWanted) =>
+      setSelected(
+        items.filter((_, at) => rows.includes(at)),
+        isWanted,
+      ),
+    selectAll: () => select(items),
+    clear: () => select([]),
+    approve: (row) => judgeByKey('approve', row),
+    unapprove: (row) => judgeByKey('unapprove', row),
+    remove: (row) => judgeByKey('remove', row),
+    reply,
+  });
 
   return (
     <Screen
       title="Comments"
       views={<Scope article={article} title={items[0]?.articleTitle} />}
       actions={
-        <>
-          {waiting.length > 1 && (
-            <>
-              <Button variant="default" onClick={() => void judge(waiting, 'reject')}>
-                Reject these {waiting.length}
-              </Button>
-              <Button variant="default" onClick={() => void judge(waiting, 'approve')}>
-                Approve these {waiting.length}
-              </Button>
-            </>
-          )}
-          <Button variant="subtle" color="gray" onClick={() => void page.refetch()}>
-            Refresh
-          </Button>
-        </>
+        <Button variant="subtle" color="gray" onClick={() => void page.refetch()}>
+          Refresh
+        </Button>
       }
     >
+      {answered && <ReplyDialog comment={answered} onClose={() => setAnswered(undefined)} />}
       <Loaded query={page}>
         {({ total }) =>
           total === 0 ? (
@@ -142,11 +151,25 @@ export function CommentsScreen() {
             </Empty>
           ) : (
             <>
+              <SelectionBar
+                selected={selected}
+                isPageSelected={items.length > 0 && items.every(isSelected)}
+                allWaiting={article === undefined && total > selected.length ? total : undefined}
+                onSelect={(which) =>
+                  which === 'waiting'
+                    ? void selectWaiting().catch(notifyFailure)
+                    : select(which === 'page' ? items : [])
+                }
+                onVerdict={(verdict) => void judge(selected, verdict)}
+              />
               <ul ref={list} className={classes.list} aria-label="Comments">
                 {items.map((comment, row) => (
                   <CommentRow
-                    key={`${comment.articleId} ${comment.id}`}
+                    key={keyOf(comment)}
                     comment={comment}
+                    isSelected={isSelected(comment)}
+                    onToggle={() => setSelected([comment])}
+                    onReply={() => reply(row)}
                     onVerdict={(verdict) => void judge([comment], verdict, row)}
                   />
                 ))}

@@ -210,3 +210,16 @@ it("says that images stay on the old site, and brings them once its uploads are 
     `<p><img src="/media/digest.png">${other}</p>`,
   );
 });
+
+it('keeps threads, and comments that were closed', async () => {
+  const reply = comment(2, 1).replace(
+    '</wp:comment>',
+    '<wp:comment_parent>1</wp:comment_parent></wp:comment>',
+  );
+  await load(
+    wxrFile([{ id: 1, more: `<wp:comment_status>closed</wp:comment_status>${comment(1, 1)}${reply}` }]),
+  );
+  const { id, commentsClosed } = await at('/?p=1');
+  const parents = (await readComments(fixture.database, id)).map(({ parent }) => parent);
+  expect([commentsClosed, parents]).toEqual([true, [undefined, 'wp-1']]);
+});

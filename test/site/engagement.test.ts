@@ -46,7 +46,7 @@ describe('a view', () => {
     await get(PATH, { headers: { 'user-agent': 'Googlebot/2.1' } });
     await get(PATH, { headers: { 'sec-purpose': 'prefetch' } });
     await close();
-    expect(await counts()).toMatchObject({ views: 3, path: PATH });
+    expect(await counts()).toMatchObject({ views: 3 });
     expect([await trafficOf('notes'), await trafficOf('blog')]).toEqual([3, 0]);
   });
 

@@ -1,6 +1,6 @@
 import { batches } from '../../../common/batches';
 import type { Database } from '../../redis/database';
-import { highestFirst, readTop } from '../../redis/scores';
+import { highestFirst, readMembers, readTop } from '../../redis/scores';
 import {
   oldestFirst,
   parseComment,
@@ -29,6 +29,8 @@ export interface CommentName {
 
 export interface ListedComment extends StoredComment, CommentName {
   articleTitle: string;
+  /** The comment that this one answers, unless that has been deleted. */
+  answers?: Pick<StoredComment, 'author' | 'text'>;
 }
 
 /** How a comment stands that a verdict did not fit. */
@@ -113,7 +115,10 @@ async function readListed(database: Database, names: CommentName[]): Promise<Lis
       readStoredComments(database, articleId, [id]).catch(unlessWrongType),
       titleOf(database, articleId),
     ]);
-    return comments.map((comment) => ({ ...comment, articleId, articleTitle }));
+    const parents = comments.flatMap(({ parent }) => parent ?? []);
+    const [parent] = await readStoredComments(database, articleId, parents);
+    const answers = parent && { author: parent.author, text: parent.text };
+    return comments.map((comment) => ({ ...comment, articleId, articleTitle, answers }));
   });
   return (await Promise.all(items)).flat();
 }
@@ -130,6 +135,12 @@ export async function listComments(database: Database, { articleId, offset, limi
   const names = page.flatMap(({ member }) => parsePendingMember(member) ?? []);
   return { total, items: await readListed(database, names) };
 }
+
+/** The names of all comments that wait. */
+export const listWaiting = async ({ redis, keys }: Database) =>
+  (await readMembers(redis, keys.articlePendingComments())).flatMap(
+    (member) => parsePendingMember(member) ?? [],
+  );
 
 /** The articles with the most approved comments, of any kind and status. */
 export async function listDiscussed(database: Database, limit: number) {

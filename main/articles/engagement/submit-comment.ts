@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { COMMENT_LIMITS } from '../../../common/comment-limits';
 import { nowInSeconds } from '../../../common/days';
 import { RubricError } from '../../../common/errors';
 import type { Database } from '../../redis/database';
@@ -8,14 +9,18 @@ import { pendingMember, serializeComment, type Comment } from '../comments';
 import submitSource from './submit-comment.lua?raw';
 import { visitorDigests } from './visitor-digest';
 
-const submitScript = defineScript<'saved' | 'gone' | 'too-fast' | 'full'>([expectTypesSource, submitSource]);
+const submitScript = defineScript<'saved' | 'gone' | 'closed' | 'too-fast' | 'full'>([
+  expectTypesSource,
+  submitSource,
+]);
 
-export const COMMENT_LIMITS = { author: 100, email: 254, text: 5000 };
 export const COMMENT_WINDOW_SECONDS = 600;
 const COMMENTS_PER_WINDOW = 5;
 const MOST_WAITING = 20_000;
 
-export type Submission = Pick<Comment, 'author' | 'email' | 'text'>;
+export type Submission = Pick<Comment, 'author' | 'email' | 'text' | 'parent'>;
+
+export const commentsClosed = () => new RubricError('conflict', 'Comments are closed.');
 
 const tidy = (text: string) =>
   text
@@ -24,7 +29,7 @@ const tidy = (text: string) =>
     .replace(/[^\P{Cc}\n\t]/gu, '')
     .trim();
 
-function checkSubmission(typed: Submission): Submission {
+export function checkSubmission(typed: Submission): Submission {
   const author = tidy(typed.author).replace(/\s+/g, ' ');
   const email = tidy(typed.email);
   const text = tidy(typed.text);
@@ -38,7 +43,7 @@ function checkSubmission(typed: Submission): Submission {
       `A comment has at most ${COMMENT_LIMITS.text.toLocaleString('en')} characters.`,
   ].find(Boolean);
   if (fault) throw new RubricError('bad-input', fault);
-  return { author, email, text };
+  return { author, email, text, parent: typed.parent };
 }
 
 /** Queues a comment for approval. A form that is sent twice makes one. */
@@ -60,7 +65,9 @@ export async function submitComment(
       keys.articleComments(articleId),
       keys.articlePendingComments(),
       keys.articleCommentAttempts(digest('attempts')),
-      keys.articleSent(digest('comment', articleId, submission.author, submission.text)),
+      keys.articleSent(
+        digest('comment', articleId, submission.parent ?? '', submission.author, submission.text),
+      ),
     ],
     args: [
       id,
@@ -73,6 +80,7 @@ export async function submitComment(
     ],
   });
   if (outcome === 'gone') throw new RubricError('not-found', 'This article is no longer here.');
+  if (outcome === 'closed') throw commentsClosed();
   if (outcome === 'too-fast')
     throw new RubricError(
       'rate-limited',

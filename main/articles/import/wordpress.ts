@@ -87,6 +87,7 @@ function* readComments(item: Element, name: string) {
       yield { skipped: { item: `comment ${id} on ${name}`, reason } };
       continue;
     }
+    const parent = field(element, 'wp:comment_parent');
     comments.push({
       id: `wp-${id}`,
       author: plainLine(field(element, 'wp:comment_author')),
@@ -94,6 +95,7 @@ function* readComments(item: Element, name: string) {
       date: dateOf(element, 'wp:comment_date') ?? 0,
       text: plainText(field(element, 'wp:comment_content')),
       approved: state === '1',
+      ...(Number(parent) > 0 && { parent: `wp-${parent}` }),
     });
   }
   return { comments, privateComments };
@@ -215,6 +217,7 @@ function* readItem(
         excerpt,
         tags,
         cover,
+        commentsClosed: field(element, 'wp:comment_status') === 'closed',
       },
       aliases: [link, ...formerLinks, number && `/?${type === 'post' ? 'p' : 'page_id'}=${number}`].filter(
         Boolean,

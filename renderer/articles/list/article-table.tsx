@@ -31,7 +31,7 @@ const number = (
 function Snippet({ id, search }: { id: string; search: string }) {
   const { data: pieces = [] } = useQuery(queries.articles.snippet.queryOptions({ input: { id, search } }));
   return (
-    <span className={classes.snippet} dir="auto">
+    <span className={classes.snippet}>
       {pieces.map(({ text, isMatch }, at) => (isMatch ? <mark key={at}>{text}</mark> : text))}
     </span>
   );

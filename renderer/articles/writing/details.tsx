@@ -1,4 +1,4 @@
-import { NativeSelect, Stack, TagsInput, Textarea, TextInput } from '@mantine/core';
+import { Checkbox, NativeSelect, Stack, TagsInput, Textarea, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { ARTICLE_LIMITS, type ArticleFields, type Kind } from '../../../common/article';
 import { slugStem } from '../../../common/slug';
@@ -79,6 +79,11 @@ export function Details({ fields, url, set }: DetailsProps) {
           ]}
           value={fields.kind}
           onChange={({ target }) => set({ kind: target.value as Kind })}
+        />
+        <Checkbox
+          label="Close the comments"
+          checked={fields.commentsClosed}
+          onChange={({ target }) => set({ commentsClosed: target.checked })}
         />
         {url && <Engagement published={fields.status === 'published'} />}
       </Stack>
