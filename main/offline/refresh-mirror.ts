@@ -122,16 +122,16 @@ export async function sweep(database: Database, mirror: Mirror, signal: AbortSig
     }
   }
 
+  // What has changed since the tag sets were read has come in by the feed, with its newer tags. An entry whose
+  // version was cleared meanwhile has lost its text.
+  function isStillWanted(id: string): boolean {
+    const version = mirror.entries.get(id)?.version;
+    return version === '' || version === atStart.get(id)?.version;
+  }
   for (const batch of batches(wanted, FETCH_BATCH)) {
     signal.throwIfAborted();
     const start = performance.now();
-    // What has changed since the tag sets were read has come in by the feed, with its newer tags.
-    await fetchInto(
-      database,
-      mirror,
-      batch.filter((id) => mirror.entries.get(id)?.version === atStart.get(id)?.version),
-      membership,
-    );
+    await fetchInto(database, mirror, batch.filter(isStillWanted), membership);
     // A first fill would otherwise take a whole processor from the window, just as it opens.
     await sleep(performance.now() - start);
   }
