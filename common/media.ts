@@ -3,7 +3,7 @@ import { RubricError } from './errors';
 
 export const MEDIA_LIMITS = {
   bytes: 50_000_000,
-  /** Of all frames together. */
+  /** Of one frame. */
   pixels: 100_000_000,
 };
 

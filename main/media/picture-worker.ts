@@ -29,7 +29,12 @@ const WIDTHS = [480, 1080, 1600];
 const SHARE = { width: 1200, mostBytes: 2_000_000 };
 const JPEG = { Q: 78, keep: 'none', optimize_coding: true, interlace: true, quant_table: 3 };
 
-const vips = await Vips({ dynamicLibraries: ['vips-heif.wasm'], printErr: () => undefined });
+const vips = await Vips({
+  dynamicLibraries: ['vips-heif.wasm'],
+  printErr: () => undefined,
+  // Its threads would print warnings about a file's quirks into a command's output.
+  preRun: ({ ENV }: { ENV: object }) => Object.assign(ENV, { VIPS_WARNING: '0' }),
+});
 vips.concurrency(Math.min(availableParallelism(), 4));
 vips.Cache.max(0);
 vips.operationBlock('VipsForeignLoad', true);
@@ -64,22 +69,31 @@ function encode(image: Vips.Image, format: PictureFormat, lossless: boolean): Ui
 const narrowed = (image: Vips.Image, width: number) =>
   held(image.thumbnailImage(width, { height: TALLEST_GRAPHIC, size: 'down' }));
 
+const STREAMED = { access: 'sequential', fail_on: 'error' };
+
+/** libvips does not recognise an animated AVIF, though its loader reads the first frame. */
+const open = (file: Buffer, format: PictureFormat) =>
+  held(
+    format === 'avif'
+      ? vips.Image.heifloadBuffer(file, STREAMED)
+      : vips.Image.newFromBuffer(file, '', STREAMED),
+  );
+
 function prepare(file: Buffer, format: PictureFormat): PictureOutcome {
-  const header = held(vips.Image.newFromBuffer(file, '', { access: 'sequential' }));
+  const header = open(file, format);
   const frames = format === 'avif' ? 1 : numberOf(header, 'n-pages');
-  const pixels = header.width * header.height * frames;
+  const pixels = header.width * header.height;
   if (pixels > MEDIA_LIMITS.pixels)
     return {
       refusal: `has ${Math.ceil(pixels / 1e6)} megapixels; the limit is ${MEDIA_LIMITS.pixels / 1e6}.`,
     };
 
   const stripped = stripMetadata(file, format);
-  // An animation keeps its frames as they are.
+  // An animation keeps its frames as they are. The first are decoded, to see that it is sound.
   if (frames > 1 || hasFurtherFrames(file, format)) {
     if (!stripped) return { refusal: 'is an animated AVIF with metadata. Save it without, or as WebP.' };
-    held(
-      vips.Image.newFromBuffer(file, frames > 1 ? 'n=-1' : '', { access: 'sequential', fail_on: 'error' }),
-    ).avg();
+    const tried = Math.min(frames, Math.floor(MEDIA_LIMITS.pixels / pixels));
+    (tried > 1 ? held(vips.Image.newFromBuffer(file, `n=${tried}`, STREAMED)) : header).avg();
     return { full: stripped, width: header.width, height: header.height, forms: {} };
   }
 
@@ -90,7 +104,8 @@ function prepare(file: Buffer, format: PictureFormat): PictureOutcome {
   const options = {
     height: isGraphic ? TALLEST_GRAPHIC : LONGEST_SIDE,
     size: 'down',
-    fail_on: 'error',
+    // For a file in memory, the option `fail_on` does not reach the loader.
+    option_string: 'fail_on=error',
     ...(hasProfile && { output_profile: 'srgb' }),
   };
   const upright = held(held(vips.Image.thumbnailBuffer(file, LONGEST_SIDE, options)).copyMemory());

@@ -6,7 +6,7 @@ import { unlessBadInput, unlessRefused } from '../failures';
 import type { Migration } from '../migration';
 import { perDatabase, type Database } from '../redis/database';
 import { digestOf } from './identify';
-import { prepareFile } from './prepare';
+import { prepareKnownFile } from './prepare';
 import { listMediaNames, readDetails, readForm, readStoredBytes, storeForms } from './store';
 
 async function prepareStored(database: Database, name: string): Promise<Buffer | undefined> {
@@ -14,7 +14,7 @@ async function prepareStored(database: Database, name: string): Promise<Buffer |
   if (!stored) return undefined;
   const details = await readDetails(database, name);
   try {
-    const prepared = await prepareFile(name, stored, details?.value?.fileName);
+    const prepared = await prepareKnownFile(name, stored, details?.value?.fileName);
     // A server that may only read serves the clean form all the same.
     if (details?.problem !== 'newer') await storeForms(database, name, prepared, stored).catch(unlessRefused);
     return prepared.full;

@@ -82,17 +82,20 @@ export async function storeForms(
   });
 }
 
-/** Stores a file unless the server has it. `prepare` is called only if it is needed. */
+/** Stores what the server lacks of a file, also after an attempt that was cut off. `prepare` is called only then. */
 export async function ensureMedia(
   database: Database,
   name: string,
   prepare: () => Promise<PreparedFile | undefined>,
 ) {
   const { redis, keys } = database;
-  if (await isStored(database, name)) return;
+  const [isThere, details] = await Promise.all([isStored(database, name), readDetails(database, name)]);
+  if (isThere && details) return;
   const prepared = await prepare();
-  if (prepared && (await redis.set(keys.media(name), prepared.full, 'NX')))
-    await storeForms(database, name, prepared, prepared.full);
+  if (!prepared) return;
+  const isNew = !isThere && (await redis.set(keys.media(name), prepared.full, 'NX'));
+  const stored = isNew ? prepared.full : await readStoredBytes(database, name);
+  if (stored) await storeForms(database, name, prepared, stored);
 }
 
 /** The forms go first: a file that is left without them is prepared again, and forms alone would never be found. */

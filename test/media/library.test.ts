@@ -52,7 +52,10 @@ it('cleans imported pictures, names a damaged one, and carries all files through
   const photo = fromPhone(encoded(scene(700, 100), 'jpg', { Q: 95 }), 'jpg');
   writeFileSync(path.join(folder, 'quay.jpg'), photo);
   writeFileSync(path.join(folder, 'half.jpg'), photo.subarray(0, photo.length / 2));
-  writeFileSync(path.join(folder, 'post.md'), '---\ntitle: Quay\n---\n![](quay.jpg) ![](half.jpg)');
+  writeFileSync(
+    path.join(folder, 'post.md'),
+    '---\ntitle: Quay\ndate: 2024-05-01\n---\n![](quay.jpg) ![](half.jpg)',
+  );
   expect(await rubricJson(['import', folder], fixture)).toMatchObject({
     images: 1,
     notices: [{ reason: expect.stringContaining('“half.jpg” is damaged') }],

@@ -92,6 +92,21 @@ describe('an animation keeps its frames', () => {
     ]);
   });
 
+  it('in an AVIF, whose spare boxes are blanked', async () => {
+    const animated = encoded(scene(40, 30), 'avif', { keep: 'none' });
+    animated.write('avis', 8);
+    const { full, width } = await prepare(Buffer.concat([animated, Buffer.from('\0\0\0\x0euuidSECRET')]));
+    expect([width, full.includes(animated), full.includes('SECRET')]).toEqual([40, true, false]);
+  });
+
+  it('in a screen recording, however many there are', async () => {
+    const gif = encoded(scene(1280, 720, 0), 'gif', { effort: 1 });
+    const start = gif.indexOf(Buffer.of(0x21, 0xf9));
+    const frames = Array(150).fill(gif.subarray(start, -1));
+    const { full } = await prepare(Buffer.concat([gif.subarray(0, start), ...frames, gif.subarray(-1)]));
+    expect(decoded(full).getInt('n-pages')).toBe(150);
+  });
+
   it('in a PNG', async () => {
     const still = encoded(scene(3000, 10, 0), 'png', { keep: 'none' });
     const control = pngChunk('acTL', Buffer.from([0, 0, 0, 1, 0, 0, 0, 0]));
@@ -101,7 +116,20 @@ describe('an animation keeps its frames', () => {
   });
 });
 
+it('takes a JPEG with stray bytes between its segments, and a GIF without its last byte', async () => {
+  const jpeg = encoded(scene(60, 40), 'jpg');
+  const tables = jpeg.indexOf(Buffer.of(0xff, 0xdb));
+  const stray = Buffer.concat([jpeg.subarray(0, tables), Buffer.of(0, 7), jpeg.subarray(tables)]);
+  for (const bytes of [stray, encoded(scene(60, 40), 'gif').subarray(0, -1)])
+    expect(decoded((await prepare(bytes)).full).width).toBe(60);
+});
+
 describe('a file is refused by name', () => {
+  it('if it is damaged in the middle', async () => {
+    const png = encoded(scene(200, 200), 'png').fill(0xff, 20_000, 21_000);
+    await expect(prepare(png, 'torn.png')).rejects.toThrow('“torn.png” is damaged');
+  });
+
   it.each(['jpg', 'png', 'webp', 'avif', 'gif'])('if it is a %s that is cut short', async (format) => {
     const whole = encoded(scene(200, 200), format);
     await expect(prepare(whole.subarray(0, whole.length * 0.6), `half.${format}`)).rejects.toThrow(

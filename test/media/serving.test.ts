@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { deleteArticles } from '../../main/articles/delete-articles';
 import { nameMedia } from '../../main/media/identify';
+import { readDetails } from '../../main/media/store';
 import { migrate } from '../../main/migrations';
 import { openDatabase } from '../../main/redis/database';
 import { unattended } from '../../main/task';
@@ -105,12 +106,28 @@ describe('a picture that 0.1.0 stored', () => {
     );
   });
 
+  it('is still shown, without its metadata, if it would be refused today', async () => {
+    const cutShort = PHOTO.subarray(0, -2000);
+    await fixture.database.redis.set(fixture.database.keys.media(nameMedia(cutShort)), cutShort);
+    await put({ body: figure(nameMedia(cutShort)) });
+    const served = await bytesAt(await serveBlog(fixture.database), `/media/${nameMedia(cutShort)}`);
+    expect([served.includes('SECRET'), decoded(served).width]).toEqual([false, 1300]);
+  });
+
   it('is not served as it came when an old backup puts it over a clean one', async () => {
     await putMedia(fixture.database, sideways);
     await storeAsItCame();
     const served = await bytesAt(await serveBlog(fixture.database), `/media/${name}`);
     expect([served.includes('SECRET'), decoded(served).width]).toEqual([false, 130]);
   });
+});
+
+it('completes a file whose sending was cut off after its bytes', async () => {
+  const { database } = fixture;
+  const pdf = Buffer.from('%PDF-1.7');
+  await database.redis.set(database.keys.media(nameMedia(pdf, 'Tides.pdf')), pdf);
+  const name = await putMedia(database, pdf, 'Tides.pdf');
+  expect((await readDetails(database, name))?.value?.fileName).toBe('Tides.pdf');
 });
 
 it('serves a download so that it is saved under its name, and never runs as the site', async () => {
