@@ -72,7 +72,8 @@ test("one user cannot reach another's links, nor tell them from none", async () 
     expect((await attempts(token)).map(({ status }) => status)).toEqual([401, 401, 401, 401]);
   expect((await call(other, 'POST /links', { url, code: 'a' })).status).toBe(409);
   expect((await call(other, 'POST /links', { url, owner: 'a@example.com' })).status).toBe(400);
-  expect((await call(other, 'GET /links?owner=a@example.com')).body).toEqual({ total: 0, items: [] });
+  expect((await call(other, 'GET /links?owner=a@example.com')).status).toBe(400);
+  expect((await call(other, 'GET /links')).body).toEqual({ total: 0, items: [] });
   expect((await call(owner, 'GET /links/a')).body).toMatchObject({ url });
 });
 
