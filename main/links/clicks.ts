@@ -3,7 +3,7 @@ import { startCounter, type CounterOptions } from '../redis/counter';
 import type { Database } from '../redis/database';
 import type { Increments } from '../redis/increments';
 import { describeAgent } from '../visitors/agent';
-import { describeClient, kindOfVisit, type Visit } from '../visitors/visitor';
+import { lookUpClient, kindOfVisit, type Visit } from '../visitors/visitor';
 import { additionsTo, DAY_SECONDS, linkCollection, minuteOfDay, ROW_SIZE, rowTime } from '../visits/days';
 import { originOf, readerOf, referrerOf, utmOf, type Utm } from '../visits/describe';
 import { joinFields, type Row } from '../visits/rows';
@@ -68,7 +68,7 @@ export function startClickRecorder(database: Database, options?: CounterOptions)
     if (plan?.day !== day) prepared.set(link, (plan = prepare(link, today)));
     tidying.noteWrite(day);
 
-    const visitor = kindOfVisit(request) === 'person' ? describeClient(request.client) : undefined;
+    const visitor = kindOfVisit(request) === 'person' ? lookUpClient(request.client) : undefined;
     const observation = visitor?.observation;
     const ofRequest = utmOf(request.target ?? '');
     const utm = ofRequest ? mergeUtm(link, plan.utm, ofRequest) : plan.utm;
