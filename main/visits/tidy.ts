@@ -17,6 +17,7 @@ const replaceScript = defineScript<0 | 1>([replaceSource]);
 
 /** A block of this many rows or fingerprints gains little from being joined. */
 const LARGE_ITEMS = 4096;
+const FEWEST_TO_JOIN = 4;
 /** What one script replaces. */
 const STEP_LIMITS = { mostItems: 500, size: MOST_ROWS, sizeOf: ({ items }: BlockName) => items };
 /** About what Redis needs for a field of a hash besides its value. */
@@ -84,6 +85,7 @@ export async function joinBlocks(database: Database, collection: Collection, day
   const names = blocksAmong(await database.redis.hkeys(key)).filter(({ group }) => group !== 'totals');
   const joinGroup = async (group: string) => {
     const small = worthJoining(names.filter((name) => name.group === group));
+    if (small.length < FEWEST_TO_JOIN) return;
     for await (const batch of batchesBySize(small, STEP_LIMITS))
       if (batch.length > 1) await replaceBlocks(database, key, batch, (blocks) => join(day, blocks));
   };

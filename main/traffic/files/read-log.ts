@@ -1,6 +1,7 @@
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { joinBlocks, keepWithinBudget } from '../../visits/tidy';
 import { siteCollection } from '../sites';
 import { CHUNK_BYTES, createLineReader, unpacked } from './lines';
@@ -18,6 +19,7 @@ export interface LogSource {
 
 export const STANDARD_INPUT = '-';
 
+const DAYS_AT_ONCE = 8;
 const SCREENING_BYTES = 16_384;
 /** Lines from a pipe may be the last for a long time, so they wait no longer than this for others. */
 const IDLE_MS = 100;
@@ -77,7 +79,8 @@ export async function tidyUp({ database, site, writtenDays }: Import, { checksBu
   const collection = siteCollection(database.keys, site);
   const days = [...writtenDays];
   writtenDays.clear();
-  for (const day of days) await joinBlocks(database, collection, day);
+  const fewAtOnce = pLimit(DAYS_AT_ONCE);
+  await Promise.all(days.map((day) => fewAtOnce(() => joinBlocks(database, collection, day))));
   if (checksBudget) await keepWithinBudget(database, collection);
 }
 
