@@ -1,5 +1,17 @@
 import { highestFirst } from '../redis/scores';
 
+const SAMPLE_STEP = 32;
+
+/** What is lower than the `count` highest of a sample is not among the `count` highest of all. */
+function contenders(scores: number[], count: number): number[] {
+  const sample = new Float64Array(Math.floor(scores.length / SAMPLE_STEP));
+  for (let at = 0; at < sample.length; at++) sample[at] = scores[at * SAMPLE_STEP] ?? 0;
+  const lowest = sample.sort()[sample.length - count] ?? -Infinity;
+  const places: number[] = [];
+  for (let place = 0; place < scores.length; place++) if ((scores[place] ?? 0) >= lowest) places.push(place);
+  return places;
+}
+
 /**
  * The places of the highest scores, highest first, and equal ones in Redis's order of their ids. It sorts only those
  * that it returns, so a page of results takes time in proportion to the matches.
@@ -11,7 +23,7 @@ export function highest(scores: number[], idAt: (place: number) => string, count
 
   const chosen: number[][] = [];
   let wanted = count;
-  let open = scores.map((_, place) => place);
+  let open = contenders(scores, count);
   // Quickselect: each round settles the places on one side of a pivot.
   while (wanted > 0 && open.length > wanted) {
     const pivot = open[Math.floor(Math.random() * open.length)] ?? 0;

@@ -94,12 +94,13 @@ export class Reader {
   }
 
   private read(): number {
-    let number = 0;
-    for (let shift = 0; ; shift += 7) {
-      const byte = this.bytes[this.at++] ?? 0;
+    let byte = this.bytes[this.at++] ?? 0;
+    let number = byte & 0x7f;
+    for (let shift = 7; byte >= 0x80; shift += 7) {
+      byte = this.bytes[this.at++] ?? 0;
       number |= (byte & 0x7f) << shift;
-      if (byte < 0x80) return number;
     }
+    return number;
   }
 
   /** Moves to the next article, if there is one. */

@@ -41,6 +41,8 @@ export class WordIndex<Item> {
   private readonly dates = [0];
   private totalLength = 0;
   private outdatedLength = 0;
+  /** The part of BM25 that depends on the average length. Each search works it out anew. */
+  private dampingPerWord = 0;
 
   ids = () => [...this.numbers.keys()];
 
@@ -120,8 +122,7 @@ export class WordIndex<Item> {
   }
 
   private scoreOf(number: number, isInTitle: boolean, count: number): number {
-    const relativeLength = ((this.lengths[number] ?? 0) * this.numbers.size) / (this.totalLength || 1);
-    const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength);
+    const damping = SATURATION * (1 - LENGTH_EFFECT) + this.dampingPerWord * (this.lengths[number] ?? 0);
     const inText = (count * (SATURATION + 1)) / (count + damping);
     return isInTitle ? inText + TITLE_SCORE + 1 / (this.titleLengths[number] ?? 1) : inText;
   }
@@ -153,6 +154,7 @@ export class WordIndex<Item> {
   /** Ranks by BM25, with the title above all else. No terms match nothing. */
   search(terms: Term[]): Matches<Item> {
     const { items } = this;
+    this.dampingPerWord = (SATURATION * LENGTH_EFFECT * this.numbers.size) / (this.totalLength || 1);
     const totals = new Float64Array(items.length);
     const termsFound = new Uint8Array(items.length);
     const scores = new Float32Array(items.length);

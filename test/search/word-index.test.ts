@@ -134,6 +134,17 @@ it('quotes the passage that has most of the words, as it was written, from far i
   expect(await finds('"market opens"', body)).toBe(true);
 });
 
+it('picks the highest scores as sorting all of them would', () => {
+  const scores = fc.array(fc.integer({ min: -5, max: 200 }), { maxLength: 600, size: 'max' });
+  fc.assert(
+    fc.property(scores, fc.nat(20), (given, count) => {
+      const sorted = [...given.keys()].sort((left, right) => given[right] - given[left] || right - left);
+      expect(highest(given, (place) => String(1000 + place), count)).toEqual(sorted.slice(0, count));
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});
+
 it('pages through ties without missing or repeating an article', () => {
   const table = new EntryTable();
   for (const [index, id] of [...'abcdefg'].entries())
