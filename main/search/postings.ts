@@ -47,7 +47,7 @@ export class Postings {
   add(article: number, positions: number[], titleLength: number): void {
     let positionsSize = 0;
     let inTitle = 0;
-    let previous = 0;
+    let previous = -1;
     for (const position of positions) {
       positionsSize += sizeOf(position - previous);
       if (position < titleLength) inTitle++;
@@ -55,7 +55,7 @@ export class Postings {
     }
     const weight = (inTitle > 0 ? IN_TITLE : 0) | Math.min(positions.length - inTitle, MOST_COUNTED);
     this.beginRecord(article, weight, positionsSize);
-    previous = 0;
+    previous = -1;
     for (const position of positions) {
       this.write(position - previous);
       previous = position;
@@ -126,18 +126,21 @@ export class Reader {
 
   /** The first position in this article from `least` on, or -1. */
   positionFrom(least: number): number {
-    while (this.position < least) {
+    let { position } = this;
+    while (position < least) {
       if (this.at >= this.recordEnd) return -1;
-      this.position = Math.max(this.position, 0) + this.read();
+      position += this.read();
     }
-    return this.position;
+    return (this.position = position);
   }
 }
+
+const after = (turn: number, readers: Reader[]) => (turn + 1 < readers.length ? turn + 1 : 0);
 
 /** Moves all readers to the next article that they share, if there is one. */
 export function nextShared(readers: Reader[]): boolean {
   let wanted = (readers[0]?.article ?? 0) + 1;
-  for (let agreed = 0, turn = 0; agreed < readers.length; turn = (turn + 1) % readers.length) {
+  for (let agreed = 0, turn = 0; agreed < readers.length; turn = after(turn, readers)) {
     const reader = readers[turn] as Reader;
     while (reader.article < wanted) if (!reader.next()) return false;
     agreed = reader.article === wanted ? agreed + 1 : 1;
@@ -149,7 +152,7 @@ export function nextShared(readers: Reader[]): boolean {
 /** Where the readers' words first follow each other in the article that they share, or -1. */
 export function phraseStart(readers: Reader[]): number {
   let start = 0;
-  for (let agreed = 0, turn = 0; agreed < readers.length; turn = (turn + 1) % readers.length) {
+  for (let agreed = 0, turn = 0; agreed < readers.length; turn = after(turn, readers)) {
     const position = (readers[turn] as Reader).positionFrom(start + turn);
     if (position < 0) return -1;
     agreed = position === start + turn ? agreed + 1 : 1;

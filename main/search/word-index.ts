@@ -146,7 +146,8 @@ export class WordIndex<Item> {
       if (start < 0) continue;
       const number = readers[0]?.article ?? 0;
       // The phrase is there at most as often as its rarest word.
-      const count = readers.reduce((least, reader) => Math.min(least, reader.count), Infinity);
+      let count = readers[0]?.count ?? 0;
+      for (const reader of readers) if (reader.count < count) count = reader.count;
       scores[number] = this.scoreOf(number, start < (this.titleLengths[number] ?? 0), count);
     }
   }
