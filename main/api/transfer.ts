@@ -4,12 +4,22 @@ import { fileToken, online } from './procedure';
 
 export const transfer = {
   import: online
-    .input(z.object({ files: z.array(fileToken).min(1), restoreDeleted: z.boolean() }))
+    .input(
+      z.object({
+        files: z.array(fileToken).min(1),
+        restoreDeleted: z.boolean(),
+        fetchFrom: z.array(z.string()),
+      }),
+    )
     .handler(({ context, input, signal }) =>
       runJob(
         context.database,
         ['articles', 'importArticles'],
-        { paths: input.files.map(context.files.pathOf), restoreDeleted: input.restoreDeleted },
+        {
+          paths: input.files.map(context.files.pathOf),
+          restoreDeleted: input.restoreDeleted,
+          fetchFrom: input.fetchFrom,
+        },
         signal,
       ),
     ),

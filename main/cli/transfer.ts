@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { counted } from '../../common/counted';
 import { describeContents, groupByReason } from '../../common/remarks';
 import type { ExportReport } from '../articles/export/export-articles';
-import type { ImportReport } from '../articles/import/import-articles';
+import type { ImportReport } from '../articles/import/source';
 import { run } from './run';
 import { printable } from './text';
 
@@ -15,12 +16,24 @@ function describeRemarks(heading: string, remarks: ImportReport['skipped']): str
   ]);
 }
 
+function describeMissing({ missingFiles }: ImportReport): string[] {
+  if (missingFiles.length === 0) return [];
+  return [
+    '\nTo download the files that are missing, import again with --fetch-media and the hosts that you trust:',
+    ...missingFiles.map(({ host, files }) =>
+      printable(`  --allow-host ${host || 'OLD_SITE'}  (${counted(files, 'file')})`),
+    ),
+  ];
+}
+
 function describeImport(report: ImportReport) {
   const { created, updated, unchanged, notices, skipped } = report;
   return [
     `Read ${describeContents(report)}: ${created} created, ${updated} updated, ${unchanged} unchanged.`,
+    ...(report.settings.length > 0 ? [`Took these settings: ${report.settings.join(', ')}.`] : []),
     ...describeRemarks('Note', notices),
     ...describeRemarks('Skipped', skipped),
+    ...describeMissing(report),
     ...(report.deleted > 0 ? ['\nTo bring back what was deleted, import again with --restore-deleted.'] : []),
   ].join('\n');
 }
@@ -39,6 +52,12 @@ async function collectSooner() {
   (await import('node:v8')).setFlagsFromString('--heap-growing-percent=75');
 }
 
+interface ImportFlags {
+  restoreDeleted?: true;
+  fetchMedia?: true;
+  allowHost?: string[];
+}
+
 export function addTransferCommands(program: Command): void {
   program
     .command('import')
@@ -47,15 +66,27 @@ export function addTransferCommands(program: Command): void {
     )
     .argument('<paths...>', 'export files, and folders of a site or an export')
     .option('--restore-deleted', 'also bring back articles that were deleted for good here')
-    .action(async (paths: string[], { restoreDeleted }: { restoreDeleted?: boolean }, command: Command) => {
-      await collectSooner();
-      const { importArticles } = await import('../articles/import/import-articles');
-      await run(
-        command,
-        (database, task) => importArticles(database, { paths, restoreDeleted }, task),
-        describeImport,
-      );
-    });
+    .option('--fetch-media', 'download the files that are missing, from the hosts given with --allow-host')
+    .option(
+      '--allow-host <host>',
+      'a host that --fetch-media may contact; give it once for each, the old site first',
+      (host: string, earlier: string[] | undefined) => [...(earlier ?? []), host],
+    )
+    .action(
+      async (paths: string[], { restoreDeleted, fetchMedia, allowHost }: ImportFlags, command: Command) => {
+        if (Boolean(fetchMedia) !== Boolean(allowHost))
+          command.error(
+            'error: give --fetch-media and --allow-host together; an import without them lists the hosts',
+          );
+        await collectSooner();
+        const { importArticles } = await import('../articles/import/import-articles');
+        await run(
+          command,
+          (database, task) => importArticles(database, { paths, restoreDeleted, fetchFrom: allowHost }, task),
+          describeImport,
+        );
+      },
+    );
 
   program
     .command('export')

@@ -16,12 +16,18 @@ const FEED_ENDING = /\/(?:feed(?:\/(?:atom|rss2?|rdf))?|rss|(?:feed|rss|atom|ind
 /** Further pages and other forms of the page before them. */
 const FORM_ENDING =
   /(?<=.)\/(?:page\/\d+|comment-page-\d+|amp|embed|trackback)$|\/index\.(?:html|php)$|\.html$/;
-const TERM = /^\/(?:tag|category|categories)\/(?:[^/]+\/)*([^/]+)$/;
+const TERM = /^\/(?:tag|category|categories)\/([^/]+)$/;
+const PARENT_CATEGORIES = /(?<=\/category\/).+\/(?=[^/]+$)/;
+/** What WordPress and Ghost add to a picture's address for a smaller form of it. */
+const PICTURE_SIZE = /-(?:\d+x\d+|scaled)(?=\.\w+$)|(?<=\/content\/images)\/size\/\w+(?:\/format\/\w+)?/;
+const DATE = /^(?:\/date|\/blog)?\/(\d{4})(?:\/(\d\d?)(?:\/\d\d?)?)?$/;
 const SITEMAP = /^\/(?:wp-sitemap|sitemap[_-](?:index|posts|pages))\.xml$/;
 
 /** The path that WordPress, without pretty permalinks, writes as a query of the front page. */
 function pathOfQuery(query: string): string | undefined {
   const parameters = new URLSearchParams(query);
+  const [, year, month = ''] = /^(\d{4})(\d\d)?/.exec(parameters.get('m') ?? '') ?? [];
+  if (year) return `/${year}/${month}`;
   const tag = parameters.get('tag') ?? parameters.get('category_name');
   const path = tag ? `/tag/${tag}` : '';
   return path + (parameters.has('feed') ? '/feed' : '') || undefined;
@@ -30,7 +36,10 @@ function pathOfQuery(query: string): string | undefined {
 /** What a canonical path with no query stands for, by its shape alone. */
 function usualMeaning(path: string): string | undefined {
   if (SITEMAP.test(path)) return '/sitemap.xml';
-  if (FORM_ENDING.test(path)) return encodePath(path.replace(FORM_ENDING, '') || '/');
+  const extra = [FORM_ENDING, PARENT_CATEGORIES, PICTURE_SIZE].find((pattern) => pattern.test(path));
+  if (extra) return encodePath(path.replace(extra, '') || '/');
+  const [, year, month] = DATE.exec(path) ?? [];
+  if (year) return month ? `/archive/${year}/${month.padStart(2, '0')}` : `/archive/${year}`;
   const term = TERM.exec(path)?.[1];
   return term && tagHref(term);
 }

@@ -9,6 +9,8 @@ export interface Answer {
   headers: string[];
   body: Buffer;
   etag?: string;
+  /** Players ask for a recording in pieces. */
+  servesRanges?: boolean;
   /** For a redirect. */
   location?: string;
   /** For an article: whose view this is, and the one spelling of its address under which it is counted. */
@@ -64,12 +66,23 @@ export const redirect = (location: string, status = 301): Answer => ({
   body: Buffer.alloc(0),
 });
 
+/** The one range of a whole answer that a request asks for. Any other wish gets the whole, as HTTP allows. */
+function rangeOf(whole: Answer, { range = '', 'if-range': condition }: FastifyRequest['headers']): Answer {
+  const [, first = '', last = ''] = /^bytes=(\d*)-(\d*)$/.exec(range) ?? [];
+  const isBackwards = first !== '' && last !== '' && Number(last) < Number(first);
+  if (!(first || last) || isBackwards || (condition !== undefined && condition !== whole.etag)) return whole;
+  const size = whole.body.length;
+  const start = first ? Number(first) : Math.max(0, size - Number(last));
+  const body = whole.body.subarray(start, first && last ? Number(last) + 1 : size);
+  const place = body.length > 0 ? `${start}-${start + body.length - 1}` : '*';
+  const headers = whole.headers.with(whole.headers.indexOf('Content-Length') + 1, String(body.length));
+  headers.push('Content-Range', `bytes ${place}/${size}`);
+  return { status: body.length > 0 ? 206 : 416, headers, body, etag: whole.etag };
+}
+
 /** Returns the status that was sent. */
-export function send(
-  request: FastifyRequest,
-  reply: FastifyReply,
-  { status, headers, body, etag }: Answer,
-): number {
+export function send(request: FastifyRequest, reply: FastifyReply, whole: Answer): number {
+  const { status, headers, body, etag } = whole.servesRanges ? rangeOf(whole, request.headers) : whole;
   const known = request.headers['if-none-match'];
   // A proxy that compresses marks the tag as weak, which makes no difference here.
   const unchanged = etag !== undefined && known !== undefined && (known === '*' || known.includes(etag));

@@ -26,7 +26,15 @@ const TYPES: Partial<Record<string, string>> = {
   mp3: 'audio/mpeg',
   m4a: 'audio/mp4',
   ogg: 'audio/ogg',
+  oga: 'audio/ogg',
+  opus: 'audio/ogg',
+  wav: 'audio/wav',
+  flac: 'audio/flac',
   mp4: 'video/mp4',
+  m4v: 'video/mp4',
+  mov: 'video/quicktime',
+  ogv: 'video/ogg',
+  vtt: 'text/vtt',
   webm: 'video/webm',
 };
 
@@ -62,7 +70,8 @@ export function createMediaAnswers(database: Database) {
       const found = answer(type, bytes, { cache: CACHE });
       if (isPictureName(name)) return found;
       const fileName = (await readDetails(database, name))?.value?.fileName || name;
-      return { ...found, headers: [...found.headers, ...downloadHeaders(fileName)] };
+      const headers = [...found.headers, ...downloadHeaders(fileName), 'Accept-Ranges', 'bytes'];
+      return { ...found, headers, servesRanges: true };
     },
   });
 

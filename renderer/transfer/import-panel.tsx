@@ -2,13 +2,14 @@ import { Button, Group, Stack, Text } from '@mantine/core';
 import { create } from 'zustand';
 import { counted } from '../../common/counted';
 import { describeContents } from '../../common/remarks';
-import type { ImportReport } from '../../main/articles/import/import-articles';
+import type { ImportOptions, ImportReport } from '../../main/articles/import/source';
 import { api } from '../api';
 import { useWindowEvent } from '../events';
 import { navigate } from '../navigation';
 import { formatNumber } from '../ui/format';
 import { JobStatus, useJob } from '../ui/job';
 import { Panel } from '../ui/screen';
+import { MissingFiles } from './missing-files';
 import { Remarks } from './remarks';
 
 /** Outlives the screen, since the report is still wanted after a look at the articles. `null` after a cancel. */
@@ -16,7 +17,7 @@ const useLastImport = create<{ report?: ImportReport | null; files: { token: str
   files: [],
 }));
 
-function Report({ report, onRestore }: { report: ImportReport; onRestore: () => void }) {
+function Report({ report, onAgain }: { report: ImportReport; onAgain: (options: ImportOptions) => void }) {
   const { created, updated, unchanged, notices, skipped } = report;
   return (
     <Stack gap="xs">
@@ -29,11 +30,19 @@ function Report({ report, onRestore }: { report: ImportReport; onRestore: () => 
           Show the articles
         </Button>
       </Group>
+      {report.settings.length > 0 && (
+        <Text>
+          It also brought {counted(report.settings.length, 'setting')}, which you can change under Site.
+        </Text>
+      )}
+      {report.missingFiles.length > 0 && (
+        <MissingFiles missing={report.missingFiles} onFetch={(fetchFrom) => onAgain({ fetchFrom })} />
+      )}
       <Remarks heading="Note" remarks={notices} />
       <Remarks heading="Skipped" remarks={skipped} />
       {report.deleted > 0 && (
         <Group>
-          <Button variant="default" onClick={onRestore}>
+          <Button variant="default" onClick={() => onAgain({ restoreDeleted: true })}>
             Bring back {counted(report.deleted, 'deleted article')}
           </Button>
         </Group>
@@ -45,11 +54,11 @@ function Report({ report, onRestore }: { report: ImportReport; onRestore: () => 
 export function ImportPanel() {
   const job = useJob(api.transfer.import);
   const { report } = useLastImport();
-  function start(files: { token: string }[], restoreDeleted = false) {
+  function start(files: { token: string }[], { restoreDeleted = false, fetchFrom = [] }: ImportOptions = {}) {
     if (files.length === 0 || job.isPending) return;
     useLastImport.setState({ report: undefined, files });
     // JobStatus shows a failure.
-    job.mutateAsync({ files: files.map(({ token }) => token), restoreDeleted }).then(
+    job.mutateAsync({ files: files.map(({ token }) => token), restoreDeleted, fetchFrom }).then(
       (outcome) => useLastImport.setState({ report: outcome }),
       () => undefined,
     );
@@ -64,7 +73,7 @@ export function ImportPanel() {
         <Text c="dimmed">
           Choose or drop a WordPress or Ghost export, or a folder: a Hugo or Jekyll site, plain Markdown, or a
           Rubric export. Importing again duplicates nothing and overwrites no edit that you have made since.
-          Nothing is fetched from the network.
+          Nothing is downloaded unless you ask for it.
         </Text>
         <Group gap="xs">
           <Button
@@ -78,7 +87,9 @@ export function ImportPanel() {
           </Button>
         </Group>
         <JobStatus job={job} />
-        {report && <Report report={report} onRestore={() => start(useLastImport.getState().files, true)} />}
+        {report && (
+          <Report report={report} onAgain={(options) => start(useLastImport.getState().files, options)} />
+        )}
         {report === null && (
           <Text role="status">
             The import was stopped. What came in is whole, and importing again adds the rest.

@@ -138,7 +138,11 @@ it.each([
     '<figure><img src="//a.example/b" alt=""><figcaption>&lt;b</figcaption></figure>',
     0,
   ],
-  ['{{< vimeo 7 >}}', '<p><a href="https://vimeo.com/7">https://vimeo.com/7</a></p>', 1],
+  [
+    '{{< vimeo 7 >}}',
+    '<figure class="embed"><a href="https://vimeo.com/7">https://vimeo.com/7</a></figure>',
+    0,
+  ],
   ['{{<note kind>}}Mind{{</note>}}', '<p>Mind</p>', 1],
   ['{% include a.html %}{{ page.title }}', '<p>a</p>', 1],
   ['Write {{ name }} in Vue', '<p>Write {{ name }} in Vue</p>', 0],

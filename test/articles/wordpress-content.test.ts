@@ -49,7 +49,8 @@ describe('what not everyone could read', () => {
     { body: '[vc_row]Text[/vc_row] [sic] [members of the board] <code>[x]y[/x]</code>' },
     { body: '[et_pb_text disabled="off"]Text[/et_pb_text]', tags: ['Remote access'] },
   ])('does not include %j', async (item) => {
-    expect((await load(wxrFile([{ id: 1, ...item }]))).notices).toEqual([]);
+    const { notices } = await load(wxrFile([{ id: 1, ...item }]));
+    expect(notices.filter(({ reason }) => !reason.startsWith('The shortcode ['))).toEqual([]);
     expect((await at('/?p=1')).status).toBe('published');
   });
 

@@ -3,6 +3,7 @@ import axe from 'axe-core';
 import { expect, it } from 'vitest';
 import { deleteArticles } from '../../main/articles/delete-articles';
 import { putArticle, titlesOf } from '../support/articles';
+import { serveFiles } from '../support/file-server';
 import { ghostFile, ghostPost } from '../support/ghost';
 import { importing } from '../support/importing';
 import { until } from '../support/redis-server';
@@ -64,6 +65,22 @@ it('offers to bring back an article that was deleted for good', async () => {
   await button(page, 'Bring back 1 deleted article').press('Enter');
   await page.getByText('1 new, 0 updated, 1 unchanged').waitFor();
   expect(await titlesOf(server.database)).toEqual(['Post 2', 'Post 1']);
+});
+
+it('downloads missing files only from the hosts that are ticked', async () => {
+  const server = await testServer();
+  const old = await serveFiles({ '/content/images/a.png': png('a') });
+  const { page, goTo, chooseFiles } = await testWindow({ url: server.url });
+  await goTo('Import and export');
+  await chooseFiles(
+    ghostFile({ posts: [ghostPost(1, { feature_image: '__GHOST_URL__/content/images/a.png' })] }),
+  );
+  await button(page, 'Choose files…').click();
+  await page.getByRole('textbox', { name: "The old site's address" }).fill(old.url);
+  expect([await button(page, 'Download the missing files').isDisabled(), old.requests]).toEqual([true, []]);
+  await page.getByRole('checkbox', { name: '1 file from the old site' }).check();
+  await button(page, 'Download the missing files').click();
+  await page.getByText('Imported 1 post, 0 pages, 0 comments and 1 image.').waitFor();
 });
 
 it('leaves no files when an export is cancelled', async () => {

@@ -68,7 +68,10 @@ export const JEKYLL_TEXTS: [text: string, html: string][] = [
     '> Said\n{: .aside #one}\n\n{:.lead}\nFirst',
     '<blockquote class="aside" id="one">\n<p>Said</p>\n</blockquote>\n<p class="lead">First',
   ],
-  ['Top\n\n* Contents\n{:toc}\n\nEnd', '<p>Top</p>\n<p>End</p>'],
+  [
+    'Top\n\n* Contents\n{:toc}\n\n## One\n\n### *Two*\n\n## Not\n{:.no_toc}\n\n## Three',
+    '<ul>\n<li><a href="#one">One</a><ul>\n<li><a href="#two">Two</a></li></ul></li>\n<li><a href="#three">Three</a></li></ul>',
+  ],
 ];
 
 export const jekyllSiteWith = (text: string) => ({

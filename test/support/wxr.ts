@@ -42,13 +42,23 @@ ${tags.map((tag) => `<category domain="post_tag"><![CDATA[${tag}]]></category>`)
 `;
 }
 
-export const wxr = (items: WxrItem[]) => `<?xml version="1.0" encoding="UTF-8"?>
+/** `channel` is further elements before the items, as XML. */
+export const wxr = (items: WxrItem[], channel = '') => `<?xml version="1.0" encoding="UTF-8"?>
 <rss version="2.0" xmlns:wp="http://wordpress.org/export/1.2/"><channel>
 <title>A blog</title>
 <link>https://blog.example</link>
 <wp:wxr_version>1.2</wp:wxr_version>
 <wp:author><wp:author_login>desk</wp:author_login><wp:author_display_name>News desk</wp:author_display_name></wp:author>
-${items.map(wxrItem).join('')}</channel></rss>
+${channel}${items.map(wxrItem).join('')}</channel></rss>
 `;
 
-export const wxrFile = (items: WxrItem[]) => scratchFile('export.xml', wxr(items));
+export const wxrFile = (items: WxrItem[], channel = '') => scratchFile('export.xml', wxr(items, channel));
+
+export const postMeta = (key: string, value: string | number) =>
+  `<wp:postmeta><wp:meta_key>${key}</wp:meta_key><wp:meta_value><![CDATA[${value}]]></wp:meta_value></wp:postmeta>`;
+
+export const attachment = (id: number, address: string, more = ''): WxrItem => ({
+  id,
+  type: 'attachment',
+  more: `<wp:attachment_url>${address}</wp:attachment_url>${more}`,
+});

@@ -4,9 +4,12 @@ import path from 'node:path';
 import { batches } from '../../../common/batches';
 import { utcDay } from '../../../common/days';
 import { RubricError } from '../../../common/errors';
+import { DEFAULT_SETTINGS, SETTING_NAMES } from '../../../common/site-settings';
 import { digestOf } from '../../media/identify';
 import { listMediaNames, readDetails, readStoredBytes } from '../../media/store';
+import { readRedirects } from '../../redirects/store';
 import type { Database } from '../../redis/database';
+import { readSiteSettings } from '../../site-settings';
 import { unlessMissing } from '../../stored-file';
 import type { Task } from '../../task';
 import { WRITE_BATCH } from '../change-articles';
@@ -29,6 +32,12 @@ export interface ExportReport {
 
 const FOLDERS = ['posts', 'pages', MEDIA_FOLDER];
 const json = (value: unknown) => `${JSON.stringify(value, undefined, 2)}\n`;
+
+async function readChosenSettings(database: Database) {
+  const settings = await readSiteSettings(database);
+  const chosen = SETTING_NAMES.filter((name) => settings[name] !== DEFAULT_SETTINGS[name]);
+  return Object.fromEntries(chosen.map((name) => [name, settings[name]]));
+}
 
 async function writeExport(database: Database, folder: string, task: Task) {
   const report = { posts: 0, pages: 0, comments: 0, images: 0, notices: [] as Remark[] };
@@ -98,10 +107,22 @@ async function writeExport(database: Database, folder: string, task: Task) {
     task.report({ message: `${report.images.toLocaleString()} of ${images.length.toLocaleString()} images` });
   }
   const { posts, pages, comments } = report;
+  const redirects = await readRedirects(database);
+  const settings = await readChosenSettings(database);
   const createdAt = new Date().toISOString();
   write(
     MANIFEST,
-    json({ version: EXPORT_VERSION, createdAt, posts, pages, comments, images: report.images, media }),
+    json({
+      version: EXPORT_VERSION,
+      createdAt,
+      posts,
+      pages,
+      comments,
+      images: report.images,
+      media,
+      settings,
+      redirects,
+    }),
   );
   return report;
 }

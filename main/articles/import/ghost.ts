@@ -1,119 +1,32 @@
-import { closeSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, openSync, readSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { escapeText } from 'entities';
 import { ARTICLE_LIMITS, type Status } from '../../../common/article';
 import { readDate } from '../../../common/dates';
 import { htmlToText } from '../../../common/html-text';
-import { cutIntoRows, isTooLarge, parseRow, titleOf, type Row } from './ghost-rows';
+import { decodeOrKeep } from '../../../common/link-address';
+import { withoutActiveContent } from './embedded-code';
+import { isRemote } from './file-addresses';
+import { isTooLarge, parseRow, titleOf, type Row } from './ghost-rows';
+import {
+  FIRST_PASS,
+  isOn,
+  namesOf,
+  readTables,
+  settingsOf,
+  text,
+  word,
+  type GhostTables,
+} from './ghost-tables';
 import { importedId } from './imported-id';
 import { orSkipped, refuse } from './item-faults';
-import { bringPicture, localImages } from './local-images';
-import type { SourceEntry } from './source';
-
-/** What the other tables say about the posts. They may stand after them in the file. */
-interface GhostTables {
-  /** Where each post is in the file. */
-  offsets: number[];
-  lengths: number[];
-  /** Id → name. An internal tag has none. */
-  tags: Map<string, string>;
-  users: Map<string, string>;
-  /** Post id → its tags and authors. */
-  mentions: Map<string, Mention[]>;
-  /** Equal mentions are one object, since there are few kinds and several for each post. */
-  distinctMentions: Map<string, Mention>;
-  details: Map<string, { emailOnly: boolean; alt: string; caption: string }>;
-  isPrivate: boolean;
-}
-
-interface Mention {
-  table: 'tags' | 'users';
-  id: string;
-  order: number;
-}
-
-/** The share of the work that the first pass through the file is. */
-const FIRST_PASS = 0.15;
+import type { FileLocation, SourceEntry, SourceFiles } from './source';
 
 const STATUSES = new Map<string, Status>([
   ['published', 'published'],
   ['scheduled', 'scheduled'],
   ['draft', 'draft'],
 ]);
-
-const text = (value: unknown) =>
-  typeof value === 'string' || typeof value === 'number' ? String(value) : '';
-const word = (value: unknown) => text(value).trim().toLowerCase();
-/** SQLite gives 1 where MySQL gives `true`, and settings are text. */
-const isOn = (value: unknown) => value === true || /^(1|true)$/.test(word(value));
-
-function noteMention(
-  { mentions, distinctMentions }: GhostTables,
-  row: Row,
-  table: Mention['table'],
-  id: unknown,
-) {
-  const post = text(row.post_id);
-  const order = Number(row.sort_order) || 0;
-  const key = `${table} ${order} ${text(id)}`;
-  const mention = distinctMentions.get(key) ?? { table, id: text(id), order };
-  distinctMentions.set(key, mention);
-  const earlier = mentions.get(post) ?? [];
-  // `push` would reserve room for sixteen more. A post past the limit of tags is skipped whatever the rest are.
-  if (earlier.length <= 2 * ARTICLE_LIMITS.tags) mentions.set(post, earlier.concat(mention));
-}
-
-function noteDetails({ details }: GhostTables, row: Row) {
-  const alt = text(row.feature_image_alt);
-  const caption = text(row.feature_image_caption);
-  const emailOnly = isOn(row.email_only);
-  if (emailOnly || alt || caption) details.set(text(row.post_id), { emailOnly, alt, caption });
-}
-
-const NOTE_ROW = new Map<string, (site: GhostTables, row: Row) => unknown>(
-  Object.entries({
-    users: (site, row) => site.users.set(text(row.id), text(row.name)),
-    tags: (site, { id, name, visibility }) =>
-      word(visibility) === 'internal' || word(name).startsWith('#') || site.tags.set(text(id), text(name)),
-    posts_tags: (site, row) => noteMention(site, row, 'tags', row.tag_id),
-    posts_authors: (site, row) => noteMention(site, row, 'users', row.author_id),
-    posts_meta: noteDetails,
-    settings: (site, { key, value }) => (site.isPrivate ||= /^is_?private$/.test(word(key)) && isOn(value)),
-  } satisfies Record<string, (site: GhostTables, row: Row) => unknown>),
-);
-
-async function* readTables(file: string): AsyncGenerator<SourceEntry, GhostTables> {
-  const site: GhostTables = {
-    offsets: [],
-    lengths: [],
-    tags: new Map(),
-    users: new Map(),
-    mentions: new Map(),
-    distinctMentions: new Map(),
-    details: new Map(),
-    isPrivate: false,
-  };
-  const { size } = statSync(file);
-  const chunks = cutIntoRows(file);
-  for (;;) {
-    const { done, value } = await chunks.next();
-    if (done)
-      return value.has('posts') ? site : refuse(`${file} has no list of "posts", so it is no Ghost export.`);
-    for (const row of value) {
-      if (row.table === 'posts') {
-        site.offsets.push(row.offset);
-        site.lengths.push(row.bytes.length);
-      } else NOTE_ROW.get(row.table)?.(site, parseRow(file, row));
-    }
-    if (value[0]) yield { read: (FIRST_PASS * value[0].offset) / size };
-  }
-}
-
-const namesOf = (site: GhostTables, post: string, table: Mention['table']) =>
-  (site.mentions.get(post) ?? [])
-    .filter((mention) => mention.table === table)
-    .sort((left, right) => left.order - right.order)
-    .flatMap(({ id }) => site[table].get(id) ?? []);
 
 /** Why the public could not read all of a post, if so. */
 function restriction(post: Row, site: GhostTables): string | undefined {
@@ -133,20 +46,27 @@ function restriction(post: Row, site: GhostTables): string | undefined {
 const paragraphs = (plain: string) => plain.replace(/.+/g, (line) => `<p>${escapeText(line)}</p>`);
 
 /** Ghost serves `/content/images/size/w600/a.png` from the file `content/images/a.png`. */
-function placesOfImage(address: string): string[] {
-  const name = /\/content\/(images\/.+)/.exec(address)?.[1]?.replace(/\/size\/\w+(\/format\/\w+)?/, '');
-  return name ? [`content/${name}`, name] : [];
+function locateFile(written: string): FileLocation | undefined {
+  const address = written.replace(/[?#].*/s, '').replace(/\/size\/\w+(\/format\/\w+)?(?=\/)/, '');
+  const name = /\/content\/((?:images|media|files)\/.+)/.exec(
+    path.posix.normalize(decodeOrKeep(address)),
+  )?.[1];
+  if (!name) return undefined;
+  // Old exports and storage adapters have whole addresses, but so does a card that shows another Ghost site.
+  const isCertain = !isRemote(address) || address.startsWith('https://storage.ghost.io/');
+  return { address, places: [`content/${name}`, name], isCertain };
 }
 
 /** The placeholder stands for the site's own origin. */
 const onThisSite = (html: string) => html.replace(/__GHOST_URL__\/?/g, '/');
 
-function* readPost(
-  post: Row,
-  item: string,
-  site: GhostTables,
-  bringImages: ReturnType<typeof localImages>,
-): Generator<SourceEntry> {
+/** Ghost's cards bring controls of their own, which need its script. */
+const withControls = (html: string) =>
+  html.replace(/<(audio|video)\s(?![^<>]*\bcontrols\b)[^<>]*>/g, (tag) =>
+    tag.replace(/\sposter="[^"]*spacergif[^"]*"/, '').replace(/>$/, ' controls>'),
+  );
+
+function* readPost(post: Row, item: string, site: GhostTables, files: SourceFiles): Generator<SourceEntry> {
   const id = text(post.id);
   const slug = text(post.slug).trim();
   const published = text(post.published_at).trim();
@@ -167,10 +87,12 @@ function* readPost(
   if ((text(post.html) || text(post.plaintext)).length > ARTICLE_LIMITS.bodyBytes)
     refuse(`The text has more than ${ARTICLE_LIMITS.bodyBytes.toLocaleString()} bytes, which is the limit.`);
   const details = site.details.get(id);
-  const bring = (html: string) => bringImages(html, item, placesOfImage);
-  const body = yield* bring(onThisSite(text(post.html) || paragraphs(text(post.plaintext))));
+  const reasons = new Set<string>();
+  const html = withControls(onThisSite(text(post.html) || paragraphs(text(post.plaintext))));
+  const body = withoutActiveContent(html, (reason) => reasons.add(reason));
+  for (const reason of reasons) yield { notice: { item, reason } };
   // Before Ghost 1.0 it was called `image`.
-  const src = yield* bringPicture(onThisSite(text(post.feature_image) || text(post.image)), bring);
+  const src = onThisSite(text(post.feature_image) || text(post.image));
   const cover = src
     ? { src, alt: details?.alt ?? '', caption: htmlToText(details?.caption ?? '') }
     : undefined;
@@ -178,6 +100,7 @@ function* readPost(
   const byline = authors.join(', ') || (site.users.get(text(post.author_id)) ?? '');
   yield {
     item,
+    files,
     article: {
       id: importedId('ghost', identity),
       fields: {
@@ -191,6 +114,10 @@ function* readPost(
         tags: namesOf(site, id, 'tags'),
         body,
         cover,
+        searchDescription: (details?.description || text(post.meta_description)).slice(
+          0,
+          ARTICLE_LIMITS.searchDescription,
+        ),
       },
       aliases: slug ? [`/${slug}`] : [],
     },
@@ -200,7 +127,12 @@ function* readPost(
 /** Reads a Ghost JSON export in two passes: everything but the posts, and then each post where it stands. */
 export async function* readGhost(file: string): AsyncGenerator<SourceEntry> {
   const site = yield* readTables(file);
-  const bringImages = localImages(realpathSync.native(path.dirname(file)));
+  const files: SourceFiles = {
+    root: realpathSync.native(path.dirname(file)),
+    locate: locateFile,
+    whenMissing:
+      "The file stays on the old site. To bring it, put Ghost's content folder beside the export, or download it.",
+  };
   const descriptor = openSync(file, 'r');
   let buffer = Buffer.alloc(0);
   try {
@@ -215,10 +147,12 @@ export async function* readGhost(file: string): AsyncGenerator<SourceEntry> {
       }
       const post = parseRow(file, { bytes, offset });
       const item = `${word(post.type) || 'post'} "${text(post.title) || text(post.slug)}"`;
-      yield* orSkipped(item, readPost(post, item, site, bringImages));
+      yield* orSkipped(item, readPost(post, item, site, files));
       yield { read: FIRST_PASS + ((1 - FIRST_PASS) * (index + 1)) / site.offsets.length };
     }
   } finally {
     closeSync(descriptor);
   }
+  yield* site.redirects;
+  yield { settings: settingsOf(site) };
 }

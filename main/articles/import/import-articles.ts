@@ -1,43 +1,23 @@
-import { fieldsOf } from '../../../common/article';
 import { batchesBySize } from '../../../common/batches';
 import { counted } from '../../../common/counted';
 import { RubricError } from '../../../common/errors';
+import type { SiteSettings } from '../../../common/site-settings';
+import { canonicalPath } from '../../../common/slug';
 import { prepareFile } from '../../media/prepare';
 import { ensureMedia } from '../../media/store';
+import { saveNewRedirects, type Redirect } from '../../redirects/store';
 import { redisNow } from '../../redis/clock';
 import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import { WRITE_BATCH } from '../change-articles';
-import { checkFields } from '../check-fields';
-import { moderateComments } from '../engagement/moderation';
-import { readArticle, readArticles, type StoredArticle } from '../read-articles';
-import { writeArticle } from '../write-article';
-import { addressNotices } from './address-notices';
+import { createFileBringer } from './bring-files';
+import { downloadFrom } from './download';
 import { evictionGuard } from './eviction-guard';
 import { reasonOf, refuse } from './item-faults';
 import { openSource } from './open-source';
-import type { Remark, Source, SourceArticle, SourceImage } from './source';
-import { storeExported } from './store-exported';
-import { storeImported } from './store-imported';
-
-export interface ImportReport {
-  /** What the sources hold, whether or not it was new. */
-  posts: number;
-  pages: number;
-  comments: number;
-  images: number;
-  created: number;
-  updated: number;
-  unchanged: number;
-  /** Those of the skipped articles that were deleted for good here. */
-  deleted: number;
-  skipped: Remark[];
-  notices: Remark[];
-}
-
-export interface ImportOptions {
-  restoreDeleted?: boolean;
-}
+import type { ImportOptions, ImportReport, Remark, Source, SourceArticle, SourceImage } from './source';
+import { storeBatch, type Waiting } from './store-batch';
+import { storeNewSettings } from './store-settings';
 
 const MOST_REMARKS = 250_000;
 
@@ -46,72 +26,6 @@ const BATCH_CHARACTERS = 2_000_000;
 
 /** A batch takes two round trips. With two under way, Redis writes while the next is being read. */
 const BATCHES_UNDER_WAY = 2;
-
-type Waiting = { article: SourceArticle; item: string }[];
-
-/** A server that evicts keys can lose a body and keep its header. The source gives it back. */
-async function withItsBody(database: Database, source: SourceArticle, stored: StoredArticle | undefined) {
-  const isLost =
-    stored?.body === '' && source.fields.body !== '' && !(await database.redis.exists(stored.contentKey));
-  if (!isLost) return stored;
-  const { status, body } = checkFields(source.fields);
-  const fields = {
-    ...fieldsOf(stored),
-    body,
-    status: status === 'draft' && stored.status !== 'trash' ? status : stored.status,
-  };
-  await writeArticle(database, { id: source.id, before: stored, fields, editor: 'Import' });
-  return readArticle(database, source.id);
-}
-
-async function storeBatch(
-  database: Database,
-  batch: Waiting,
-  report: ImportReport,
-  { restoreDeleted }: ImportOptions,
-): Promise<void> {
-  const { redis, keys } = database;
-  const ids = batch.map(({ article }) => article.id);
-  // In a first import, one command tells that there is nothing to read.
-  const [present, lastChanges] = await Promise.all([
-    redis.exists(ids.map((id) => keys.articleHeader(id))),
-    redis.zmscore(keys.articleChanges(), ids),
-  ]);
-  const stored = present > 0 ? await readArticles(database, ids) : [];
-  const written: Waiting = [];
-  await Promise.all(
-    batch.map(async ({ article, item }, index) => {
-      // The feed of changes keeps the id of every article that was ever here.
-      if (!stored[index] && lastChanges[index] !== null && !restoreDeleted) {
-        report.deleted++;
-        report.skipped.push({ item, reason: 'It was deleted for good here, so it stays deleted.' });
-        return;
-      }
-      try {
-        const before = await withItsBody(database, article, stored[index]);
-        const outcome = await (article.original ? storeExported : storeImported)(database, article, before);
-        if (before) {
-          const names = (article.privateComments ?? []).map((id) => ({ articleId: article.id, id }));
-          await moderateComments(database, names, 'delete');
-        }
-        report[article.fields.kind === 'post' ? 'posts' : 'pages']++;
-        report.comments += article.comments?.length ?? 0;
-        if (outcome === 'created' || outcome === 'updated') written.push({ article, item });
-        if (outcome !== 'kept') report[outcome]++;
-        else if (article.fields.status === 'draft' && before?.status === 'published')
-          report.skipped.push({
-            item,
-            reason: 'It has been edited here since, so it stays published, though its source is not public.',
-          });
-        else report.skipped.push({ item, reason: 'It has been edited here since, so that text stays.' });
-      } catch (error) {
-        if (!(error instanceof RubricError && error.code === 'bad-input')) throw error;
-        report.skipped.push({ item, reason: error.message });
-      }
-    }),
-  );
-  for (const notice of await addressNotices(database, written)) report.notices.push(structuredClone(notice));
-}
 
 /** What an article takes in Redis, roughly. */
 const bytesOf = ({ fields, comments = [] }: SourceArticle) =>
@@ -136,11 +50,15 @@ export async function importSources(
     updated: 0,
     unchanged: 0,
     deleted: 0,
+    settings: [],
+    missingFiles: [],
     skipped: [],
     notices: [],
   };
   const seen = new Set<string>();
   const images = new Set<string>();
+  const redirects: Redirect[] = [];
+  const settings: Partial<SiteSettings>[] = [];
   const checkRoom = await evictionGuard(database);
 
   function remark(list: Remark[], made: Remark) {
@@ -158,24 +76,42 @@ export async function importSources(
     task.report({ message: `${counted(seen.size, 'article')}${pictures} read`, fraction });
   }
 
-  async function storeImage({ name, bytes, fileName, added }: SourceImage) {
-    try {
-      await ensureMedia(database, name, async () => {
-        const prepared = await prepareFile(name, bytes, fileName);
-        await checkRoom?.(
-          Object.values(prepared.forms).reduce((sum, form) => sum + form.length, prepared.full.length),
-        );
-        return { ...prepared, added };
-      });
-      report.images = images.add(name).size;
-    } catch (error) {
-      remark(report.notices, {
-        item: fileName || name,
-        reason: `The image was left out. ${reasonOf(error)}`,
-      });
-    }
+  const note = (made: Remark) => remark(report.notices, made);
+
+  async function storeFile({ name, bytes, fileName, added }: SourceImage) {
+    task.signal.throwIfAborted();
+    await ensureMedia(database, name, async () => {
+      const prepared = await prepareFile(name, bytes, fileName);
+      await checkRoom?.(
+        Object.values(prepared.forms).reduce((sum, form) => sum + form.length, prepared.full.length),
+      );
+      return { ...prepared, added };
+    });
+    report.images = images.add(name).size;
     showProgress();
   }
+
+  async function storeOrNote(image: SourceImage) {
+    try {
+      await storeFile(image);
+    } catch (error) {
+      note({ item: image.fileName || image.name, reason: `The file was left out. ${reasonOf(error)}` });
+    }
+  }
+
+  function addRedirect({ from, to, origin }: Pick<Redirect, 'from' | 'to'> & Partial<Redirect>) {
+    // One with an origin comes from Rubric's own export, where its address is canonical already.
+    const path = origin ? from : canonicalPath(from.toWellFormed());
+    if (path !== '/') redirects.push(structuredClone({ from: path, to, origin: origin ?? 'import' }));
+  }
+
+  const files = createFileBringer({
+    database,
+    note,
+    store: storeFile,
+    redirect: (from, to) => addRedirect({ from, to }),
+    download: options.fetchFrom?.length ? downloadFrom(options.fetchFrom, task.signal) : undefined,
+  });
 
   /** Gives the articles, and deals with all else that the sources hold. */
   async function* articles(): AsyncGenerator<Waiting[number]> {
@@ -183,13 +119,17 @@ export async function importSources(
       for await (const entry of source) {
         task.signal.throwIfAborted();
         if ('skipped' in entry) remark(report.skipped, entry.skipped);
-        else if ('notice' in entry) remark(report.notices, entry.notice);
-        else if ('image' in entry) await storeImage(entry.image);
+        else if ('notice' in entry) note(entry.notice);
+        else if ('image' in entry) await storeOrNote(entry.image);
+        else if ('redirect' in entry) addRedirect(entry.redirect);
+        else if ('settings' in entry) settings.push(entry.settings);
         else if ('read' in entry) showProgress((done + entry.read) / sources.length);
         else if (seen.has(entry.article.id))
           remark(report.skipped, { item: entry.item, reason: 'It stands twice in what was given.' });
         else {
           seen.add(entry.article.id);
+          const bringing = entry.files && files.bring(entry.article, entry.item, entry.files);
+          if (bringing) await bringing;
           yield entry;
         }
       }
@@ -205,6 +145,7 @@ export async function importSources(
     });
     for await (const batch of batches) {
       await checkRoom?.(batch.reduce((sum, { article }) => sum + bytesOf(article), 0));
+      if (redirects.length > 0) await saveNewRedirects(database, redirects.splice(0));
       const stored = storeBatch(database, batch, report, options);
       // It is awaited in its turn, and until then its failure must not count as unhandled.
       stored.catch(() => undefined);
@@ -220,6 +161,9 @@ export async function importSources(
   } finally {
     await Promise.all(storing);
   }
+  await saveNewRedirects(database, redirects);
+  for (const given of settings) report.settings.push(...(await storeNewSettings(database, given, note)));
+  report.missingFiles = files.missingByHost();
   await checkRoom?.(0);
   return report;
 }

@@ -6,6 +6,7 @@ import { isMediaName, MEDIA_LIMITS } from '../../../common/media';
 import { defineFormat } from '../../../common/stored-format';
 import { commentFormat } from '../comments';
 import { digestOf } from '../../media/identify';
+import { redirectSchema } from '../../redirects/store';
 import { readArticleFile } from '../export/article-file';
 import { commentsFile, MANIFEST, MEDIA_FOLDER } from '../export/layout';
 import { decodeText, listFiles, readInside } from './files';
@@ -33,6 +34,8 @@ const manifestFormat = defineFormat({
     images: z.int(),
     /** By name. A file that is not listed is the one that its name stands for. */
     media: z.record(z.string(), listedFile).default({}),
+    settings: z.record(z.string(), z.string()).default({}),
+    redirects: z.array(redirectSchema).default([]),
   }),
 });
 
@@ -104,6 +107,8 @@ export function* readExport(folder: string): Generator<SourceEntry> {
     }
     yield { read: (index + 1) / (images.length + articles.length) };
   }
+  for (const redirect of manifest.redirects) yield { redirect };
+  yield { settings: manifest.settings };
   const exported = {
     article: manifest.posts + manifest.pages,
     image: manifest.images,

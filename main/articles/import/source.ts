@@ -1,4 +1,6 @@
 import type { ArticleFields, RequiredFields } from '../../../common/article';
+import type { SiteSettings } from '../../../common/site-settings';
+import type { Redirect } from '../../redirects/store';
 import type { ArticleWrite } from '../write-article';
 
 /** An article as an importer hands it over. */
@@ -20,6 +22,27 @@ export interface SourceImage {
   added?: number;
 }
 
+export interface FileLocation {
+  /** Where the old site had it, without a query. It is only a path if the source does not name the host. */
+  address: string;
+  /** Where in the imported folder it may be, best first. */
+  places: string[];
+  /** If not, it may be another site's: it is taken only if it is in the folder, and is not missed. */
+  isCertain: boolean;
+  /** Its name does not show that it was meant to be public, so it must not become a download. */
+  mustBePicture?: boolean;
+}
+
+/** How to find the files that an article shows or links to. */
+export interface SourceFiles {
+  /** A real path. Nothing outside it is read. */
+  root: string;
+  /** Nothing for the address of a page, or of another site's file. */
+  locate: (address: string, isPicture: boolean) => FileLocation | undefined;
+  /** What the report says of a file that is not found. */
+  whenMissing: string;
+}
+
 export interface Remark {
   /** What it is about, as its owner would name it. */
   item: string;
@@ -27,9 +50,13 @@ export interface Remark {
 }
 
 export type SourceEntry =
-  | { article: SourceArticle; item: string }
+  | { article: SourceArticle; item: string; files?: SourceFiles }
   /** Comes before the articles that show it. */
   | { image: SourceImage }
+  /** Added unless its address has one already. */
+  | { redirect: Pick<Redirect, 'from' | 'to'> & Partial<Redirect> }
+  /** Those that the site has none of yet are set. */
+  | { settings: Partial<SiteSettings> }
   /** Left out. */
   | { skipped: Remark }
   /** Imported, but not quite as it was. */
@@ -41,3 +68,28 @@ export type Source = AsyncIterable<SourceEntry> | Iterable<SourceEntry>;
 
 /** `kept`: the source has changed, but so has the article here, whose text stays. */
 export type Outcome = 'created' | 'updated' | 'unchanged' | 'kept';
+
+export interface ImportReport {
+  /** What the sources hold, whether or not it was new. */
+  posts: number;
+  pages: number;
+  comments: number;
+  images: number;
+  created: number;
+  updated: number;
+  unchanged: number;
+  /** Those of the skipped articles that were deleted for good here. */
+  deleted: number;
+  /** The names of the settings that were set. */
+  settings: string[];
+  /** The files that stayed on the old site. The host is empty if the source does not name it. */
+  missingFiles: { host: string; files: number }[];
+  skipped: Remark[];
+  notices: Remark[];
+}
+
+export interface ImportOptions {
+  restoreDeleted?: boolean;
+  /** The hosts from which the user allows missing files to be downloaded. */
+  fetchFrom?: string[];
+}

@@ -18,6 +18,7 @@ const PUBLIC_BLOCK = oneOf(`
 
 const PUBLIC_SHORTCODE = oneOf(`
   caption wp_caption embed audio video gallery playlist youtube vimeo soundcloud gist tweet googlemaps contact-form
+  slideshow slideshare spotify instagram flickr wpvideo videopress googlevideo
   latex katex math ref footnote efn_note mfn b i u url img quote blockquote pullquote dropcap highlight button
   box alert row col columns? tabs? toggle accordion (one|two|three)_(half|thirds?|fourths?)(_last)?
   (vc|et_pb|fusion|su|av)_\\w+
@@ -41,6 +42,8 @@ const speaksOfAccess = (name: string) =>
   name === 'groups-read' ||
   (!HARMLESS_NAME.test(name) &&
     name.split(/[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])/).some((word) => ACCESS_WORD.test(word)));
+
+export const isPublicShortcode = (name: string) => PUBLIC_SHORTCODE.test(name) && !speaksOfAccess(name);
 
 /** Tags are also topics, such as "Remote access", so only a whole name counts. */
 const CLOSED_TERM = /^((members?|subscribers?|patrons?)[ -]only|(premium|paid|paywall(ed)?)([ -]content)?)$/i;

@@ -1,21 +1,10 @@
 import { BLOCK_TAGS } from '../../../common/html-blocks';
+import { blockMarks } from './wordpress-blocks';
 
 const BLANK_LINE = /\n[ \t]*\n/;
 const CONTAINERS = new Set(['blockquote', 'div', 'section', 'article', 'aside']);
 const VERBATIM = new Set(['script', 'style', 'textarea']);
 const DEEPEST = 16;
-
-/** `[caption]<img> Text[/caption]`, and the older form with the text in an attribute. */
-const CAPTION =
-  /\[caption\b([^\]]{0,2000})\]\s*((?:<a\s[^<>]*>\s*)?<img\s[^<>]*>(?:\s*<\/a>)?)([^]{0,5000}?)\[\/caption\]/g;
-
-function captionsToFigures(html: string): string {
-  return html.replace(CAPTION, (_, attributes: string, image: string, after: string) => {
-    const caption = after.trim() || /\bcaption="([^"]*)"/.exec(attributes)?.[1];
-    const align = /\balign="(\w+)"/.exec(attributes)?.[1];
-    return `<figure${align ? ` class="${align}"` : ''}>${image}${caption ? `<figcaption>${caption}</figcaption>` : ''}</figure>`;
-  });
-}
 
 interface Tag {
   /** `!` for a comment. */
@@ -115,13 +104,30 @@ function wrapText(html: string, tags: Tag[], after: number, before: number, dept
   return done;
 }
 
-/**
- * The HTML that WordPress would show for a stored body. Its classic editor keeps paragraphs as blank lines and
- * captions as shortcodes; its block editor stores finished HTML, which stays as it is.
- */
-export function renderWordPressBody(stored: string): string {
-  if (stored.includes('<!-- wp:')) return stored;
-  const html = stored.includes('[/caption]') ? captionsToFigures(stored) : stored;
+function withParagraphs(html: string): string {
   const tags = findTags(html);
   return wrapText(html, tags, -1, tags.length, 0);
+}
+
+/** Text that stands right at the start or after a comment, and so in no element. */
+const BARE_TEXT = /(?:^|-->)\s*(?:[^\s<]|<(?:a|b|i|em|strong|img|span)[\s>])/;
+
+/**
+ * Gives a body its paragraphs, which WordPress's classic editor keeps as blank lines. Its block editor stores finished
+ * HTML, which stays as it is, but for classic text between the blocks and in a shortcode block.
+ */
+export function renderWordPressBody(stored: string): string {
+  if (!stored.includes('<!-- wp:')) return withParagraphs(stored);
+  if (!BARE_TEXT.test(stored)) return stored;
+  let done = '';
+  let copied = 0;
+  let depth = 0;
+  for (const { name, role, start, end } of blockMarks(stored)) {
+    const before = stored.slice(copied, start);
+    const isClassic = depth === 0 || (role === 'closes' && /^(shortcode|freeform)$/.test(name));
+    done += (isClassic ? withParagraphs(before) : before) + stored.slice(start, end);
+    depth = Math.max(0, depth + { opens: 1, closes: -1, alone: 0 }[role]);
+    copied = end;
+  }
+  return done + withParagraphs(stored.slice(copied));
 }

@@ -2,12 +2,13 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import sax from 'sax';
 import { ARTICLE_LIMITS } from '../../../common/article';
+import { findDate } from '../../../common/dates';
 import { RubricError } from '../../../common/errors';
 
 /** An XML element, with names in lower case and without regard to namespaces. */
 export interface Element {
   name: string;
-  attributes: { domain?: string };
+  attributes: { domain?: string; nicename?: string };
   text: string;
   children: Element[];
 }
@@ -26,8 +27,31 @@ export const childText = (element: Element, name: string) =>
 
 export const field = (element: Element, name: string) => childText(element, name).trim();
 
-export const metaValues = (item: Element, key: string) =>
-  item.children.flatMap((meta) => (field(meta, 'wp:meta_key') === key ? field(meta, 'wp:meta_value') : []));
+/** An item's custom fields. Each may have several values. */
+export type Meta = ReadonlyMap<string, string[]>;
+
+export function metaOf(item: Element): Meta {
+  const meta = new Map<string, string[]>();
+  for (const child of item.children) {
+    if (child.name !== 'wp:postmeta') continue;
+    const values = meta.get(field(child, 'wp:meta_key')) ?? [];
+    meta.set(field(child, 'wp:meta_key'), values);
+    values.push(field(child, 'wp:meta_value'));
+  }
+  return meta;
+}
+
+/** Drafts have no time in UTC, only `0000-00-00`; their local time then has to do. */
+export function dateOf(element: Element, name: string): number | undefined {
+  const spelled = [field(element, `${name}_gmt`), field(element, name)].filter(
+    (text) => text && !text.startsWith('0000'),
+  );
+  if (spelled.length === 0) return 0;
+  return [spelled[0], field(element, 'pubdate'), spelled[1]].reduce<number | undefined>(
+    (found, text = '') => found ?? findDate(text)?.time,
+    undefined,
+  );
+}
 
 /**
  * Streams the children of an RSS channel, each once it is complete, with the share of the file read so far.
@@ -55,7 +79,7 @@ export async function* readChannel(file: string): AsyncGenerator<{ elements: Ele
   }
   parser.onattribute = ({ name, value }) => {
     if (++tagAttributes > MOST_ATTRIBUTES) fail(`a tag has more than ${MOST_ATTRIBUTES} attributes.`);
-    if (name === 'domain') countText(value);
+    if (name === 'domain' || name === 'nicename') countText(value);
   };
   parser.onerror = ({ message }) => fail(`the XML is broken (${message.split('\n')[0] ?? ''}).`);
   parser.onopentag = ({ name, attributes }) => {
@@ -63,10 +87,10 @@ export async function* readChannel(file: string): AsyncGenerator<{ elements: Ele
     if (open.length === DEEPEST) fail(`elements nest more than ${DEEPEST} deep.`);
     if (open.length <= 2) itemElements = itemCharacters = 0;
     if (++itemElements > MOST_ELEMENTS) failAsTooLarge(MOST_ELEMENTS, 'elements');
-    const { domain } = attributes as Element['attributes'];
+    const { domain, nicename } = attributes as Element['attributes'];
     open.push({
       name: name.toLowerCase(),
-      attributes: domain === undefined ? NO_ATTRIBUTES : { domain },
+      attributes: domain === undefined ? NO_ATTRIBUTES : { domain, nicename },
       text: '',
       children: [],
     });

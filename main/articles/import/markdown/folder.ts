@@ -1,18 +1,23 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path/posix';
 import { escapeAttribute } from 'entities';
+import { ARTICLE_LIMITS } from '../../../../common/article';
 import { decodeOrKeep } from '../../../../common/link-address';
 import { MANIFEST } from '../../export/layout';
-import { firstText, listOf, toSettings } from '../front-matter';
+import { withoutActiveContent } from '../embedded-code';
+import { isRemote, PICTURE_FILE } from '../file-addresses';
+import { firstText, listOf, toSettings, type Settings } from '../front-matter';
 import { importedId } from '../imported-id';
 import { orSkipped, reasonOf, refuse } from '../item-faults';
-import { bringPicture, isRemote, localImages } from '../local-images';
 import type { SourceEntry } from '../source';
 import { findSite } from './find-site';
 import type { Page } from './page';
 import { renderMarkdown } from './render';
 import { isArticleFile, isHtml, isWithin, type SiteFolder } from './site';
+import { filesOf } from './site-files';
+import { listAddresses, settingsOf } from './site-wide';
 import { expandTemplates } from './templates';
+import { isOn } from './visibility';
 
 /** Gives a function that finds a page's address by its file: from another's folder, from the top, or by name alone. */
 function linkFinder(site: SiteFolder, files: string[]) {
@@ -47,20 +52,9 @@ function linkFinder(site: SiteFolder, files: string[]) {
 interface Reading {
   site: SiteFolder;
   linkTo: ReturnType<typeof linkFinder>;
-  bringImages: ReturnType<typeof localImages>;
+  listsOf: ReturnType<typeof listAddresses>;
   ids: Set<string>;
   now: number;
-}
-
-function placesOfImage(
-  { address, config, staticFolders }: SiteFolder,
-  { file }: Page,
-  image: string,
-): string[] {
-  const base = join('/', address?.pathname ?? firstText(config, 'baseurl'), '/');
-  const fromTop = image.startsWith(base) ? image.slice(base.length) : image;
-  const tops = staticFolders.map((folder) => join(folder, fromTop));
-  return image.startsWith('/') ? tops : [join(dirname(file), image), ...tops];
 }
 
 /** Jekyll's writers put `site.url` before their own addresses, which now lead to this site. */
@@ -73,7 +67,7 @@ function withinSite({ generator, address }: SiteFolder, html: string): string {
 }
 
 function* renderBody(
-  { site, linkTo, bringImages }: Reading,
+  { site, linkTo }: Reading,
   page: Page,
   text: string,
   holdBack: (reason: string) => void,
@@ -88,27 +82,35 @@ function* renderBody(
     holdBack,
     linkTo: (reference) => linkTo(file, reference),
   });
-  const html = withinSite(site, isHtml(file) ? expanded : renderMarkdown(expanded, note)).replace(
+  const html = withinSite(site, isHtml(file) ? expanded : renderMarkdown(expanded)).replace(
     /(?<=<a href=")[^"<>:#]+\.(?:md|markdown)(?:#[^"<>]*)?(?=")/g,
     (reference) => escapeAttribute(linkTo(file, decodeOrKeep(reference)) ?? reference),
   );
+  const body = withoutActiveContent(html, note);
   for (const reason of reasons) yield { notice: { item: file, reason } };
-  return yield* bringImages(html, file, (image) => placesOfImage(site, page, image));
+  return body;
 }
 
-/** Themes name the picture in many ways: as an address, or as a table with its description. */
-function* readCover({ site, bringImages }: Reading, page: Page) {
-  const { file, matter } = page;
+/** Themes name each of these in their own way. A cover may be an address, or a table with its description. */
+function optionalFields(matter: Settings) {
   const table = toSettings(matter.get('cover') ?? matter.get('image') ?? matter.get('header'));
-  const address =
+  const src =
     firstText(matter, 'cover', 'featured_image', 'featuredimage', 'feature_image', 'cover_image', 'image') ||
     firstText(table, 'image', 'path', 'src', 'feature', 'overlay_image');
-  const src = yield* bringPicture(address, (html) =>
-    bringImages(html, file, (image) => placesOfImage(site, page, image)),
-  );
-  // The report names a picture that is missing, and a broken one should not head the article.
-  if (src === address && !isRemote(address)) return undefined;
-  return { src, alt: firstText(table, 'alt'), caption: firstText(table, 'caption') };
+  const isPicture = isRemote(src) || PICTURE_FILE.test(src);
+  // Without another summary, the description is the excerpt, and the site uses that.
+  const description = firstText(matter, 'summary', 'excerpt') && firstText(matter, 'description');
+  return {
+    cover: isPicture
+      ? { src, alt: firstText(table, 'alt'), caption: firstText(table, 'caption') }
+      : undefined,
+    pinned: ['pinned', 'pin', 'sticky'].some((name) => isOn(matter, name)),
+    searchDescription: description.slice(0, ARTICLE_LIMITS.searchDescription),
+    noindex:
+      isOn(matter, 'noindex') ||
+      isOn(matter, 'robotsnoindex') ||
+      firstText(matter, 'robots').includes('noindex'),
+  };
 }
 
 /** A site that names its address knows its pages by their files. Elsewhere a name needs a date to tell two sites apart. */
@@ -163,10 +165,12 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
     excerpt: firstText(matter, 'summary', 'excerpt', 'description'),
     tags: page.tags,
     body,
-    cover: yield* readCover(reading, page),
+    ...optionalFields(matter),
   };
+  if (status === 'published') yield* reading.listsOf(page);
   yield {
     item: file,
+    files: filesOf(site, page),
     article: {
       id: idOf(reading, page, title),
       fields,
@@ -199,10 +203,11 @@ export function* readMarkdown(given: string, now: number): Generator<SourceEntry
     now,
     ids: new Set(),
     linkTo: linkFinder(site, files),
-    bringImages: localImages(site.root),
+    listsOf: listAddresses(site),
   };
   for (const [index, file] of chosen.entries()) {
     yield* orSkipped(file, readFile(reading, file));
     yield { read: (index + 1) / chosen.length };
   }
+  yield { settings: settingsOf(site) };
 }

@@ -152,3 +152,17 @@ export function hugoAddresses(page: Placed): { address?: string; aliases: string
   });
   return { address, aliases: earlier && earlier !== address ? [earlier, ...aliases] : aliases };
 }
+
+/** The address of a list: a section, or with `term` that term of a taxonomy. */
+export function hugoListAddress(
+  { config, prefix }: ContentFile['language'],
+  section: string,
+  term = '',
+): string {
+  const permalinks = toSettings(config.get('permalinks'));
+  const pattern =
+    term && (firstText(toSettings(permalinks.get('term')), section) || firstText(permalinks, section));
+  const place = pattern ? pattern.replace(/:(slug|title)\w*/, () => term) : `${section}/${term}`;
+  const base = addressOf(firstText(config, 'baseurl'))?.pathname ?? '/';
+  return path.posix.join(base, prefix, urlize(place, config)).replaceAll('#', '%23');
+}

@@ -1,22 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { escapeText } from 'entities';
+import { pictureHtml } from '../../../../common/blocks/stored-html';
 import { readInside } from '../files';
 import { firstText, listOf, textOf, toSettings } from '../front-matter';
 import { refuse } from '../item-faults';
-import { figure } from '../local-images';
+import { parseArguments, type Arguments } from '../shortcode-arguments';
 import { renderInline } from './render';
 import { present, type SiteFolder } from './site';
-import {
-  codeBlock,
-  embedLink,
-  link,
-  parseArguments,
-  SHOWS_ITS_TEXT,
-  standIn,
-  type Arguments,
-  type TemplateContext,
-} from './template-parts';
+import { codeBlock, embedLink, link, SHOWS_ITS_TEXT, standIn, type TemplateContext } from './template-parts';
 
 const SHORTCODE = /\{\{([<%])((?:(?!\{\{[<%])[^]){1,20000}?)([>%])\}\}/g;
 const MOST_SHORTCODES = 20_000;
@@ -46,11 +38,11 @@ const BUILT_IN = new Map<string, Render>(
         renderInline(named.get('caption') ?? ''),
         creditAddress ? link(creditAddress, credit) : credit,
       ];
-      const html = figure(
-        named.get('src') ?? positional[0] ?? '',
-        named.get('alt'),
-        caption.filter(Boolean).join(' '),
-      );
+      const html = pictureHtml({
+        src: named.get('src') ?? positional[0] ?? '',
+        alt: named.get('alt'),
+        captionHtml: caption.filter(Boolean).join(' '),
+      });
       const address = named.get('link');
       // Markdown right after a block of HTML would not be rendered.
       return `${address ? html.replace(/<img [^>]*>/, (image) => link(address, image)) : html}\n`;

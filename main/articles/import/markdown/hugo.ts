@@ -2,7 +2,7 @@ import path from 'node:path/posix';
 import { readDate } from '../../../../common/dates';
 import { firstText, listOf, tablesOf, textOf, toSettings, type Settings } from '../front-matter';
 import { refuse } from '../item-faults';
-import { hugoAddresses, isTarget, logicalPath } from './hugo-address';
+import { hugoAddresses, hugoListAddress, isTarget, logicalPath } from './hugo-address';
 import { languagesOf, readHugoConfig } from './hugo-config';
 import { listContent, type ContentFile } from './hugo-files';
 import { nameParts, readText, statedKind, termsOf, usualTags, type Page } from './page';
@@ -113,6 +113,16 @@ function tagsOf(config: Settings, matter: Settings): string[] {
   return [...usualTags(matter, false), ...further.flatMap((plural) => termsOf(matter, '', plural, false))];
 }
 
+function termAddresses({ language }: ContentFile, matter: Settings) {
+  const declared = listOf([...toSettings(language.config.get('taxonomies')).values()]);
+  return (declared.length > 0 ? declared : ['tags', 'categories']).flatMap((plural) =>
+    termsOf(matter, '', plural.toLowerCase(), false).map((name) => ({
+      name,
+      address: hugoListAddress(language, plural, name),
+    })),
+  );
+}
+
 function readPage(tree: Tree, file: string): Page {
   const content = tree.files.get(file) as ContentFile;
   const { language } = content;
@@ -155,6 +165,8 @@ function readPage(tree: Tree, file: string): Page {
     kind: statedKind(matter, place.folders[0]) ?? (place.folders.length === 0 ? 'page' : 'post'),
     date: building.date,
     tags: tagsOf(language.config, matter),
+    terms: () => termAddresses(content, matter),
+    section: hugoListAddress(language, place.folders[0] ?? ''),
     visibility: visibilityOf(
       matter,
       { ...building, unbuilt: whyUnbuilt(tree, file, content, matter) },

@@ -1,6 +1,7 @@
 // kramdown's attribute lists, such as {: .wide width="200"}, after a span or on the line beside a block.
+import { escapeAttribute, escapeText } from 'entities';
 import type { MarkdownIt, Token } from 'markdown-it';
-import { parseArguments } from './template-parts';
+import { parseArguments } from '../shortcode-arguments';
 
 const LIST = /^\{:(?![:/])([^{}\n]{1,500})\}/;
 const KEPT = /^(class|id|width|height|target|rel|title|alt|style|lang|dir|start)$/;
@@ -30,8 +31,26 @@ function applyToSpans(children: Token[]) {
   }
 }
 
+/** Links to the headings, in lists as deep as they are. */
+function contentsHtml(tokens: Token[]): string {
+  const levels: string[] = [];
+  let html = '';
+  for (const [index, heading] of tokens.entries()) {
+    if (heading.type !== 'heading_open' || tokens[index + 3]?.content.includes('.no_toc')) continue;
+    const words = (tokens[index + 1]?.children ?? []).filter(({ type }) => /^(text|code_inline)$/.test(type));
+    while (levels.length > 1 && heading.tag <= (levels.at(-2) ?? ''))
+      html += levels.pop() ? '</li></ul>' : '';
+    const isDeeper = heading.tag > (levels.at(-1) ?? '');
+    if (!isDeeper) levels.pop();
+    levels.push(heading.tag);
+    const label = escapeText(words.map(({ content }) => content).join(''));
+    html += `${isDeeper ? '<ul>' : '</li>'}\n<li><a href="#${escapeAttribute(String(heading.attrGet('id') ?? ''))}">${label}</a>`;
+  }
+  return `${html}${'</li></ul>'.repeat(levels.length)}\n`;
+}
+
 /** A list belongs to the block that ends on the line above it, or else to the next. */
-function applyToBlocks(tokens: Token[], note: (reason: string) => void): Token[] {
+function applyToBlocks(tokens: Token[], contents: () => Token): Token[] {
   const kept: Token[] = [];
   /** For each level, where its latest block starts in `kept`. */
   const starts: number[] = [];
@@ -44,9 +63,9 @@ function applyToBlocks(tokens: Token[], note: (reason: string) => void): Token[]
       kept.push(token);
     } else if (token.info !== 'after') waiting.push(token.content);
     else if (token.content.trim() === 'toc') {
-      note('Its table of contents was left out.');
       const start = starts[token.level] ?? kept.length;
       if (kept[start]?.type.endsWith('list_open')) kept.length = start;
+      kept.push(contents());
     } else apply(token.content, kept[starts[token.level] ?? -1]);
   }
   return kept;
@@ -74,6 +93,13 @@ export function attributeLists(markdown: MarkdownIt): void {
   markdown.core.ruler.after('inline', 'attribute-lists', (state) => {
     if (!state.src.includes('{:')) return;
     for (const { children } of state.tokens) applyToSpans(children ?? []);
-    state.tokens = applyToBlocks(state.tokens, (state.env as { note: (reason: string) => void }).note);
+    const { tokens } = state;
+    let content: string | undefined;
+    state.tokens = applyToBlocks(tokens, () =>
+      // As in kramdown, only the first is filled.
+      Object.assign(new state.Token('html_block', '', 0), {
+        content: content ? '' : (content = contentsHtml(tokens)),
+      }),
+    );
   });
 }

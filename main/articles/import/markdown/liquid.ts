@@ -1,19 +1,13 @@
 import path from 'node:path/posix';
 import { Drop, Liquid, LiquidError, Tag, type Context, type Emitter } from 'liquidjs';
 import { ARTICLE_LIMITS } from '../../../../common/article';
+import { isRemote } from '../file-addresses';
 import { firstText, type Settings } from '../front-matter';
 import { refuse } from '../item-faults';
-import { isRemote } from '../local-images';
+import { parseArguments } from '../shortcode-arguments';
 import { renderMarkdown } from './render';
 import { timeZoneOf } from './site';
-import {
-  codeBlock,
-  embedLink,
-  parseArguments,
-  SHOWS_ITS_TEXT,
-  standIn,
-  type TemplateContext,
-} from './template-parts';
+import { codeBlock, embedLink, SHOWS_ITS_TEXT, standIn, type TemplateContext } from './template-parts';
 
 const MOST_TAGS = 20_000;
 const LIMITS = { renderLimit: 5000, memoryLimit: 5 * ARTICLE_LIMITS.bodyBytes };
@@ -81,7 +75,7 @@ function engineFor(context: TemplateContext, tagNames: Set<string>): Liquid {
   engine.registerFilter('relative_url', onSite);
   engine.registerFilter('absolute_url', onSite);
   engine.registerFilter('markdownify', (text: unknown) =>
-    renderMarkdown(typeof text === 'string' ? text : '', note),
+    renderMarkdown(typeof text === 'string' ? text : ''),
   );
 
   function addTag(name: string, render: (written: string, scope: Context) => string) {

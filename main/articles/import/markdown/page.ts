@@ -24,6 +24,9 @@ export interface Page {
   address?: string;
   /** Other addresses that led to it. */
   aliases: string[];
+  /** For Hugo: the address of each of its terms, and that of its section. */
+  terms?: () => { name: string; address: string }[];
+  section?: string;
 }
 
 export const readText = (root: string, file: string) =>

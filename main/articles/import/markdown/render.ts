@@ -1,12 +1,27 @@
-import MarkdownIt from 'markdown-it';
+import MarkdownIt, { type Token } from 'markdown-it';
 import footnotes from 'markdown-it-footnote';
+import { footnoteMarkHtml } from '../../../../common/blocks/stored-html';
 import { slugify } from '../../../../common/slug';
 import { refuse } from '../item-faults';
+import { callouts } from './callouts';
 import { attributeLists } from './kramdown';
 
-const markdown = new MarkdownIt({ html: true, linkify: true }).use(footnotes).use(attributeLists);
+const markdown = new MarkdownIt({ html: true, linkify: true })
+  .use(footnotes)
+  .use(attributeLists)
+  .use(callouts);
 // Else a file name such as notes.md would be taken for a site in Moldova.
 markdown.linkify.set({ fuzzyLink: false });
+
+/** Footnotes are written as the editor stores them. */
+const footnoteNumber = (token: Token | undefined) => (token?.meta as { id: number }).id + 1;
+Object.assign(markdown.renderer.rules, {
+  footnote_ref: (tokens, at) =>
+    footnoteMarkHtml(String(footnoteNumber(tokens[at])), footnoteNumber(tokens[at])),
+  footnote_block_open: () => '<section class="footnotes">\n<ol>\n',
+  footnote_open: (tokens, at) => `<li id="fn-${footnoteNumber(tokens[at])}">`,
+  footnote_anchor: () => '',
+} satisfies typeof markdown.renderer.rules);
 
 /** A token takes a few hundred bytes, and one character of the text can make several. */
 const MOST_TOKENS = 400_000;
@@ -48,14 +63,13 @@ markdown.core.ruler.after('block', 'heading-ids', ({ tokens }) => {
   }
 });
 
-/** CommonMark with tables, strikethrough, footnotes, attribute lists and HTML. */
-export function renderMarkdown(text: string, note: (reason: string) => void): string {
+/** CommonMark with tables, strikethrough, footnotes, callouts, attribute lists and HTML. */
+export function renderMarkdown(text: string): string {
   if (text.split('\n', MOST_LINES + 1).length > MOST_LINES)
     refuse(`It has more than ${MOST_LINES.toLocaleString()} lines.`);
   if (text.split('@', MOST_AT_SIGNS + 2).length > MOST_AT_SIGNS + 1)
     refuse(`It has more than ${MOST_AT_SIGNS.toLocaleString()} @ signs.`);
-  return markdown.render(text, { tokens: 0, note });
+  return markdown.render(text, { tokens: 0 });
 }
 
-export const renderInline = (text: string) =>
-  markdown.renderInline(text, { tokens: 0, note: () => undefined });
+export const renderInline = (text: string) => markdown.renderInline(text, { tokens: 0 });

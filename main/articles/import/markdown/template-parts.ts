@@ -1,6 +1,10 @@
 // What Hugo's shortcodes and Jekyll's tags have in common.
 import { escapeText, escapeUTF8 } from 'entities';
-import { figure } from '../local-images';
+import { playerOf } from '../../../../common/blocks/embeds';
+import { embedHtml, pictureHtml } from '../../../../common/blocks/stored-html';
+import { blockFor } from '../embedded-code';
+import { AUDIO_FILE, PICTURE_FILE, VIDEO_FILE } from '../file-addresses';
+import type { Arguments } from '../shortcode-arguments';
 import type { Page } from './page';
 import { isHtml, type SiteFolder } from './site';
 
@@ -13,23 +17,6 @@ export interface TemplateContext {
   note: (reason: string) => void;
   /** Makes the article a draft, for this reason. */
   holdBack: (reason: string) => void;
-}
-
-export interface Arguments {
-  positional: string[];
-  named: Map<string, string>;
-}
-
-/** `valueOf` gives the value of a named argument that has no quotes. */
-export function parseArguments(text: string, valueOf = (bare: string) => bare): Arguments {
-  const parsed: Arguments = { positional: [], named: new Map() };
-  const pattern = /(?:([\w-]{1,80})\s*=\s*)?(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`|(\S+))/gs;
-  for (const [, name, double, single, raw, bare = ''] of text.slice(0, 20_000).matchAll(pattern)) {
-    const quoted = double?.replaceAll('\\"', '"') ?? single ?? raw;
-    if (name) parsed.named.set(name.toLowerCase(), quoted ?? valueOf(bare));
-    else parsed.positional.push(quoted ?? bare);
-  }
-  return parsed;
 }
 
 export const link = (address: string, html = escapeText(address)) =>
@@ -49,8 +36,10 @@ export function embedLink(name: string, { positional, named }: Arguments, { note
   const id = named.get('id') ?? positional[0];
   const addressOf = EMBEDS.get(service);
   if (!id || !addressOf) return undefined;
-  note(`The ${name} embed needs a script or a frame, so it is a link.`);
-  return link(/^https?:/.test(id) ? id : addressOf(id, positional[1] ?? ''));
+  const address = /^https?:/.test(id) ? id : addressOf(id, positional[1] ?? '');
+  if (!playerOf(address)) note(`The ${name} embed needs a script, so it is a link.`);
+  // Markdown right after a block of HTML would not be rendered.
+  return `${embedHtml({ address })}\n\n`;
 }
 
 export function codeBlock(code: string, language: string, { page }: TemplateContext): string {
@@ -72,18 +61,23 @@ export const SHOWS_ITS_TEXT = new RegExp(
   'i',
 );
 
-const IMAGE = /\.(png|jpe?g|gif|webp|avif|svg)([?#].*)?$/i;
+const isShown = (value: string) => [PICTURE_FILE, AUDIO_FILE, VIDEO_FILE].some((kind) => kind.test(value));
 const TEXT_ARGUMENTS = ['title', 'caption', 'text', 'content', 'description', 'quote', 'author'];
 
 /** What stands for a site's own shortcode or include: its pictures, its link and its text. */
 export function standIn({ positional, named }: Arguments, inner = ''): string {
   const values = [...positional, ...named.values()];
   const texts = TEXT_ARGUMENTS.flatMap((name) => named.get(name) || []);
-  const images = values.filter((value) => IMAGE.test(value));
-  const address = values.find((value) => /^(https?:\/\/|\/)\S+$/.test(value) && !IMAGE.test(value));
+  const images = values.filter(isShown);
+  const address = values.find((value) => /^(https?:\/\/|\/)\S+$/.test(value) && !isShown(value));
   if (images.length > 0) {
     const caption = escapeText(texts.join(' '));
-    const figures = images.map((image, index) => figure(image, named.get('alt'), index === 0 ? caption : ''));
+    const figures = images.map((src, index) => {
+      const captionHtml = index === 0 ? caption : '';
+      return PICTURE_FILE.test(src)
+        ? pictureHtml({ src, alt: named.get('alt'), captionHtml })
+        : blockFor(src, captionHtml);
+    });
     return `${figures.join('')}\n\n${address ? `${link(address)}\n\n` : ''}${inner}`;
   }
   const text = [...texts, inner].filter(Boolean).join(inner.includes('\n') ? '\n\n' : ' ');

@@ -1,0 +1,60 @@
+import { decodeHTMLAttribute } from 'entities';
+
+export const isRemote = (address: string) => /^([a-z][a-z\d+.-]*:|\/\/)/i.test(address);
+
+const endingPattern = (endings: string) =>
+  new RegExp(`\\.(?:${endings.trim().split(/\s+/).join('|')})(?:[?#]|$)`, 'i');
+
+const PICTURES = 'png jpe?g gif webp avif svg bmp tiff? heic';
+const AUDIO = 'mp3 m4a ogg oga opus wav flac';
+const VIDEO = 'mp4 m4v mov webm ogv';
+/** Pages, code and settings are not among them, so a link cannot make a site's sources public. */
+const DOWNLOADS = `pdf epub mobi docx? xlsx? pptx? pps ppsx od[tspg] rtf key csv tsv txt vtt ics gpx kml kmz stl psd ipynb
+  zip gz tgz bz2 xz tar 7z rar jar exe msi dmg deb rpm apk avi wmv mkv flv swf mid`;
+
+export const PICTURE_FILE = endingPattern(PICTURES);
+export const AUDIO_FILE = endingPattern(AUDIO);
+export const VIDEO_FILE = endingPattern(VIDEO);
+/** What is taken for a file, and not for a page, wherever it lies. */
+export const ANY_FILE = endingPattern(`${PICTURES} ${AUDIO} ${VIDEO} ${DOWNLOADS}`);
+
+const TAG = /<(?:img|a|audio|video|source|track|div|figure|section)\s[^<>]*>/gi;
+const ADDRESS =
+  /(\s(?:src|href|poster)\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))|(url\()(?:&quot;|['"])?([^\s'"()]+?)(?:&quot;|['"])?\)/gi;
+const SIZES = /\s(?:srcset|sizes)\s*=\s*(?:"[^"]*"|'[^']*')/gi;
+
+/** Most bodies have only links to pages, which this tells without looking at each tag. */
+const MAY_HAVE_FILES = new RegExp(
+  `<(?:img|audio|video)\\b|/uploads/|/content/|${ANY_FILE.source.replace('[?#]|$', `[?#"'\\s>)&]`)}`,
+  'i',
+);
+
+const addressIn = ([, , double, single, bare, , inStyle]: (string | undefined)[]) =>
+  decodeHTMLAttribute(double ?? single ?? bare ?? inStyle ?? '').trim();
+
+/** The addresses in a body, if any of them may be a file's, each with whether it is shown as a picture. */
+export function fileAddressesIn(body: string): Map<string, boolean> {
+  const addresses = new Map<string, boolean>();
+  if (!MAY_HAVE_FILES.test(body)) return addresses;
+  for (const tag of body.match(TAG) ?? [])
+    for (const address of [...tag.matchAll(ADDRESS)].map(addressIn))
+      if (!addresses.get(address)) addresses.set(address, /^<img/i.test(tag));
+  return addresses;
+}
+
+export function withFileAddresses(body: string, moved: ReadonlyMap<string, string>): string {
+  if (moved.size === 0) return body;
+  return body.replace(TAG, (tag) => {
+    const changed = tag.replace(ADDRESS, (...found: string[]) => {
+      const [whole = '', attribute] = found;
+      const written = addressIn(found);
+      const address = moved.get(written);
+      if (!address) return whole;
+      return attribute
+        ? `${attribute}"${address}${/#[\w=&.,:-]+$/.exec(written)?.[0] ?? ''}"`
+        : `url(${address})`;
+    });
+    // A browser prefers the other sizes, which did not come along.
+    return changed === tag ? tag : changed.replace(SIZES, '');
+  });
+}
