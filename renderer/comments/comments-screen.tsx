@@ -11,6 +11,7 @@ import { Screen } from '../ui/screen';
 import { Empty, Loaded } from '../ui/states';
 import { CommentRow } from './comment-row';
 import classes from './comments.module.css';
+import { OpenSwitch } from './open-switch';
 import { ReplyDialog } from './reply-dialog';
 import { SelectionBar } from './selection-bar';
 import { useModerationKeys } from './use-moderation-keys';
@@ -134,9 +135,12 @@ export function CommentsScreen() {
       title="Comments"
       views={<Scope article={article} title={items[0]?.articleTitle} />}
       actions={
-        <Button variant="subtle" color="gray" onClick={() => void page.refetch()}>
-          Refresh
-        </Button>
+        <>
+          <OpenSwitch />
+          <Button variant="subtle" color="gray" onClick={() => void page.refetch()}>
+            Refresh
+          </Button>
+        </>
       }
     >
       {answered && <ReplyDialog comment={answered} onClose={() => setAnswered(undefined)} />}

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
 import { readComments } from '../../main/articles/comments';
+import { readSiteSettings } from '../../main/site-settings';
 import { expectAccessible } from '../support/accessibility';
 import { putArticle } from '../support/articles';
 import { soon } from '../support/blog';
 import { button, testServer, testWindow } from './fixtures';
 
-test('an editor approves, answers and rejects many comments from the keyboard, and closes the post’s comments', async () => {
+test('an editor approves, answers and rejects many comments from the keyboard, and closes comments', async () => {
   const { url, database } = await testServer();
   const comments = Array.from({ length: 60 }, (_, date) => {
     return {
@@ -62,6 +63,8 @@ test('an editor approves, answers and rejects many comments from the keyboard, a
   await soon(() => page.getByRole('listitem').filter({ hasText: 'Until dark, a x' }).innerText()).toMatch(
     /Staff.*In reply to Reader 57/is,
   );
+  await page.getByRole('switch', { name: 'The site takes comments' }).press('Space');
+  await soon(() => readSiteSettings(database)).toMatchObject({ comments: 'closed' });
   await button(page, 'Harbour').first().click();
   await page.getByLabel('Close the comments').check();
   await button(page, 'Update').click();
