@@ -34,10 +34,10 @@ export const addFiles = (editor: Editor, files: File[], placing?: Placing) =>
 export const choosePictures = (editor: Editor, placing?: Placing) =>
   void chooseFiles({ accept: 'image/*', multiple: true }).then((files) => addFiles(editor, files, placing));
 
-/** Here a picture is offered for download too. */
+/** Here a picture is offered for download too. Readers get its clean form, whose size is not known yet. */
 export function chooseDownloads(editor: Editor): void {
   void chooseFiles({ multiple: true }).then((files) => {
-    const blocks = storeFiles(editor, files).then((stored) => stored.map(downloadHtml));
+    const blocks = storeFiles(editor, files).then((stored) => stored.map((file) => downloadHtml(file.isPicture ? { ...file, bytes: undefined } : file)));
     return addBlocks(editor, editor.state.selection.to, blocks);
   });
 }

@@ -1,6 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
 import { useEffectEvent, useImperativeHandle, useLayoutEffect, useRef, useState, type Ref } from 'react';
-import { queries } from '../api';
 import blocks from './blocks.module.css';
 import classes from './editor.module.css';
 import { FindBar } from './find-bar';
@@ -8,6 +6,7 @@ import prose from './prose.module.css';
 import { SlashMenu } from './slash-menu';
 import { openSourceView, type SourceView } from './source-view';
 import { Toolbar } from './toolbar';
+import { useSiteLanguage } from './use-typography';
 import { openVisualView, type VisualView } from './visual-view';
 import { countWords } from './word-count';
 
@@ -41,7 +40,7 @@ export function BodyEditor({ ref, initialHtml, view, ...callbacks }: Props) {
   const [visual, setVisual] = useState<VisualView>();
   const [firstHtml] = useState(initialHtml);
   const onEdit = useEffectEvent(() => callbacks.onEdit());
-  const { data: language = 'en' } = useQuery(queries.site.language.queryOptions());
+  const language = useSiteLanguage();
   const siteLanguage = useEffectEvent(() => language);
   const countTimer = useRef<number>(undefined);
   const count = useEffectEvent(() => {

@@ -21,6 +21,7 @@ export function EmbedForm({ editor, onClose }: { editor: Editor; onClose: () => 
       autoFocus
       size="xs"
       w={360}
+      miw={0}
       aria-label="Address or embed code"
       placeholder="Paste an address or embed code, then press Enter"
       value={text}

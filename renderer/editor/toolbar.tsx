@@ -134,7 +134,7 @@ export function Toolbar({ editor }: { editor: Editor }) {
       aria-label="Formatting"
       onKeyDown={onKeyDown}
     >
-      <Group gap={2} wrap="nowrap">
+      <Group gap={2} wrap={form ? 'nowrap' : 'wrap'}>
         {form === 'link' && <LinkForm editor={editor} onClose={() => setForm(undefined)} />}
         {form === 'embed' && <EmbedForm editor={editor} onClose={() => setForm(undefined)} />}
         {subject && !form && <Tools editor={editor} subject={subject} onLink={() => setForm('link')} />}

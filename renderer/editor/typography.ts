@@ -25,14 +25,27 @@ const isLiteral = (before: string) =>
   before.split('`').length % 2 === 0 || /(:\/\/|\bwww\.)\S*-$|<[a-z!][^<>]*$/i.test(before);
 
 /** Each pattern matches just what is replaced, which ends with the character that was typed. */
-const RULES: [RegExp, (before: string, quotes: Quotes) => string][] = [
+const RULES: [RegExp, (before: string, quotes: Quotes, typed: string) => string][] = [
   [/"$/, quoteAfter],
   [/'$/, (before) => quoteAfter(before, ['‘', '’'])],
+  // What looked like an opening quote stands for the century, as in ’90s.
+  [/‘\d0s$/, (_before, _quotes, typed) => `’${typed.slice(1)}`],
   // At the start of a line, hyphens may be on their way to a divider.
   [/(?<=[^-])--$/, () => '–'],
   [/^-- $/, () => '– '],
   [/–-$/, () => '—'],
 ];
+
+/** What takes the place of the end of `text`, whose last character was just typed. */
+export function typographicEnd(text: string, language: string): { typed: string; text: string } | undefined {
+  for (const [pattern, replacement] of RULES) {
+    const match = pattern.exec(text);
+    if (!match || isLiteral(text)) continue;
+    const quotes = DOUBLE_QUOTES.find(([tags]) => tags.test(language))?.[1] ?? ENGLISH;
+    return { typed: match[0], text: replacement(text.slice(0, match.index), quotes, match[0]) };
+  }
+  return undefined;
+}
 
 /** Tiptap keeps input rules out of code, and takes the last one back on Backspace. */
 export const typography = (language: () => string) =>
@@ -40,14 +53,13 @@ export const typography = (language: () => string) =>
     name: 'typography',
     addInputRules: () =>
       RULES.map(
-        ([find, replacement]) =>
+        ([find]) =>
           new InputRule({
             find,
             handler({ state, range, match }) {
-              const text = match.input ?? '';
-              if (isLiteral(text) || state.storedMarks?.some(({ type }) => type.spec.code)) return null;
-              const quotes = DOUBLE_QUOTES.find(([tags]) => tags.test(language()))?.[1] ?? ENGLISH;
-              state.tr.insertText(replacement(text.slice(0, match.index), quotes), range.from, range.to);
+              const change = typographicEnd(match.input ?? '', language());
+              if (!change || state.storedMarks?.some(({ type }) => type.spec.code)) return null;
+              state.tr.insertText(change.text, range.from, range.to);
               return undefined;
             },
           }),

@@ -131,6 +131,19 @@ test('pictures are widened, gathered into a gallery, reordered and removed', asy
   await expectStored(galleryHtml([picture('c'), picture('a')], { captionHtml: 'Birds', width: 'full' }));
 });
 
+test("a picture's tools are all within reach in the smallest window", async () => {
+  const resize = (width: number) =>
+    desk.window.app.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0]?.setSize(to, 800), width);
+  await open(pictureHtml({ src: 'https://example.org/a.png' }));
+  const before = await desk.page.evaluate(() => outerWidth);
+  onTestFinished(() => resize(before));
+  await resize(900);
+  await desk.page.waitForFunction(() => innerWidth <= 900);
+  const rightOf = (element: Element) => element.getBoundingClientRect().right;
+  const last = desk.page.getByRole('toolbar', { name: 'Formatting' }).getByRole('button').last();
+  await expect.poll(() => last.evaluate(rightOf)).toBeLessThanOrEqual(await desk.body.evaluate(rightOf));
+});
+
 test('files become a gallery and a download, and the library offers them again', async () => {
   const choose = async (command: string, ...files: string[]) => {
     const chooser = desk.page.waitForEvent('filechooser');
@@ -213,6 +226,17 @@ describe('quotes and dashes', () => {
     await open('');
     await type('"Ja"');
     await expectStored('<p>„Ja“</p>');
+  });
+
+  test('are the same in the title', async () => {
+    await open('');
+    const title = desk.page.getByRole('textbox', { name: 'Title' });
+    await title.fill('?');
+    await press('Home');
+    await type(`"It's the '90s"---at 5"`);
+    await press('Backspace');
+    await type(' tall');
+    expect(await title.inputValue()).toBe('“It’s the ’90s”—at 5" tall?');
   });
 
   test('go back with one Backspace', async () => {

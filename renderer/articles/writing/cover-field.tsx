@@ -1,6 +1,7 @@
 import { Button, CloseButton, Group, Image, Input, Stack, Text, TextInput } from '@mantine/core';
 import { useEffect, useRef } from 'react';
 import { BLANK_ARTICLE, type ArticleFields } from '../../../common/article';
+import { useTypography } from '../../editor/use-typography';
 import { chooseFromLibrary } from '../../media/choose-from-library';
 import { chooseFiles, storeFile } from '../../media/store-file';
 import { notifyFailure } from '../../notices';
@@ -8,6 +9,7 @@ import { notifyFailure } from '../../notices';
 type Cover = ArticleFields['cover'];
 
 export function CoverField({ cover, onChange }: { cover: Cover; onChange: (cover: Cover) => void }) {
+  const typography = useTypography();
   const latest = useRef(cover);
   useEffect(() => {
     latest.current = cover;
@@ -72,6 +74,7 @@ export function CoverField({ cover, onChange }: { cover: Cover; onChange: (cover
             placeholder={part === 'alt' ? 'Alt text' : 'Caption'}
             maxLength={2000}
             value={cover[part]}
+{...typography}
             onChange={({ target }) => onChange({ ...cover, [part]: target.value })}
           />
         ))}

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { ARTICLE_LIMITS, type ArticleFields, type Kind } from '../../../common/article';
 import { slugStem } from '../../../common/slug';
 import { distinctTags } from '../../../common/tags';
+import { useTypography } from '../../editor/use-typography';
 import { AddressNote } from '../../site/address-note';
 import { SchedulerNotice } from '../scheduler-notice';
 import { useTagNames } from '../use-tags';
@@ -20,6 +21,7 @@ interface DetailsProps {
 
 export function Details({ fields, url, set }: DetailsProps) {
   const tagNames = useTagNames();
+  const typography = useTypography();
   // The server tidies a slug, so one is handed over only when it is finished.
   const [typedSlug, setTypedSlug] = useState<string>();
   const [askedSlug, setAskedSlug] = useState<string>();
@@ -68,6 +70,7 @@ export function Details({ fields, url, set }: DetailsProps) {
           resize="vertical"
           maxLength={ARTICLE_LIMITS.excerpt}
           value={fields.excerpt}
+{...typography}
           onChange={({ target }) => set({ excerpt: target.value })}
         />
         <CoverField cover={fields.cover} onChange={(cover) => set({ cover })} />

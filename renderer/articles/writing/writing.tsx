@@ -8,6 +8,7 @@ import { ARTICLE_LIMITS, isLive } from '../../../common/article';
 import { counted } from '../../../common/counted';
 import { queries } from '../../api';
 import { BodyEditor } from '../../editor/body-editor';
+import { useTypography } from '../../editor/use-typography';
 import { useWindowEvent } from '../../events';
 import { navigate } from '../../navigation';
 import { finishTyping } from '../../unsaved-edits';
@@ -38,6 +39,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
   const [editing] = useState(() => startEditing(id, start));
   const fields = useStore(editing.store, (state) => state.fields);
   const failure = useStore(editing.store, (state) => state.failure);
+  const typography = useTypography();
   const [view, setView] = useState<View>('visual');
   const [detailsShown, setDetailsShown] = useLocalStorage({
     key: 'details-shown',
@@ -142,6 +144,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
                 maxLength={ARTICLE_LIMITS.title}
                 autoFocus={start.isNew}
                 value={fields.title}
+{...typography}
                 onChange={({ target }) => editing.set({ title: target.value.replace(/\s*\n\s*/g, ' ') })}
                 onKeyDown={(event) => {
                   if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
