@@ -25,7 +25,7 @@ export const galleryAround = (position: ResolvedPos) =>
   findParentNodeClosestToPos(position, ({ type }) => type.name === 'gallery');
 
 /** The end of the whole block, if `position` is in a caption or a gallery, where no other block can go. */
-export function afterCaptioned(position: ResolvedPos): number | undefined {
+function afterCaptioned(position: ResolvedPos): number | undefined {
   const gallery = galleryAround(position);
   if (gallery) return position.after(gallery.depth);
   return position.parent.type.name === 'caption' ? position.after(-1) : undefined;

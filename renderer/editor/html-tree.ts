@@ -30,6 +30,17 @@ const keepsSpace = ({ name, attributes: { style = '' } }: Tag) =>
 /** Equal for two trees that differ only in white space that a browser does not show. */
 export function fingerprint(nodes: HtmlNode[], exact = false, inBlock = true): string {
   const breaksLine = (node?: HtmlNode) => (node ? isBlock(node) || node.nodeName === 'br' : inBlock);
+  // A comment shows nothing, so the white space around it counts by what lies beyond.
+  function followsBreak(ordered: HtmlNode[]): boolean[] {
+    let last: HtmlNode | undefined;
+    return ordered.map((node) => {
+      const follows = breaksLine(last);
+      if (node.nodeName !== '#comment' && !isBlank(node)) last = node;
+      return follows;
+    });
+  }
+  const startsLine = followsBreak(nodes);
+  const endsLine = followsBreak(nodes.toReversed()).reverse();
   const parts = nodes.map((node, index) => {
     if (isElement(node)) {
       const tag = tagOf(node);
@@ -39,8 +50,8 @@ export function fingerprint(nodes: HtmlNode[], exact = false, inBlock = true): s
     if (!isText(node)) return `<${JSON.stringify('data' in node ? node.data : '')}>`;
     if (exact) return JSON.stringify(node.value);
     let text = node.value.replace(/[\t\n\f\r ]+/g, ' ');
-    if (breaksLine(nodes[index - 1])) text = text.replace(/^ /, '');
-    if (breaksLine(nodes[index + 1])) text = text.replace(/ $/, '');
+    if (startsLine[index]) text = text.replace(/^ /, '');
+    if (endsLine[index]) text = text.replace(/ $/, '');
     return text && JSON.stringify(text);
   });
   return parts.join('');

@@ -1,8 +1,8 @@
 import type { Editor, EditorEvents } from '@tiptap/core';
 import { closeHistory } from '@tiptap/pm/history';
-import type { Node } from '@tiptap/pm/model';
+import { Fragment, type Node } from '@tiptap/pm/model';
 import { Selection, type Transaction } from '@tiptap/pm/state';
-import { afterCaptioned, galleryAround } from './captioned';
+import { galleryAround } from './captioned';
 import { readBlock } from './read-block';
 
 const isEmptyParagraph = (node?: Node | null) => node?.type.name === 'paragraph' && node.childCount === 0;
@@ -19,11 +19,14 @@ function rangeFor(doc: Node, position: number, blocks: Node[]): { from: number; 
     const caption = gallery.node.childCount - 1;
     return point(at.posAtIndex(Math.min(at.indexAfter(gallery.depth), caption), gallery.depth));
   }
-  const afterBlock = afterCaptioned(at);
-  if (afterBlock !== undefined) return point(afterBlock);
-  if (!at.parent.isTextblock) return point(at.pos);
-  const isVacant = isEmptyParagraph(at.parent) && at.node(-1).type.name !== 'listItem';
-  return isVacant ? { from: at.before(), to: at.after() } : point(at.after());
+  if (isEmptyParagraph(at.parent) && at.node(-1).type.name !== 'listItem')
+    return { from: at.before(), to: at.after() };
+  // Where they are not allowed, as inside a picture or between a table's rows, they go after what is there.
+  const fits = (depth: number) =>
+    at.node(depth).canReplace(at.indexAfter(depth), at.indexAfter(depth), Fragment.from(blocks));
+  let { depth } = at;
+  while (depth > 0 && !fits(depth)) depth--;
+  return point(at.after(depth + 1));
 }
 
 /** A picture is likely to get a caption next. After a card, the text goes on. */

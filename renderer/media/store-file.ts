@@ -1,5 +1,5 @@
 import { isPictureName, refuseIfTooLarge } from '../../common/media';
-import { api } from '../api';
+import { api, codeOf } from '../api';
 import { notifyFailure } from '../notices';
 
 export interface StoredFile {
@@ -20,7 +20,8 @@ export async function storeFile(content: Blob, onRefused: (address: string) => v
   const address = await api.media.add({ content, fileName });
   api.media.prepared({ address }).catch((error: unknown) => {
     notifyFailure(error);
-    onRefused(address);
+    // After any other failure it is prepared again when its article is sent.
+    if (codeOf(error) === 'bad-input') onRefused(address);
   });
   return { address, fileName, bytes: content.size, isPicture: isPictureName(address) };
 }

@@ -12,6 +12,7 @@ import {
 } from '../../common/blocks/stored-html';
 import { mergeBody } from '../../common/merge/merge-body';
 import { addFootnote } from '../../renderer/editor/footnotes';
+import { placeBlocks } from '../../renderer/editor/place-blocks';
 import { writeBlock } from '../../renderer/editor/write-block';
 import { afterTyping, open } from './open-body';
 
@@ -63,6 +64,20 @@ describe('a stored block', () => {
   });
 });
 
+test.each([
+  ...BLOCKS,
+  ['table', '<table><tbody><tr><td>a</td><td>b</td></tr><tr><td>c</td><td>d</td></tr></tbody></table>'],
+  ['bulletList', '<ul><li>a</li><li>b</li></ul>'],
+])('a picture that is dropped anywhere on a %s arrives, and does not split it', (_type, html) => {
+  const dropped = pictureHtml({ src: '/dropped.png' });
+  const tagsOf = (body: string) => body.match(/<(?!\/|p>)[^>]*>/g)?.sort();
+  for (let position = 0; position <= open(html).doc().content.size; position++) {
+    const editor = open(html);
+    editor.change((transaction) => placeBlocks(transaction, position, [dropped]));
+    expect(tagsOf(editor.html()), `at ${position}`).toEqual(tagsOf(html + dropped));
+  }
+});
+
 describe("WordPress's comments", () => {
   const wrap = (name: string, html: string, gap = '\n') =>
     `<!-- wp:${name} -->${gap}${html}${gap}<!-- /wp:${name.split(' ')[0]} -->`;
@@ -94,6 +109,11 @@ describe("WordPress's comments", () => {
       editor.doc().textBetween(0, editor.doc().content.size, '', (leaf) => leaf.attrs.html),
     ).not.toContain('wp:');
     expect(editor.html()).toBe(html.replace('word', 'word!'));
+  });
+
+  test('are out of sight in a quote whose source follows on the same line', () => {
+    const quote = wrap('quote', `<blockquote>${paragraph('word')}<cite>Someone</cite></blockquote>`);
+    expect(open(quote).doc().textContent).toBe('wordSomeone');
   });
 
   test('go with their block when it is deleted, and come back with it', () => {
