@@ -37,7 +37,9 @@ export const choosePictures = (editor: Editor, placing?: Placing) =>
 /** Here a picture is offered for download too. Readers get its clean form, whose size is not known yet. */
 export function chooseDownloads(editor: Editor): void {
   void chooseFiles({ multiple: true }).then((files) => {
-    const blocks = storeFiles(editor, files).then((stored) => stored.map((file) => downloadHtml(file.isPicture ? { ...file, bytes: undefined } : file)));
+    const blocks = storeFiles(editor, files).then((stored) =>
+      stored.map((file) => downloadHtml(file.isPicture ? { ...file, bytes: undefined } : file)),
+    );
     return addBlocks(editor, editor.state.selection.to, blocks);
   });
 }

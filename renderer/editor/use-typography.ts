@@ -23,7 +23,8 @@ export function useTypography() {
 
   return {
     onInput({ currentTarget: field, nativeEvent }: SyntheticEvent<Field, InputEvent>) {
-      if (isReplacing.current || nativeEvent.inputType !== 'insertText' || nativeEvent.data?.length !== 1) return;
+      if (isReplacing.current || nativeEvent.inputType !== 'insertText' || nativeEvent.data?.length !== 1)
+        return;
       const cursor = field.selectionEnd ?? 0;
       const change = typographicEnd(field.value.slice(0, cursor), language);
       if (!change) return;

@@ -133,7 +133,10 @@ test('pictures are widened, gathered into a gallery, reordered and removed', asy
 
 test("a picture's tools are all within reach in the smallest window", async () => {
   const resize = (width: number) =>
-    desk.window.app.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0]?.setSize(to, 800), width);
+    desk.window.app.evaluate(
+      ({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0]?.setSize(to, 800),
+      width,
+    );
   await open(pictureHtml({ src: 'https://example.org/a.png' }));
   const before = await desk.page.evaluate(() => outerWidth);
   onTestFinished(() => resize(before));

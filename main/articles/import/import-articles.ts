@@ -3,7 +3,7 @@ import { counted } from '../../../common/counted';
 import { RubricError } from '../../../common/errors';
 import type { SiteSettings } from '../../../common/site-settings';
 import { canonicalPath } from '../../../common/slug';
-import { prepareFile } from '../../media/prepare';
+import { prepareFile, prepareKnownFile } from '../../media/prepare';
 import { ensureMedia } from '../../media/store';
 import { saveNewRedirects, type Redirect } from '../../redirects/store';
 import { redisNow } from '../../redis/clock';
@@ -78,10 +78,10 @@ export async function importSources(
 
   const note = (made: Remark) => remark(report.notices, made);
 
-  async function storeFile({ name, bytes, fileName, added }: SourceImage) {
+  async function storeFile({ name, bytes, fileName, added, wasStored }: SourceImage) {
     task.signal.throwIfAborted();
     await ensureMedia(database, name, async () => {
-      const prepared = await prepareFile(name, bytes, fileName);
+      const prepared = await (wasStored ? prepareKnownFile : prepareFile)(name, bytes, fileName);
       await checkRoom?.(
         Object.values(prepared.forms).reduce((sum, form) => sum + form.length, prepared.full.length),
       );

@@ -76,7 +76,7 @@ function* readMediaFile(
   const bytes = readInside(root, path.join(root, file), MEDIA_LIMITS.bytes);
   if (!isMediaName(name) || digestOf(bytes) !== (listed?.sha256 ?? path.parse(name).name))
     refuse('The image is not the one that its name stands for.');
-  yield { image: { name, bytes, fileName: listed?.fileName ?? '', added: listed?.added } };
+  yield { image: { name, bytes, fileName: listed?.fileName ?? '', added: listed?.added, wasStored: true } };
 }
 
 function* readArticle(root: string, file: string): Generator<SourceEntry> {

@@ -20,6 +20,8 @@ export interface SourceImage {
   bytes: Buffer;
   fileName: string;
   added?: number;
+  /** It comes from Rubric's own export, so it is taken even if a new file like it would not be. */
+  wasStored?: boolean;
 }
 
 export interface FileLocation {

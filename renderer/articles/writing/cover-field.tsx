@@ -74,7 +74,7 @@ export function CoverField({ cover, onChange }: { cover: Cover; onChange: (cover
             placeholder={part === 'alt' ? 'Alt text' : 'Caption'}
             maxLength={2000}
             value={cover[part]}
-{...typography}
+            {...typography}
             onChange={({ target }) => onChange({ ...cover, [part]: target.value })}
           />
         ))}

@@ -70,7 +70,7 @@ export function Details({ fields, url, set }: DetailsProps) {
           resize="vertical"
           maxLength={ARTICLE_LIMITS.excerpt}
           value={fields.excerpt}
-{...typography}
+          {...typography}
           onChange={({ target }) => set({ excerpt: target.value })}
         />
         <CoverField cover={fields.cover} onChange={(cover) => set({ cover })} />

@@ -144,7 +144,7 @@ export function Writing({ id, start, reload }: { id: string; start: Start; reloa
                 maxLength={ARTICLE_LIMITS.title}
                 autoFocus={start.isNew}
                 value={fields.title}
-{...typography}
+                {...typography}
                 onChange={({ target }) => editing.set({ title: target.value.replace(/\s*\n\s*/g, ' ') })}
                 onKeyDown={(event) => {
                   if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
