@@ -29,7 +29,7 @@ export function versionOf(values: Text[], body: Text): string {
 const readVersionsScript = defineScript<string[]>([versionSource, readVersionsSource], { readOnly: true });
 
 /** Batches for `readVersions`. Redis digests about this much text in five milliseconds. */
-export const versionBatches = <Item extends { bodyLength: number }>(articles: Item[]) =>
+export const versionBatches = <Item extends { bodyLength: number }>(articles: Iterable<Item>) =>
   batchesBySize(articles, { mostItems: 200, size: 1_000_000, sizeOf: ({ bodyLength }) => bodyLength });
 
 /** Redis digests every body named, so callers keep a batch to a few megabytes. */

@@ -28,14 +28,6 @@ export async function readMembers(redis: Client, key: string): Promise<string[]>
   return [...members];
 }
 
-/** The same with their scores. A member may come twice. */
-export async function readScoredMembers(redis: Client, key: string): Promise<Scored[]> {
-  const members: Scored[] = [];
-  for await (const page of scanSorted({ redis }, key))
-    for (const [member, score] of page) members.push({ member, score: parseScore(score) });
-  return members;
-}
-
 /** Redis compares UTF-8 bytes, which sort as code points do. JavaScript's `<` compares UTF-16 units, which do not. */
 function compareBytes(left: string, right: string): number {
   let at = 0;

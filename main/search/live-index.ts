@@ -7,7 +7,8 @@ import { indexKey, type Shelf } from '../articles/shelves';
 import { readVersions, versionBatches } from '../articles/version';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
-import { readScoredMembers, STEP } from '../redis/scores';
+import { scanSorted } from '../redis/scan';
+import { readTop, STEP } from '../redis/scores';
 import { createSnapshot } from '../redis/snapshot';
 import { createIndexer, type Reading } from './indexer';
 
@@ -37,23 +38,37 @@ export function createLiveIndex(database: Database, shelves: Shelf[]) {
   const indexer = createIndexer<Indexed>((ids) => Promise.all(ids.map(readOne)));
   const { index } = indexer;
 
+  function* indexed(ids: string[]) {
+    for (const id of ids) {
+      const item = index.get(id);
+      if (item) yield item;
+    }
+  }
+
   /** Where scripts are denied, Redis cannot tell, and all may be outdated. */
   async function outdatedAmong(ids: string[]): Promise<string[]> {
     const outdated: string[] = [];
-    for await (const batch of versionBatches(ids.flatMap((id) => index.get(id) ?? []))) {
+    for await (const batch of versionBatches(indexed(ids))) {
       const versions = await readVersions(database, batch).catch(unlessRefused);
       for (const [at, { id, version }] of batch.entries()) if (versions?.[at] !== version) outdated.push(id);
     }
     return outdated;
   }
 
-  /** Fills the index, newest first, and later finds what other programs wrote, which is not in the feed. */
+  /** Fills the index, beginning with the newest articles, and later finds what other programs wrote, which is not in the feed. */
   const sweep = createSnapshot(async () => {
     const known = index.ids();
     for (const shelf of shelves) {
-      const dates = await readScoredMembers(database.redis, indexKey(database.keys, shelf, 'date'));
-      const missing = dates.filter(({ member }) => !index.get(member) && !indexer.isQueued(member));
-      indexer.queue(missing.sort((left, right) => left.score - right.score).map(({ member }) => member));
+      const dates = indexKey(database.keys, shelf, 'date');
+      for await (const page of scanSorted(database, dates))
+        indexer.queue(page.map(([id]) => id).filter((id) => !index.get(id) && !indexer.isQueued(id)));
+      const newest = await readTop(database.redis, dates, 0, STEP);
+      indexer.queue(
+        newest
+          .map(({ member }) => member)
+          .filter(indexer.isQueued)
+          .reverse(),
+      );
     }
     indexer.queue(await outdatedAmong(known));
   });
