@@ -47,3 +47,9 @@ export function isReservedSegment(segment: string): boolean {
   const name = segment.toLowerCase();
   return KEPT_FREE.has(name) || isSiteAddress(`/${name}`);
 }
+
+/** `period` is a year or a month, as `2024` or `2024-05`. */
+export const periodHref = (period: string) => `/archive/${period.replace('-', '/')}`;
+
+/** `slug` is the author's name through `slugify`. */
+export const authorHref = (slug: string) => `/author/${encodeURIComponent(slug)}`;

@@ -96,8 +96,11 @@ function toColour(given: string): string {
   return `#${digits.length === 3 ? digits.replace(/./g, '$&$&') : digits}`;
 }
 
-export const TYPEFACES = ['classic', 'serif', 'sans', 'magazine', 'system'] as const;
-export const LAYOUTS = ['grid', 'list'] as const;
+/** The title of a site that has none. */
+export const UNNAMED_SITE = 'Blog';
+
+const TYPEFACES = ['classic', 'serif', 'sans', 'magazine', 'system'] as const;
+const LAYOUTS = ['grid', 'list'] as const;
 
 const TABLE = {
   title: text({ label: 'title', help: 'in the masthead, page titles and feeds' }),

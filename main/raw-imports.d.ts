@@ -3,3 +3,8 @@ declare module '*?raw' {
   const text: string;
   export default text;
 }
+
+interface ImportMeta {
+  /** Vite bundles each file that matches, and gives a function that loads it. */
+  glob<Loaded>(patterns: string[], options: { query: string; import: string }): Record<string, () => Promise<Loaded>>;
+}

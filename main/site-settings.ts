@@ -14,8 +14,6 @@ import {
 import { defineFormat } from '../common/stored-format';
 import type { Database } from './redis/database';
 
-export type { SiteSettings };
-
 const fieldSchema = (name: SettingName) =>
   z
     .string()

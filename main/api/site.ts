@@ -1,25 +1,49 @@
 import { z } from 'zod';
 import { DEFAULT_PORT } from '../../common/link-address';
-import { SETTING_NAMES } from '../../common/site-settings';
+import { mediaIn } from '../../common/media';
+import { DEFAULT_SETTINGS, SETTING_NAMES, UNNAMED_SITE } from '../../common/site-settings';
 import { describeHolder } from '../addresses';
 import { hrefOf } from '../articles/public-articles';
 import { readEngagement } from '../articles/engagement/read-engagement';
 import { fieldsSchema } from '../articles/schemas';
+import { ensureMedia } from '../media/store';
 import { readCountedAs, readSiteSettings, saveSiteSettings } from '../site-settings';
 import { hostedServer, shownBaseUrl } from '../site/hosted';
 import { atDesk, online } from './procedure';
 
+const changesSchema = z.partialRecord(z.enum(SETTING_NAMES), z.string().optional());
+
 export const site = {
   settings: online.handler(({ context }) => readSiteSettings(context.database)),
+
+  /** What a search result and a share show of the site. Offline, it is the last known. */
+  identity: atDesk.handler(async ({ context: { desk } }) => {
+    const { title, baseUrl } = (await desk.ask(readSiteSettings, desk.siteSettings)) ?? DEFAULT_SETTINGS;
+    return { title: title || UNNAMED_SITE, baseUrl };
+  }),
 
   /** Offline, it is the last known. */
   language: atDesk.handler(
     async ({ context: { desk } }) => (await desk.ask(readSiteSettings, desk.siteSettings))?.language ?? 'en',
   ),
 
+  /** A logo or an icon that was just chosen is only on this computer, and goes to the server first. */
   saveSettings: online
-    .input(z.partialRecord(z.enum(SETTING_NAMES), z.string().optional()))
-    .handler(({ context, input }) => saveSiteSettings(context.database, input)),
+    .input(changesSchema)
+    .handler(async ({ context: { database, workspace }, input }) => {
+      const { images } = await workspace();
+      for (const name of mediaIn(JSON.stringify(input)))
+        await ensureMedia(database, name, () => images.prepare(name));
+      return saveSiteSettings(database, input);
+    }),
+
+  /** A page of the site as it would be with settings that are not saved yet. */
+  previewSettings: online
+    .input(z.object({ changes: changesSchema, page: z.enum(['front', 'post']) }))
+    .handler(async ({ context, input }) => {
+      const { renderSitePreview } = await import('../site/preview');
+      return renderSitePreview(await context.workspace(), context.database, input);
+    }),
 
   /** The base URL, or until one is set the address of the server on this machine. */
   baseUrl: online.handler(({ context }) => shownBaseUrl(context.database)),

@@ -63,3 +63,21 @@ export async function readLikesIfUnchanged(database: Database, articles: SeenArt
 /** Rises with each of Rubric's own writes to any article. */
 export const readLastChange = async ({ redis, keys }: Database) =>
   (await readTop(redis, keys.articleChanges(), 0, 1))[0]?.score;
+
+/** After more changes than this, as in an import, reading every article again is quicker. */
+const MOST_FOLLOWED = 1000;
+
+/** Gives a function that tells which articles Rubric has changed since it was last called. Call it one at a time. */
+export function followChanges(database: Database): () => Promise<string[] | 'too many'> {
+  const { redis, keys } = database;
+  let followedTo: number | undefined;
+  return async () => {
+    const latest = (await readLastChange(database)) ?? 0;
+    const changed =
+      followedTo !== undefined && latest > followedTo
+        ? await redis.zrangebyscore(keys.articleChanges(), `(${followedTo}`, latest, 'LIMIT', 0, MOST_FOLLOWED)
+        : [];
+    followedTo = latest;
+    return changed.length < MOST_FOLLOWED ? changed : 'too many';
+  };
+}

@@ -4,7 +4,7 @@ import { batches } from '../../common/batches';
 import { mediaOf } from '../../common/media';
 import { unlessWrongType } from '../articles/header';
 import { isPublic } from '../articles/public-articles';
-import { readLastChange, readPublicStates } from '../articles/public-state';
+import { followChanges, readPublicStates } from '../articles/public-state';
 import { readArticles } from '../articles/read-articles';
 import { indexKey } from '../articles/shelves';
 import type { Database } from '../redis/database';
@@ -15,8 +15,6 @@ import { createSnapshot } from '../redis/snapshot';
 type Users = Map<string, Set<string>>;
 
 const READ_BATCH = 50;
-/** After more changes than this, as in an import, every article is read again. */
-const MOST_FOLLOWED = 1000;
 
 function add(users: Users, id: string, names: string[]): void {
   // A copy, because a piece of a string keeps the whole body alive.
@@ -52,7 +50,7 @@ export function createUserFinder(database: Database) {
   const { redis, keys } = database;
   const noted: Users = new Map();
   const inTurn = pLimit(1);
-  let followedTo: number | undefined;
+  const readChanged = followChanges(database);
 
   async function readInto(users: Users, ids: string[]) {
     for await (const article of readEachArticle(database, ids))
@@ -66,21 +64,10 @@ export function createUserFinder(database: Database) {
     return users;
   });
 
-  async function followChanges() {
-    const latest = (await readLastChange(database)) ?? 0;
-    if (followedTo !== undefined && latest > followedTo) {
-      const changed = await redis.zrangebyscore(
-        keys.articleChanges(),
-        `(${followedTo}`,
-        latest,
-        'LIMIT',
-        0,
-        MOST_FOLLOWED,
-      );
-      if (changed.length < MOST_FOLLOWED) await readInto(noted, changed);
-      else everyArticle.discard();
-    }
-    followedTo = latest;
+  async function catchUp() {
+    const changed = await readChanged();
+    if (changed === 'too many') everyArticle.discard();
+    else await readInto(noted, changed);
   }
 
   return {
@@ -93,7 +80,7 @@ export function createUserFinder(database: Database) {
         return false;
       }
       if (await checkAll(noted)) return true;
-      await inTurn(followChanges);
+      await inTurn(catchUp);
       return (await checkAll(noted)) || checkAll(await everyArticle.rested());
     },
   };

@@ -44,6 +44,15 @@ export async function readDetails({ redis, keys }: Database, name: string) {
   return json ? detailsFormat.readJson(json) : undefined;
 }
 
+/** Each name with its details. Files that are not prepared yet are left out. */
+export async function readPictures(database: Database, names: string[]): Promise<[string, MediaDetails][]> {
+  const readings = await Promise.all(names.map((name) => readDetails(database, name)));
+  return names.flatMap((name, at) => {
+    const details = readings[at]?.value;
+    return details ? [[name, details]] : [];
+  });
+}
+
 /** What the file's key holds. That is not for readers: they get it through `readServable`. */
 export async function readStoredBytes({ redis, keys }: Database, name: string): Promise<Buffer | undefined> {
   const slices: Buffer[] = [];

@@ -12,7 +12,7 @@ import { defineFormat } from '../../common/stored-format';
 import { foldTag } from '../../common/tags';
 import type { StoredArticle } from '../articles/read-articles';
 import { fieldsShape } from '../articles/schemas';
-import type { SiteSettings } from '../site-settings';
+import type { SiteSettings } from '../../common/site-settings';
 import { readFormattedFile, unlessMissing } from '../stored-file';
 import { fileNameOf } from './drafts';
 

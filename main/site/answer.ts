@@ -21,6 +21,7 @@ export interface Answer {
 const CONTENT_POLICY = [
   "default-src 'none'",
   "style-src 'self'",
+  "font-src 'self'",
   "style-src-attr 'unsafe-inline'",
   'img-src * data:',
   'media-src *',
@@ -55,8 +56,8 @@ export function answer(
   return { status, headers: [...headers, 'ETag', etag], body, etag };
 }
 
-export const htmlAnswer = ({ text }: Markup | { text: Buffer }, status = 200) =>
-  answer('text/html; charset=utf-8', text, { status });
+export const htmlAnswer = ({ text }: Markup | { text: Buffer }, status = 200, cache?: string) =>
+  answer('text/html; charset=utf-8', text, { status, cache });
 
 /** Not to be kept, because an article may take its old slug back. */
 export const redirect = (location: string, status = 301): Answer => ({

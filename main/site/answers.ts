@@ -1,23 +1,34 @@
 import { decodeOrKeep } from '../../common/link-address';
-import { SITE_PAGES } from '../../common/reserved-paths';
+import { SITE_PAGES, YIELDING_PAGES } from '../../common/reserved-paths';
 import { canonicalPath } from '../../common/slug';
 import { splitQuery, withQuery } from '../../common/url-query';
 import { isLink } from '../addresses';
 import { followRedirects } from '../redirects/follow';
 import type { Database } from '../redis/database';
 import { pathOf } from '../traffic/request';
-import { answer, FOR_GOOD, redirect, type Answer } from './answer';
+import { redirect, type Answer } from './answer';
 import { createArticleAnswers } from './article-answers';
+import { createAssetAnswers } from './asset-answers';
 import type { Frame } from './frame';
 import { createFreshCache, readOrKeep } from './fresh-cache';
-import { createListRoutes } from './list-answers';
+import { createListRoutes, type PageName } from './list-answers';
 import { createMediaAnswers } from './media-answers';
 import { wordSearchAt } from './search';
-import { STYLE_SHEET, type SiteContext } from './theme/layout';
+import type { SiteContext } from './theme/layout';
 
 const MOST_LIST_BYTES = 64_000_000;
 const MOST_REDIRECT_BYTES = 16_000_000;
-const PAGE_NAMES = Object.keys(SITE_PAGES) as (keyof typeof SITE_PAGES)[];
+
+interface Page {
+  name: PageName;
+  pattern: RegExp;
+}
+
+const toPages = (patterns: Partial<Record<PageName, RegExp>>) =>
+  Object.entries(patterns).map(([name, pattern]) => ({ name, pattern }) as Page);
+const OWN_PAGES = toPages(SITE_PAGES);
+const PAGES_THAT_YIELD = toPages(YIELDING_PAGES);
+const pageFor = (pages: Page[], path: string) => pages.find(({ pattern }) => pattern.test(path));
 
 /** What the blog has at each address. */
 export function createAnswers(database: Database) {
@@ -26,24 +37,27 @@ export function createAnswers(database: Database) {
   const lists = createFreshCache<Answer>(database, MOST_LIST_BYTES, ({ body }) => body.length);
   const destinations = createFreshCache<string>(database, MOST_REDIRECT_BYTES, ({ length }) => length);
   const media = createMediaAnswers(database);
-  const styleSheet = answer('text/css; charset=utf-8', STYLE_SHEET.text, { cache: FOR_GOOD });
+  const assetAt = createAssetAnswers();
+
+  function listAt(site: SiteContext, epoch: number, { name, pattern }: Page, path: string, query: string) {
+    // Only a search has many parameters. Elsewhere a campaign's, or made-up ones, must not get past the cache.
+    const used = name === 'search' ? query : query && (/(?<=^|&)page=\d+/.exec(query)?.[0] ?? '');
+    return lists.get(`${site.origin}${path}?${used}`, epoch, () =>
+      routes[name](site, decodeOrKeep(pattern.exec(path)?.[1] ?? ''), new URLSearchParams(used)),
+    );
+  }
 
   /** One of the site's own pages, a file, or an article by its present or an old address. */
   async function pageAt(site: SiteContext, epoch: number, path: string, query = '') {
-    if (path === STYLE_SHEET.href) return styleSheet;
-    function listAt(name: keyof typeof SITE_PAGES) {
-      const part = decodeOrKeep(SITE_PAGES[name].exec(path)?.[1] ?? '');
-      // Only a search has many parameters. Elsewhere a campaign's, or made-up ones, must not get past the cache.
-      const used = name === 'search' ? query : (/(?<=^|&)page=\d+/.exec(query)?.[0] ?? '');
-      return lists.get(`${site.origin}${path}?${used}`, epoch, () =>
-        routes[name](site, part, new URLSearchParams(used)),
-      );
-    }
-    const page = PAGE_NAMES.find((name) => SITE_PAGES[name].test(path));
-    return (
-      (await (page ? listAt(page) : media.get(site.frame, epoch, path))) ??
-      articles.get(site, epoch, canonicalPath(path))
-    );
+    const own = pageFor(OWN_PAGES, path);
+    const found =
+      (own
+        ? await listAt(site, epoch, own, path, query)
+        : ((await assetAt(site.frame, path)) ?? (await media.get(site.frame, epoch, path)))) ??
+      (await articles.get(site, epoch, canonicalPath(path)));
+    if (found) return found;
+    const yielding = pageFor(PAGES_THAT_YIELD, path);
+    return yielding && listAt(site, epoch, yielding, path, query);
   }
 
   async function presentAddress(site: SiteContext, epoch: number, path: string) {
@@ -70,7 +84,7 @@ export function createAnswers(database: Database) {
     const wordSearch = wordSearchAt(path, query);
     // Never kept, so that it cannot quote what was withdrawn a moment ago.
     if (wordSearch) return readOrKeep(database, undefined, () => routes.search(site, '', wordSearch));
-    const isOwnPage = path !== '/' && own !== '' && PAGE_NAMES.some((name) => SITE_PAGES[name].test(path));
+    const isOwnPage = path !== '/' && own !== '' && pageFor(OWN_PAGES, path);
     const byQuery =
       own && !isOwnPage
         ? ((await articles.get(site, epoch, canonicalPath(`${path}?${own}`))) ??

@@ -12,6 +12,7 @@ import { createArticleReader } from './article-reader';
 import type { Frame } from './frame';
 import { createFreshCache } from './fresh-cache';
 import { gathered } from './gather';
+import { createSuggester, type Suggestions } from './read-next';
 import { articlePage, withLikes } from './theme/article-page';
 import type { SiteContext } from './theme/layout';
 
@@ -24,6 +25,7 @@ interface Rendered extends SeenArticle {
   answer: Answer;
   frame: Frame;
   expiresAt: number;
+  suggestions: Suggestions | undefined;
 }
 
 /** Finds the published article at a path, and keeps its page for as long as checks find nothing changed. */
@@ -32,10 +34,11 @@ export function createArticleAnswers(database: Database) {
   const cache = createFreshCache<Rendered>(database, MOST_BYTES, ({ answer }) => answer.body.length);
   const claimOf = gathered((paths: string[]) => readClaims(database, paths));
   const readOne = createArticleReader(database);
+  const suggester = createSuggester(database);
   const stateOf = gathered((articles: { id: string; kind: Kind }[]) => readPublicStates(database, articles));
   const likesIfUnchanged = gathered((pages: Rendered[]) => readLikesIfUnchanged(database, pages));
 
-  async function render(site: SiteContext, path: string, id: string): Promise<Rendered | undefined> {
+  async function render(site: SiteContext, epoch: number, path: string, id: string): Promise<Rendered | undefined> {
     const article = await readOne(id);
     if (!article || !isPublic(article.raw)) return undefined;
     // The state is read before the comments, so an approval in between makes the next check fail.
@@ -45,9 +48,11 @@ export function createArticleAnswers(database: Database) {
     const { likes, lastChange } = state;
     const href = hrefOf(article);
     let answer = redirect(href);
+    let suggestions;
     if (canonicalPath(href) === path) {
+      suggestions = kind === 'post' ? await suggester.suggest(article, epoch) : undefined;
       const comments = (await readApprovedComments(database, id).catch(unlessWrongType)) ?? [];
-      const page = await articlePage(site, { ...article, href, likes, comments });
+      const page = await articlePage(site, { ...article, href, likes, comments, readNext: suggestions?.posts });
       answer = { ...htmlAnswer(page), article: { id, href } };
     }
     // Pages that were made together should not all end together.
@@ -57,6 +62,7 @@ export function createArticleAnswers(database: Database) {
       answer,
       frame: site.frame,
       expiresAt,
+      suggestions,
       id,
       kind,
       contentKey,
@@ -68,8 +74,8 @@ export function createArticleAnswers(database: Database) {
   }
 
   /** An article that has the path now wins over one that had it. */
-  async function find(site: SiteContext, path: string): Promise<Rendered | undefined> {
-    const at = async (id: string | null | undefined) => (id == null ? undefined : render(site, path, id));
+  async function find(site: SiteContext, epoch: number, path: string): Promise<Rendered | undefined> {
+    const at = async (id: string | null | undefined) => (id == null ? undefined : render(site, epoch, path, id));
     const claimed = await claimOf(path);
     const known = addresses.known(path);
     const first = await at(claimed);
@@ -81,20 +87,21 @@ export function createArticleAnswers(database: Database) {
   }
 
   /** The kept page if it is still right. Checking that costs far less than making it again. */
-  async function reuse(site: SiteContext, page: Rendered | undefined): Promise<Rendered | undefined> {
+  async function reuse(site: SiteContext, epoch: number, page: Rendered | undefined): Promise<Rendered | undefined> {
     if (!page?.answer.article || page.frame !== site.frame || performance.now() > page.expiresAt)
       return undefined;
     const likes = await likesIfUnchanged(page);
     if (likes === undefined) return undefined;
+    if (page.suggestions && !(await suggester.stillHold(page.suggestions, epoch))) return undefined;
     if (likes === page.likes) return page;
     // Anyone can send a like, so it must not cost a new reading of the body and the comments.
-    const answer = htmlAnswer({ text: withLikes(page.answer.body, page.likes, likes) });
+    const answer = htmlAnswer({ text: withLikes(site, page.answer.body, page.likes, likes) });
     return { ...page, likes, answer: { ...answer, article: page.answer.article } };
   }
 
   return {
     get: async (site: SiteContext, epoch: number, path: string): Promise<Answer | undefined> => {
-      const load = async (stale?: Rendered) => (await reuse(site, stale)) ?? find(site, path);
+      const load = async (stale?: Rendered) => (await reuse(site, epoch, stale)) ?? find(site, epoch, path);
       return (await cache.get(site.origin + path, epoch, load))?.answer;
     },
     expire: (site: SiteContext, href: string) => cache.expire(site.origin + canonicalPath(href)),

@@ -9,6 +9,7 @@ import { watchSite } from './frame';
 import { describeFailure } from './http-errors';
 import { startRequestCounter, type CountingOptions } from './request-counter';
 import { messagePage, type SiteContext } from './theme/layout';
+import { gonePage, notFoundPage } from './theme/search-page';
 
 /** Until a base URL is set, the site is where the visitor found it. */
 function originOf({ protocol, host }: FastifyRequest): string {
@@ -16,8 +17,7 @@ function originOf({ protocol, host }: FastifyRequest): string {
   return `${protocol === 'https' ? 'https' : 'http'}://${isHost ? host : 'localhost'}`;
 }
 
-const notFound = (site: SiteContext) =>
-  htmlAnswer(messagePage(site, 'Not found', 'There is nothing at this address.'), 404);
+const notFound = (site: SiteContext) => htmlAnswer(notFoundPage(site), 404);
 
 /** A reader who waits for the server is not idle. With a listener for the timeout, Node drops nobody by itself. */
 function dropIfAnswered(this: ServerResponse) {
@@ -66,9 +66,11 @@ export async function addBlog(
     const client = request.ip;
     const { frame, epoch } = await readState();
     const site = answers.contextOf(frame, frame.baseUrl || originOf(request));
+    // The hook for short links passes on one that no longer redirects, with this status.
+    if (reply.statusCode === 410) return void send(request, reply, htmlAnswer(gonePage(site), 410, 'no-store'));
     const answer = await respond(site, epoch, request, client).catch((thrown: unknown) => {
       const { status, message } = describeFailure(thrown as FastifyError, request);
-      return htmlAnswer(messagePage(site, 'That did not work', message), status);
+      return htmlAnswer(messagePage(site, frame.words.failed, message), status);
     });
     const status = send(request, reply, answer);
     if (answer.article) tally.articles++;

@@ -1,37 +1,56 @@
-import { DEFAULT_SETTINGS, type SiteSettings } from '../../common/site-settings';
+import { mediaIn } from '../../common/media';
+import { DEFAULT_SETTINGS, UNNAMED_SITE, type SiteSettings } from '../../common/site-settings';
 import { readOldestPublic } from '../articles/public-articles';
 import { readLastChange } from '../articles/public-state';
 import { unlessRefused } from '../failures';
+import { readPictures, type MediaDetails } from '../media/store';
 import type { Database } from '../redis/database';
 import { readSiteSettings } from '../site-settings';
 import { readSite } from '../traffic/sites';
 import { readOrKeep } from './fresh-cache';
+import type { Pictures } from './theme/pictures';
+import { styleSheetOf } from './theme/style-sheet';
+import { wordsOf, type Words } from './theme/words/words';
 
 /** What stands around every page. */
 export interface Frame extends SiteSettings {
+  /** Those that the footer links while it has no menu. */
   pages: { title: string; href: string }[];
+  /** The logo and the icon. */
+  pictures: Pictures;
+  /** The stored files that the settings name, which makes them public. */
+  media: string[];
+  timeZone: string;
   dates: Intl.DateTimeFormat;
+  words: Words;
+  styleSheet: { text: string; href: string };
 }
 
 const FRAME_MS = 100;
-const MOST_PAGES_LINKED = 30;
+const MOST_PAGES_LINKED = 5;
 
-interface FrameParts {
-  settings?: SiteSettings;
+export interface FrameParts {
+  /** What was kept on disk by an earlier release lacks the later settings. */
+  settings?: Partial<SiteSettings>;
   pages?: Frame['pages'];
+  pictures?: [string, MediaDetails][];
   timeZone?: string;
 }
 
-export const toFrame = ({
-  settings = DEFAULT_SETTINGS,
-  pages = [],
-  timeZone = 'UTC',
-}: FrameParts): Frame => ({
-  ...settings,
-  title: settings.title || 'Blog',
-  pages,
-  dates: new Intl.DateTimeFormat(settings.language, { dateStyle: 'long', timeZone }),
-});
+export function toFrame({ settings: given, pages = [], pictures, timeZone = 'UTC' }: FrameParts): Frame {
+  const settings = { ...DEFAULT_SETTINGS, ...given };
+  return {
+    ...settings,
+    title: settings.title || UNNAMED_SITE,
+    pages,
+    pictures: new Map(pictures),
+    media: mediaIn(JSON.stringify(settings)),
+    timeZone,
+    dates: new Intl.DateTimeFormat(settings.language, { year: 'numeric', month: 'short', day: 'numeric', timeZone }),
+    words: wordsOf(settings.language),
+    styleSheet: styleSheetOf(settings),
+  };
+}
 
 /** `trafficSite` overrides the setting; dates are in that site's time zone. */
 export async function readFrameParts(database: Database, trafficSite?: string): Promise<FrameParts> {
@@ -40,8 +59,16 @@ export async function readFrameParts(database: Database, trafficSite?: string): 
     readOldestPublic(database, 'page', 0, MOST_PAGES_LINKED),
   ]);
   settings.trafficSite = trafficSite ?? settings.trafficSite;
-  const site = await readSite(database, settings.trafficSite).catch(unlessRefused);
-  return { settings, pages: pages.map(({ title, href }) => ({ title, href })), timeZone: site?.timeZone };
+  const [site, pictures] = await Promise.all([
+    readSite(database, settings.trafficSite).catch(unlessRefused),
+    readPictures(database, mediaIn(`${settings.logo} ${settings.icon}`)),
+  ]);
+  return {
+    settings,
+    pages: pages.map(({ title, href }) => ({ title, href })),
+    pictures,
+    timeZone: site?.timeZone,
+  };
 }
 
 export interface SiteState {

@@ -1,34 +1,36 @@
-import { DEFAULT_QUERY, type ArticleQuery } from '../../common/article-query';
 import { decodeOrKeep } from '../../common/link-address';
-import type { SITE_PAGES } from '../../common/reserved-paths';
+import { periodHref, type SITE_PAGES, type YIELDING_PAGES } from '../../common/reserved-paths';
+import { slugify } from '../../common/slug';
 import { quoteTag } from '../../common/tag-expression';
 import { foldTag, tagHref } from '../../common/tags';
-import { headerAddressesOf } from '../articles/header-addresses';
 import {
   countPublished,
   isPublic,
   readOldestPublic,
-  readPublicHeaders,
-  withExcerpts,
 } from '../articles/public-articles';
 import { displayNameOf, listPublicTags } from '../articles/public-tags';
-import { findIds } from '../articles/query/find-articles';
 import { readArticles } from '../articles/read-articles';
 import type { Database } from '../redis/database';
 import { answer, htmlAnswer, redirect, type Answer } from './answer';
-import { POPULAR } from './search';
+import { countByMonth } from './archive';
+import { PAGE_SIZE, postListsOf } from './post-lists';
+import { LAST_SEARCH_PAGE, POPULAR } from './search';
 import { createSearchRoute } from './search-answers';
 import { createSlowLane } from './slow-lane';
 import { atomFeed, lastChangeOf, sitemap, sitemapIndex } from './theme/feeds';
-import { FEED_HREF, type SiteContext } from './theme/layout';
-import { indexPage, popularPage, tagPage, tagsPage, type Listing } from './theme/list-pages';
+import { FEED_HREF } from './theme/head';
+import { archivePage, periodName, tagsPage } from './theme/index-pages';
+import type { SiteContext } from './theme/layout';
+import { authorPage, latestPage, periodPage, popularPage, tagPage, type Listing } from './theme/list-pages';
 
-const PAGE_SIZE = 10;
 const FEED_SIZE = 20;
 const SITEMAP_SIZE = 10_000;
 /** Deeper pages of a tag cost enough for the slow lane. */
 const LAST_QUICK_PAGE = 20;
 const LONGEST_TAG = 1000;
+const MOST_PAGES_IN_ARCHIVE = 1000;
+
+export type PageName = keyof typeof SITE_PAGES | keyof typeof YIELDING_PAGES;
 
 /** `name` is what the route's pattern captured, decoded. */
 type Route = (site: SiteContext, name: string, parameters: URLSearchParams) => Promise<Answer | undefined>;
@@ -36,25 +38,12 @@ type Route = (site: SiteContext, name: string, parameters: URLSearchParams) => P
 const pageNumber = (text: string | null) => (/^[1-9]\d{0,6}$/.test(text ?? '') ? Number(text) : 1);
 
 /** The site's own addresses: everything that lists posts. A route that has nothing gives `undefined`. */
-export function createListRoutes(database: Database): Record<keyof typeof SITE_PAGES, Route> {
-  const addresses = headerAddressesOf(database);
+export function createListRoutes(database: Database): Record<PageName, Route> {
+  const { find, list, latest, byAuthor, inPeriod } = postListsOf(database);
   const slowly = createSlowLane();
   // Searches have a lane of their own, so a flood of them does not keep feeds waiting.
   const searching = createSlowLane();
 
-  async function find(query: Partial<ArticleQuery>, page = 1, size = PAGE_SIZE): Promise<Listing> {
-    const range = { offset: (page - 1) * size, limit: size + 1 };
-    const ids = (await findIds(database, { ...DEFAULT_QUERY, ...query }, range)).page.map(
-      ({ member }) => member,
-    );
-    const posts = await readPublicHeaders(database, ids.slice(0, size));
-    for (const { href, id } of posts) addresses.learn(href, id);
-    return { posts, page, hasMore: ids.length > size };
-  }
-  async function list(query: Partial<ArticleQuery>, page = 1): Promise<Listing> {
-    const listing = await find(query, page);
-    return { ...listing, posts: await withExcerpts(database, listing.posts) };
-  }
   const search = createSearchRoute(database, { list, lane: searching, pageSize: PAGE_SIZE });
   const isEmpty = ({ posts, hasMore }: Listing) => posts.length === 0 && !hasMore;
 
@@ -73,8 +62,37 @@ export function createListRoutes(database: Database): Record<keyof typeof SITE_P
   }
 
   const index: Route = async (site, number) => {
-    const listing = await list({}, pageNumber(number));
-    return listing.page > 1 && isEmpty(listing) ? undefined : htmlAnswer(indexPage(site, listing));
+    const listing = await latest(pageNumber(number));
+    return listing.page > 1 && isEmpty(listing) ? undefined : htmlAnswer(await latestPage(site, listing));
+  };
+
+  const popular: Route = async (site, _, parameters) => {
+    const page = pageNumber(parameters.get('page'));
+    if (page > LAST_SEARCH_PAGE) return undefined;
+    const listing = await (page > 1 ? searching : slowly)(() => list({ order: POPULAR }, page));
+    listing.hasMore &&= page < LAST_SEARCH_PAGE;
+    return page > 1 && isEmpty(listing) ? undefined : htmlAnswer(await popularPage(site, listing));
+  };
+
+  const author: Route = async (site, segment, parameters) => {
+    const slug = slugify(segment);
+    const { total, ...listing } = await searching(() => byAuthor(slug, pageNumber(parameters.get('page'))));
+    const name = listing.posts[0]?.author;
+    return name ? htmlAnswer(await authorPage(site, { name, slug, posts: total }, listing)) : undefined;
+  };
+
+  const period: Route = async (site, part, parameters) => {
+    const asked = part.replace('/', '-');
+    const found = await inPeriod(asked, site.frame.timeZone, pageNumber(parameters.get('page')));
+    if (!found || isEmpty(found)) return undefined;
+    const about = { name: periodName(site, asked), href: periodHref(asked), posts: found.total };
+    return htmlAnswer(await periodPage(site, about, found));
+  };
+
+  const archive: Route = async (site) => {
+    const months = await countByMonth(database, site.frame.timeZone);
+    const pages = await readOldestPublic(database, 'page', 0, MOST_PAGES_IN_ARCHIVE);
+    return htmlAnswer(archivePage(site, months, pages));
   };
 
   /** A tag that only drafts have is answered exactly as one that does not exist. */
@@ -85,7 +103,7 @@ export function createListRoutes(database: Database): Record<keyof typeof SITE_P
     const listing = await (page > LAST_QUICK_PAGE
       ? searching(() => list(tag.query, page))
       : list(tag.query, page));
-    return isEmpty(listing) ? undefined : htmlAnswer(tagPage(site, tag.name, listing));
+    return isEmpty(listing) ? undefined : htmlAnswer(await tagPage(site, tag.name, listing));
   };
 
   const tagFeed: Route = async (site, segment) => {
@@ -119,7 +137,7 @@ export function createListRoutes(database: Database): Record<keyof typeof SITE_P
     return xml(
       sitemap(site, [
         ...lists.map((href) => ({ href })),
-        ...[...pages, ...posts].map((article) => ({ href: article.href, changed: lastChangeOf(article) })),
+        ...[...pages, ...posts].filter(({ noindex }) => !noindex).map((article) => ({ href: article.href, changed: lastChangeOf(article) })),
       ]),
     );
   };
@@ -132,7 +150,10 @@ export function createListRoutes(database: Database): Record<keyof typeof SITE_P
     tag: tagged,
     tagFeed,
     tags: async (site) => htmlAnswer(tagsPage(site, await slowly(() => listPublicTags(database)))),
-    popular: async (site) => htmlAnswer(popularPage(site, await slowly(() => list({ order: POPULAR })))),
+    popular,
+    author,
+    period,
+    archive: (...asked) => slowly(() => archive(...asked)),
     search: (site, _, parameters) => search(site, parameters, pageNumber(parameters.get('page'))),
     feed: (site) =>
       slowly(async () =>

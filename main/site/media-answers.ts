@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { ArticleFields } from '../../common/article';
-import { isPictureName, mediaIn, mediaOf, parseMediaPath } from '../../common/media';
+import { isPictureName, mediaOf, parseMediaPath } from '../../common/media';
 import { createUserFinder, readPublicMedia } from '../media/public-use';
 import { readServable } from '../media/servable';
-import { isStored, readDetails, type MediaDetails } from '../media/store';
+import { isStored, readDetails, readPictures } from '../media/store';
 import type { Database } from '../redis/database';
 import { answer, type Answer } from './answer';
 import type { Frame } from './frame';
@@ -77,7 +77,7 @@ export function createMediaAnswers(database: Database) {
 
   async function isPublic(frame: Frame, epoch: number, name: string): Promise<boolean> {
     if (!(await presence.get(name, epoch, () => isStored(database, name)))) return false;
-    if (mediaIn(JSON.stringify(frame)).includes(name)) return true;
+    if (frame.media.includes(name)) return true;
     return users.some(name, async (id) => {
       const names = await publicMedia.get(
         id,
@@ -103,14 +103,7 @@ export function createMediaAnswers(database: Database) {
         users.note(article.id, used);
         return used.filter(isPictureName);
       });
-      const pictures = new Map<string, MediaDetails>();
-      await Promise.all(
-        names.map(async (name) => {
-          const details = (await readDetails(database, name))?.value;
-          if (details) pictures.set(name, details);
-        }),
-      );
-      return pictures;
+      return new Map(await readPictures(database, names));
     },
   };
 }

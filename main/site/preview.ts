@@ -1,12 +1,18 @@
 import type { ArticleFields } from '../../common/article';
 import { nowInSeconds } from '../../common/days';
 import { splitBlocks } from '../../common/html-blocks';
-import { isPictureName, mediaIn } from '../../common/media';
-import { readDetails } from '../media/store';
+import { isPictureName, mediaIn, mediaOf } from '../../common/media';
+import { DEFAULT_SETTINGS, withValidChanges, type SettingChanges } from '../../common/site-settings';
+import { readArticle } from '../articles/read-articles';
+import { readDetails, readPictures } from '../media/store';
 import type { Workspace } from '../offline/workspace';
-import { readFrameParts, toFrame } from './frame';
+import type { Database } from '../redis/database';
+import { readFrameParts, toFrame, type Frame, type FrameParts } from './frame';
+import { postListsOf } from './post-lists';
 import { articlePage } from './theme/article-page';
+import { latestPage } from './theme/list-pages';
 import type { Pictures } from './theme/pictures';
+import { withInlineStyles } from './theme/style-sheet';
 
 /** Only a gallery needs its pictures' dimensions. The window has them on its disk, so it needs no choice of widths. */
 async function galleryShapes(workspace: Workspace, body: string): Promise<Pictures> {
@@ -27,12 +33,11 @@ async function galleryShapes(workspace: Workspace, body: string): Promise<Pictur
   return new Map(await Promise.all(shapes));
 }
 
-/** The page that readers would get. With no Redis, the site around it has its last known settings. */
-export async function renderPreview(workspace: Workspace, fields: ArticleFields): Promise<string> {
-  const frame = await workspace.ask(
-    async (database) => toFrame(await readFrameParts(database)),
-    async () => toFrame({ settings: await workspace.siteSettings() }),
-  );
+/** With no Redis, the site has its last known settings. */
+const framePartsOf = (workspace: Workspace) =>
+  workspace.ask<FrameParts>(readFrameParts, async () => ({ settings: await workspace.siteSettings() }));
+
+async function previewArticle(workspace: Workspace, frame: Frame, fields: ArticleFields): Promise<string> {
   const article = {
     ...fields,
     id: '',
@@ -42,5 +47,27 @@ export async function renderPreview(workspace: Workspace, fields: ArticleFields)
     comments: [],
   };
   const picturesOf = () => galleryShapes(workspace, fields.body);
-  return (await articlePage({ frame, origin: frame.baseUrl, preview: true, picturesOf }, article)).text;
+  const page = await articlePage({ frame, origin: frame.baseUrl, preview: true, picturesOf }, article);
+  return (await withInlineStyles(page, frame)).text;
+}
+
+/** The page that readers would get. */
+export const renderPreview = async (workspace: Workspace, fields: ArticleFields) =>
+  previewArticle(workspace, toFrame(await framePartsOf(workspace)), fields);
+
+/** The front page or its leading post, as they would be with those of the changes that are valid. */
+export async function renderSitePreview(
+  workspace: Workspace,
+  database: Database,
+  { changes, page }: { changes: SettingChanges; page: 'front' | 'post' },
+): Promise<string> {
+  const parts = await readFrameParts(database);
+  const frame = toFrame({ ...parts, settings: withValidChanges({ ...DEFAULT_SETTINGS, ...parts.settings }, changes) });
+  const listing = await postListsOf(database).latest(1);
+  const [lead] = listing.posts;
+  const post = page === 'post' && lead && (await readArticle(database, lead.id));
+  if (post) return previewArticle(workspace, frame, post);
+  const picturesOf = async (posts: ArticleFields[]) => new Map(await readPictures(database, posts.flatMap(mediaOf)));
+  const front = await latestPage({ frame, origin: frame.baseUrl, preview: true, picturesOf }, listing);
+  return (await withInlineStyles(front, frame)).text;
 }

@@ -14,7 +14,8 @@ const MOST_FEED_CHARACTERS = 4_000_000;
 export const lastChangeOf = ({ date, updated }: Pick<Article, 'date' | 'updated'>) => Math.max(date, updated);
 
 /** An entry's id is not its address, so a new slug does not bring the post to subscribers a second time. */
-async function entry({ origin, picturesOf }: SiteContext, post: Article, inFull: boolean) {
+async function entry(site: SiteContext, post: Article, inFull: boolean) {
+  const { origin, picturesOf } = site;
   const address = origin + hrefOf(post);
   const safe =
     inFull &&
@@ -24,7 +25,7 @@ async function entry({ origin, picturesOf }: SiteContext, post: Article, inFull:
   const summary = post.excerpt || (!body && openingOf(post.body));
   return markup`<entry>
 <id>${origin}/#${encodeURIComponent(post.id)}</id>
-<title>${titleOf(post)}</title>
+<title>${titleOf(site, post)}</title>
 <link rel="alternate" type="text/html" href="${address}"/>
 <published>${isoTime(post.date)}</published>
 <updated>${isoTime(lastChangeOf(post))}</updated>

@@ -1,7 +1,12 @@
+import { authorHref } from '../../../common/reserved-paths';
 import { tagHref } from '../../../common/tags';
 import type { PublicHeader } from '../../articles/public-articles';
-import { byline, layout, tagLinks, titleOf, type SiteContext } from './layout';
+import { coversOf, entries, entry } from './entries';
+import { emblemOf, type Head } from './head';
+import { ICONS } from './icons';
+import { layout, type SiteContext } from './layout';
 import { markup, type Markup } from './markup';
+import { sharedPicture } from './pictures';
 
 export interface Listing {
   posts: PublicHeader[];
@@ -10,78 +15,123 @@ export interface Listing {
   hasMore: boolean;
 }
 
-/** A list shows no more of one post's tags. */
-const MOST_TAGS = 8;
-
-export const paging = ({ page, hasMore }: Listing, hrefOfPage: (page: number) => string) =>
-  (page > 1 || hasMore) &&
-  markup`<nav class="paging" aria-label="More posts">
-${page > 1 && markup`<a rel="prev" href="${hrefOfPage(page - 1)}">Previous</a>`}
-<span>Page ${page}</span>
-${hasMore && markup`<a rel="next" href="${hrefOfPage(page + 1)}">Next</a>`}
-</nav>`;
-
-function list(site: SiteContext, listing: Listing, hrefOfPage: (page: number) => string): Markup {
-  const entries = listing.posts.map(
-    (post) => markup`<article class="entry">
-<h2 dir="auto"><a href="${post.href}">${titleOf(post)}</a></h2>
-${byline(site, post)}
-${post.excerpt && markup`<p dir="auto">${post.excerpt}</p>`}
-${tagLinks(post.tags.slice(0, MOST_TAGS))}
-</article>\n`,
+export function paging({ frame }: SiteContext, { page, hasMore }: Listing, hrefOfPage: (page: number) => string) {
+  const { words } = frame;
+  return (
+    (page > 1 || hasMore) &&
+    markup`<nav class="paging" aria-label="${words.morePosts}">
+${page > 1 && markup`<a rel="prev" href="${hrefOfPage(page - 1)}">${ICONS.back}${words.previous}</a>`}
+<span>${words.count('page', page)}</span>
+${hasMore && markup`<a rel="next" href="${hrefOfPage(page + 1)}">${words.next}${ICONS.forward}</a>`}
+</nav>`
   );
-  return markup`${entries}${paging(listing, hrefOfPage)}`;
 }
 
-const numbered = (title: string, page: number) => (page > 1 ? `${title}, page ${page}` : title);
-const NOTHING_YET = markup`<p>Nothing has been published yet.</p>`;
+export interface Heading {
+  title: string;
+  /** What kind of list it is, above the title. */
+  kicker?: string;
+  about?: Markup | string;
+}
 
-export function indexPage(site: SiteContext, listing: Listing): Markup {
+export const heading = ({ title, kicker, about }: Heading) => markup`<header class="heading">
+${kicker && markup`<p class="kicker">${kicker}</p>`}<h1><bdi>${title}</bdi></h1>
+${about && markup`<p class="standfirst">${about}</p>`}
+</header>`;
+
+const inLayout = ({ frame }: SiteContext, content: Markup) =>
+  frame.layout === 'list' ? markup`<div class="in-list">${content}</div>` : content;
+
+const pagesOf = (href: string) => (page: number) => (page > 1 ? `${href}?page=${page}` : href);
+const latestHref = (page: number) => (page > 1 ? `/page/${page}` : '/');
+
+interface ListAbout extends Heading, Pick<Head, 'more' | 'description'> {
+  hrefOfPage: (page: number) => string;
+}
+
+async function listPage(site: SiteContext, listing: Listing, about: ListAbout): Promise<Markup> {
   const { page, posts } = listing;
-  const { description } = site.frame;
-  const hrefOfPage = (number: number) => (number > 1 ? `/page/${number}` : '/');
-  return layout(
-    site,
-    { title: page > 1 ? numbered('Latest posts', page) : undefined, href: hrefOfPage(page) },
-    markup`<h1>Latest posts</h1>
-${description && markup`<p class="lead" dir="auto">${description}</p>`}
-${posts.length > 0 ? list(site, listing, hrefOfPage) : NOTHING_YET}`,
-  );
+  const { words } = site.frame;
+  const { title, hrefOfPage, more, description } = about;
+  const covers = await coversOf(site, posts);
+  const head = {
+    title: page > 1 ? `${title} · ${words.count('page', page)}` : title,
+    href: hrefOfPage(page),
+    description,
+    more,
+  };
+  const list = posts.length > 0 ? entries(site, posts, covers, 'top') : markup`<p>${words.noPosts}</p>`;
+  return layout(site, head, inLayout(site, markup`${heading(about)}\n${list}${paging(site, listing, hrefOfPage)}`));
 }
 
-export const popularPage = (site: SiteContext, listing: Listing) =>
-  layout(
-    site,
-    { title: 'Popular posts', href: '/popular' },
-    markup`<h1>Popular posts</h1>
-<p class="lead">By likes, comments and views.</p>
-${listing.posts.length > 0 ? list(site, listing, (page) => `/search?sort=rank&page=${page}`) : NOTHING_YET}`,
-  );
-
-export function tagPage(site: SiteContext, tag: string, listing: Listing): Markup {
-  const hrefOfPage = (page: number) => tagHref(tag) + (page > 1 ? `?page=${page}` : '');
-  const feed = `${tagHref(tag)}/feed.xml`;
-  return layout(
-    site,
-    {
-      title: numbered(tag, listing.page),
-      href: hrefOfPage(listing.page),
-      more: markup`<link rel="alternate" type="application/atom+xml" title="${tag}" href="${feed}">`,
+async function frontPage(site: SiteContext, listing: Listing): Promise<Markup> {
+  const { title, description, language, words } = site.frame;
+  const [lead, ...others] = listing.posts;
+  const covers = await coversOf(site, listing.posts);
+  const head = {
+    href: '/',
+    picture: lead && sharedPicture(covers, lead.cover, site.origin),
+    data: {
+      '@type': 'WebSite',
+      name: title,
+      description: description || undefined,
+      url: `${site.origin}/`,
+      inLanguage: language,
+      image: emblemOf(site),
     },
-    markup`<h1 dir="auto">${tag}</h1>
-<p class="lead">Posts with this tag. <a href="${feed}">Follow its feed</a></p>
-${list(site, listing, hrefOfPage)}`,
-  );
+  };
+  if (!lead)
+    return layout(
+      site,
+      head,
+      markup`<div class="message"><h1 dir="auto">${title}</h1><p class="standfirst">${words.noPosts}</p></div>`,
+    );
+  const kicker = lead.pinned ? words.pinned : undefined;
+  const content = markup`<h1 class="unseen">${title}</h1>
+${entry(site, lead, covers, { size: 'lead', isInView: true, kicker })}
+${others.length > 0 && markup`<p class="section-heading">${words.latest}</p>\n${entries(site, others, covers, 'below-lead')}`}
+${paging(site, listing, latestHref)}`;
+  return layout(site, head, inLayout(site, content));
 }
 
-export function tagsPage(site: SiteContext, tags: { name: string; published: number }[]): Markup {
-  const items = tags.map(
-    ({ name, published }) =>
-      markup`<li><a href="${tagHref(name)}"><bdi>${name}</bdi> <small>${published}</small></a></li>\n`,
-  );
-  return layout(
-    site,
-    { title: 'Tags', href: '/tags' },
-    markup`<h1>Tags</h1>\n${tags.length > 0 ? markup`<ul class="tags">${items}</ul>` : markup`<p>No post has a tag yet.</p>`}`,
-  );
+export const latestPage = (site: SiteContext, listing: Listing) =>
+  listing.page === 1
+    ? frontPage(site, listing)
+    : listPage(site, listing, { title: site.frame.words.latest, hrefOfPage: latestHref });
+
+export function popularPage(site: SiteContext, listing: Listing) {
+  const { popular, popularHow } = site.frame.words;
+  return listPage(site, listing, { title: popular, about: popularHow, hrefOfPage: pagesOf('/popular') });
+}
+
+export function tagPage(site: SiteContext, tag: string, listing: Listing) {
+  const { words } = site.frame;
+  const feed = `${tagHref(tag)}/feed.xml`;
+  return listPage(site, listing, {
+    title: tag,
+    kicker: words.tag,
+    about: markup`<a href="${feed}">${ICONS.feed}${words.followTag}</a>`,
+    hrefOfPage: pagesOf(tagHref(tag)),
+    more: markup`<link rel="alternate" type="application/atom+xml" title="${tag}" href="${feed}">\n`,
+  });
+}
+
+export function authorPage(site: SiteContext, author: { name: string; slug: string; posts: number }, listing: Listing) {
+  const { words } = site.frame;
+  return listPage(site, listing, {
+    title: author.name,
+    kicker: words.author,
+    about: words.count('posts', author.posts),
+    hrefOfPage: pagesOf(authorHref(author.slug)),
+  });
+}
+
+export function periodPage(site: SiteContext, period: { name: string; href: string; posts: number }, listing: Listing) {
+  const { words } = site.frame;
+  return listPage(site, listing, {
+    title: period.name,
+    kicker: words.archive,
+    about: words.count('posts', period.posts),
+    hrefOfPage: pagesOf(period.href),
+  });
 }

@@ -18,10 +18,15 @@ const escape = (text: string) =>
     .replace(/"/g, '&quot;')
     .replace(/'/g, '&#39;');
 
+/** Most text has none of these, and is used as it is. */
+const NEEDS_ESCAPING = /[&<>"'\p{Cc}\uFFFE\uFFFF]/u;
+
 function render(part: Part): string {
+  if (part === false || part === undefined) return '';
   if (part instanceof Markup) return part.text;
   if (Array.isArray(part)) return part.map(render).join('');
-  return part === false || part === undefined ? '' : escape(String(part));
+  const text = String(part);
+  return NEEDS_ESCAPING.test(text) ? escape(text) : text;
 }
 
 export const markup = (literals: TemplateStringsArray, ...parts: Part[]) =>

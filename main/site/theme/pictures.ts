@@ -39,23 +39,60 @@ export function shareAddress(pictures: Pictures, address: string): string {
   return find(pictures, address)?.forms.includes('share.jpg') ? `${address}/share.jpg` : address;
 }
 
+export interface SharedPicture {
+  /** Absolute. */
+  address: string;
+  alt: string;
+  width?: number;
+  height?: number;
+}
+
+type Source = Pick<ArticleFields['cover'], 'src' | 'alt'>;
+
+/** Whether an address is one of a picture on this site or another. An editor can type any text in its place. */
+export const isShowable = (src: string) => /^(\/|https?:\/\/)/i.test(src);
+
+export function sharedPicture(pictures: Pictures, { src, alt }: Source, base: string): SharedPicture | undefined {
+  const shared = shareAddress(pictures, src);
+  const address = src && URL.parse(shared, base)?.href;
+  if (!address || !isShowable(address)) return undefined;
+  // The form for sharing has a size of its own.
+  const { width, height } = (shared === src && find(pictures, src)) || {};
+  return { address, alt, width, height };
+}
+
+/** Empty for a picture that has only one width. */
+function srcsetOf({ name, width = 0, forms }: NonNullable<ReturnType<typeof find>>): string {
+  const sources = new Map(
+    forms.filter((form) => form.endsWith('.webp')).map((form) => [parseInt(form), mediaPath(name, form)]),
+  );
+  if (sources.size > 0 && !sources.has(width)) sources.set(width, mediaPath(name));
+  return [...sources].map(([formWidth, address]) => `${address} ${formWidth}w`).join(', ');
+}
+
+/** A picture that the theme places itself, such as a cover in a list. */
+export function pictureTag(
+  { src, alt }: Source,
+  pictures: Pictures,
+  { className, sizes, loading }: { className?: string; sizes: string; loading: 'eager' | 'lazy' },
+): Markup {
+  const picture = find(pictures, src);
+  const srcset = picture && srcsetOf(picture);
+  const size = !!picture?.width && markup` width="${picture.width}" height="${picture.height}"`;
+  return markup`<img${className && markup` class="${className}"`} src="${src}" alt="${alt}" loading="${loading}"${size}${srcset && markup` srcset="${srcset}" sizes="${sizes}"`}>`;
+}
+
 function responsiveTag(tag: string, pictures: Pictures, place: Place, loading: string): string {
   const picture = find(pictures, attributeOf(tag, 'src') ?? '');
   let added = attributeOf(tag, 'loading') ? '' : ` loading="${loading}"`;
   if (picture?.width && picture.height) {
-    const { name, width, height, forms } = picture;
+    const { width, height } = picture;
     // A width that the author gave holds, and the height follows from it.
     const given = Number(attributeOf(tag, 'width')) || undefined;
     added += ` width="${given ?? width}" height="${Math.round((height * (given ?? width)) / width)}"`;
     tag = without(tag, 'width|height|srcset|sizes');
-    const sources = new Map(
-      forms.filter((form) => form.endsWith('.webp')).map((form) => [parseInt(form), mediaPath(name, form)]),
-    );
-    if (sources.size > 0) {
-      if (!sources.has(width)) sources.set(width, mediaPath(name));
-      const srcset = [...sources].map(([formWidth, address]) => `${address} ${formWidth}w`).join(', ');
-      added += ` srcset="${srcset}" sizes="${given && given < 640 ? `${given}px` : SIZES[place]}"`;
-    }
+    const srcset = srcsetOf(picture);
+    if (srcset) added += ` srcset="${srcset}" sizes="${given && given < 640 ? `${given}px` : SIZES[place]}"`;
   }
   return tag.replace(/ ?\/?>$/, `${added}>`);
 }

@@ -1,18 +1,19 @@
 import type { FoundArticle } from '../../search/public-search';
 import type { Marked } from '../../search/snippets';
 import { LONGEST_SEARCH } from '../../search/terms';
-import { byline, layout, titleOf, type SiteContext } from './layout';
+import { byline, layout, messagePage, titleOf, type SiteContext } from './layout';
 import { paging, type Listing } from './list-pages';
-import { markup } from './markup';
+import { markup, type Markup } from './markup';
 
+/** Each order, and the word for it. */
 const SORTS = {
-  '': 'Best match',
-  date: 'Newest',
-  views: 'Most viewed',
-  likes: 'Most liked',
-  comments: 'Most discussed',
-  rank: 'Most popular',
-};
+  '': 'byMatch',
+  date: 'byDate',
+  views: 'byViews',
+  likes: 'byLikes',
+  comments: 'byComments',
+  rank: 'byRank',
+} as const;
 
 interface SearchForm {
   words: string;
@@ -33,33 +34,43 @@ const marked = (pieces: Marked) =>
 function result(site: SiteContext, post: SearchResults['posts'][number]) {
   const { markedTitle, snippet = [{ text: post.excerpt, isMatch: false }] } = post;
   return markup`<article class="entry result">
-<h2 dir="auto"><a href="${post.href}">${markedTitle && post.title.trim() ? marked(markedTitle) : titleOf(post)}</a></h2>
+<h2 dir="auto"><a href="${post.href}">${markedTitle && post.title.trim() ? marked(markedTitle) : titleOf(site, post)}</a></h2>
 ${post.kind === 'post' && byline(site, post)}
 <p class="snippet" dir="auto">${marked(snippet)}</p>
 </article>\n`;
 }
 
-function searchForm({ words, tags, sort }: SearchForm) {
-  const options = Object.entries(SORTS).map(
-    ([value, label]) =>
-      markup`<option value="${value}"${value === sort && markup` selected`}>${label}</option>`,
-  );
-  return markup`<form class="search" role="search" action="/search">
-<label>Words <input type="search" name="q" value="${words}" maxlength="${LONGEST_SEARCH}" dir="auto"></label>
-<button>Search</button>
-<details${tags !== '' && markup` open`}>
-<summary>Tags and order</summary>
-<label>Tags <input type="search" name="tags" value="${tags}" aria-describedby="search-hint" dir="auto"></label>
-<label>Order <select name="sort">${options}</select></label>
-<small id="search-hint">Combine tags with AND, OR, NOT and parentheses. Put a tag of several words in quotes.</small>
-</details>
+const searchBox = ({ frame: { words } }: SiteContext, typed = '', more?: Markup) =>
+  markup`<form class="search" role="search" action="/search">
+<input type="search" name="q" value="${typed}" aria-label="${words.searchWords}" maxlength="${LONGEST_SEARCH}"${typed && markup` dir="auto"`}>
+<button>${words.search}</button>${more}
 </form>`;
+
+function tagsAndOrder({ frame: { words } }: SiteContext, { tags, sort }: SearchForm) {
+  const options = Object.entries(SORTS).map(
+    ([value, word]) => markup`<option value="${value}"${value === sort && markup` selected`}>${words[word]}</option>`,
+  );
+  return markup`<details${(tags !== '' || sort !== '') && markup` open`}>
+<summary>${words.searchMore}</summary>
+<div>
+<label>${words.tags} <input type="search" name="tags" value="${tags}" aria-describedby="search-hint" dir="auto"></label>
+<label>${words.order} <select name="sort">${options}</select></label>
+<small id="search-hint">${words.searchHow}</small>
+</div>
+</details>`;
 }
 
 const results = (site: SiteContext, found: SearchResults, hrefOfPage: (page: number) => string) =>
-  markup`${found.isPartial && markup`<p role="status">Older posts are still being added to the search. Try again in a minute.</p>`}
-${found.posts.length === 0 && markup`<p>No post matches.</p>`}
-${found.posts.map((post) => result(site, post))}${paging(found, hrefOfPage)}`;
+  markup`${found.isPartial && markup`<p role="status">${site.frame.words.searchPartial}</p>`}
+${found.posts.length === 0 && markup`<p class="standfirst">${site.frame.words.noMatch}</p>`}
+${found.posts.map((post) => result(site, post))}${paging(site, found, hrefOfPage)}`;
+
+export const notFoundPage = (site: SiteContext) =>
+  messagePage(site, site.frame.words.notFound, site.frame.words.notFoundWhy, searchBox(site));
+
+/** For a short link that has expired or is switched off. */
+export const gonePage = (site: SiteContext) =>
+  messagePage(site, site.frame.words.gone, site.frame.words.goneWhy, searchBox(site));
 
 /** `found` is the results, or why the tags or the order were refused, or nothing before a search. */
 export function searchPage(
@@ -69,11 +80,14 @@ export function searchPage(
   hrefOfPage: (page: number) => string,
 ) {
   const sought = (form.words.trim() || form.tags).slice(0, LONGEST_SEARCH);
+  const title = site.frame.words.search;
   return layout(
     site,
-    { title: sought ? `Search: ${sought}` : 'Search' },
-    markup`<h1>Search</h1>
-${searchForm(form)}
-${typeof found === 'string' ? markup`<p class="problem" role="alert">${found}</p>` : found && results(site, found, hrefOfPage)}`,
+    { title: sought ? `${title}: ${sought}` : title },
+    markup`<div class="narrow">
+<h1>${title}</h1>
+${searchBox(site, form.words, tagsAndOrder(site, form))}
+${typeof found === 'string' ? markup`<p class="problem" role="alert" dir="auto">${found}</p>` : found && results(site, found, hrefOfPage)}
+</div>`,
   );
 }

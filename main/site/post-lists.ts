@@ -1,0 +1,84 @@
+import { DEFAULT_QUERY, type ArticleQuery } from '../../common/article-query';
+import { headerAddressesOf } from '../articles/header-addresses';
+import { readPublicHeaders, withExcerpts } from '../articles/public-articles';
+import { findIds } from '../articles/query/find-articles';
+import { indexKey, PUBLISHED_POSTS } from '../articles/shelves';
+import { perDatabase } from '../redis/database';
+import { boundsOf } from './archive';
+import { createPostCredits } from './post-credits';
+import type { Listing } from './theme/list-pages';
+
+export const PAGE_SIZE = 10;
+/** Older pinned posts keep their place by date. */
+const MOST_PINNED = 10;
+
+/** Pages of published posts, for the site and for its preview in the window. */
+export const postListsOf = perDatabase((database) => {
+  const { redis, keys } = database;
+  const index = indexKey(keys, PUBLISHED_POSTS, 'date');
+  const addresses = headerAddressesOf(database);
+  const credits = createPostCredits(database);
+  const offsetOf = (page: number, size = PAGE_SIZE) => (page - 1) * size;
+
+  /** `ids` start with the page's first. Any past its size show that there is another page. */
+  async function toListing(ids: string[], page: number, size = PAGE_SIZE): Promise<Listing> {
+    const posts = await readPublicHeaders(database, ids.slice(0, size));
+    for (const { href, id } of posts) addresses.learn(href, id);
+    return { posts, page, hasMore: ids.length > size };
+  }
+  const summarised = async (listing: Listing) => ({
+    ...listing,
+    posts: await withExcerpts(database, listing.posts),
+  });
+
+  async function find(query: Partial<ArticleQuery>, page = 1, size = PAGE_SIZE): Promise<Listing> {
+    const range = { offset: offsetOf(page, size), limit: size + 1 };
+    const found = await findIds(database, { ...DEFAULT_QUERY, ...query }, range);
+    return toListing(
+      found.page.map(({ member }) => member),
+      page,
+      size,
+    );
+  }
+
+  return {
+    /** Posts as their headers have them. The other lists give an excerpt to those that have none. */
+    find,
+
+    list: async (query: Partial<ArticleQuery>, page = 1) => summarised(await find(query, page)),
+
+    /** The pinned posts, and then all others, each newest first. */
+    async latest(page: number): Promise<Listing> {
+      const pinned = (await credits.pinnedIds()).slice(0, MOST_PINNED);
+      const ranks = await Promise.all(pinned.map((id) => redis.zrevrank(index, id)));
+      let start = Math.max(0, offsetOf(page) - pinned.length);
+      // Each pinned post that ranks before the page moves it on by one.
+      for (const rank of ranks.filter((known) => known !== null).sort((left, right) => left - right))
+        if (rank <= start) start++;
+      const byDate = await redis.zrevrange(index, start, start + PAGE_SIZE + pinned.length);
+      const listed = pinned.filter((_, at) => ranks[at] !== null);
+      const ids = [...listed.slice(offsetOf(page)), ...byDate.filter((id) => !pinned.includes(id))];
+      return summarised(await toListing(ids, page));
+    },
+
+    async byAuthor(slug: string, page: number) {
+      const ids = await credits.idsBy(slug);
+      return { ...(await summarised(await toListing(ids.slice(offsetOf(page)), page))), total: ids.length };
+    },
+
+    /** `period` is a year or a month, as `2024` or `2024-05`. */
+    async inPeriod(period: string, timeZone: string, page: number) {
+      const bounds = boundsOf(period, timeZone);
+      if (!bounds) return undefined;
+      // By rank, since a range by score would walk over all the earlier pages.
+      const [newer, total] = await Promise.all([
+        redis.zcount(index, bounds.end, '+inf'),
+        redis.zcount(index, bounds.start, `(${bounds.end}`),
+      ]);
+      const start = offsetOf(page);
+      const end = Math.min(start + PAGE_SIZE, total - 1);
+      const ids = start > end ? [] : await redis.zrevrange(index, newer + start, newer + end);
+      return { ...(await summarised(await toListing(ids, page))), total };
+    },
+  };
+});
