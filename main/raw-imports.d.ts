@@ -6,5 +6,8 @@ declare module '*?raw' {
 
 interface ImportMeta {
   /** Vite bundles each file that matches, and gives a function that loads it. */
-  glob<Loaded>(patterns: string[], options: { query: string; import: string }): Record<string, () => Promise<Loaded>>;
+  glob<Loaded>(
+    patterns: string[],
+    options: { query: string; import: string },
+  ): Record<string, () => Promise<Loaded>>;
 }

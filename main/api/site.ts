@@ -28,14 +28,12 @@ export const site = {
   ),
 
   /** A logo or an icon that was just chosen is only on this computer, and goes to the server first. */
-  saveSettings: online
-    .input(changesSchema)
-    .handler(async ({ context: { database, workspace }, input }) => {
-      const { images } = await workspace();
-      for (const name of mediaIn(JSON.stringify(input)))
-        await ensureMedia(database, name, () => images.prepare(name));
-      return saveSiteSettings(database, input);
-    }),
+  saveSettings: online.input(changesSchema).handler(async ({ context: { database, workspace }, input }) => {
+    const { images } = await workspace();
+    for (const name of mediaIn(JSON.stringify(input)))
+      await ensureMedia(database, name, () => images.prepare(name));
+    return saveSiteSettings(database, input);
+  }),
 
   /** A page of the site as it would be with settings that are not saved yet. */
   previewSettings: online

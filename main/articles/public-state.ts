@@ -75,7 +75,14 @@ export function followChanges(database: Database): () => Promise<string[] | 'too
     const latest = (await readLastChange(database)) ?? 0;
     const changed =
       followedTo !== undefined && latest > followedTo
-        ? await redis.zrangebyscore(keys.articleChanges(), `(${followedTo}`, latest, 'LIMIT', 0, MOST_FOLLOWED)
+        ? await redis.zrangebyscore(
+            keys.articleChanges(),
+            `(${followedTo}`,
+            latest,
+            'LIMIT',
+            0,
+            MOST_FOLLOWED,
+          )
         : [];
     followedTo = latest;
     return changed.length < MOST_FOLLOWED ? changed : 'too many';

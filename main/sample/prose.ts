@@ -86,6 +86,9 @@ const COMMENTS = lines(`This took me straight back to {span} that I spent {place
   I read this {place}, {time}, and sent it to {person}.
   After {span} with {thing}, I can only add: look out for {detail}.`);
 
+const REPLIES = lines(`Thank you. We will put that to {person}, next time we are {place}.
+  A fair point. There is more to come on {thing}, in {span} or so.`);
+
 const TIMES = lines(`on a wet afternoon
   early one Sunday
   in the middle of February
@@ -94,7 +97,15 @@ const TIMES = lines(`on a wet afternoon
   late last autumn
   just before dawn
   on a public holiday`);
-const SPANS = ['a week', 'a whole winter', 'three days', 'a fortnight', 'most of a year', 'an evening', 'six months'];
+const SPANS = [
+  'a week',
+  'a whole winter',
+  'three days',
+  'a fortnight',
+  'most of a year',
+  'an evening',
+  'six months',
+];
 
 const capitalised = (text: string) => text.replace(/^./, (letter) => letter.toUpperCase());
 
@@ -153,7 +164,8 @@ export function createWriter(random: Random) {
     function block(index: number): string {
       if (index % 4 === 2) return `<h2>${drawHeading().join('')}</h2>`;
       if (index === 4) return `<blockquote>${paragraph(1)}</blockquote>`;
-      if (index === 8) return `<ul>${Array.from({ length: 3 }, () => `<li>${sentence()}</li>`).join('')}</ul>`;
+      if (index === 8)
+        return `<ul>${Array.from({ length: 3 }, () => `<li>${sentence()}</li>`).join('')}</ul>`;
       if (index === 9) return calloutHtml(paragraph(1), 'tip');
       return paragraph(random.integer(3, 5));
     }
@@ -164,6 +176,7 @@ export function createWriter(random: Random) {
     headline,
     summary: (topic: Topic) => fresh([nextOf(SUMMARIES)], topic),
     comment: (topic: Topic) => fresh(COMMENTS, topic),
+    reply: (topic: Topic) => fresh(REPLIES, topic),
     body,
   };
 }

@@ -36,8 +36,12 @@ async function addCovers(database: Database, random: Random): Promise<Makings['c
   const addresses = new Map<Topic, string[]>();
   for (const topic of TOPICS) {
     const covers = painters.map((paint, at) => paint(topic.palette, `${topic.tag}-${at + 1}.png`));
-    for (const cover of covers) await ensureMedia(database, nameMedia(cover.full), () => Promise.resolve(cover));
-    addresses.set(topic, covers.map(({ full }) => mediaPath(nameMedia(full))));
+    for (const cover of covers)
+      await ensureMedia(database, nameMedia(cover.full), () => Promise.resolve(cover));
+    addresses.set(
+      topic,
+      covers.map(({ full }) => mediaPath(nameMedia(full))),
+    );
   }
   return (topic, turn) => addresses.get(topic)?.[turn % TILE_SIZES.length] ?? '';
 }
@@ -55,10 +59,13 @@ function samplePost({ random, writer, coverOf }: Makings, number: number): Sourc
     { length: Math.min(24, Math.floor((views * random.next()) / 90)) },
     (_, index) => ({
       id: String(index),
-      author: `Reader ${random.integer(1, 99)}`,
+      // The desk answers the second comment.
+      ...(index === 2
+        ? { author: topic.author, parent: '1', staff: true }
+        : { author: `Reader ${random.integer(1, 99)}` }),
       email: '',
-      date: date + random.integer(600, DAY),
-      text: writer.comment(topic),
+      date: date + (index + 1) * 3000,
+      text: index === 2 ? writer.reply(topic) : writer.comment(topic),
       approved: index > 0 || number > 12,
     }),
   );
@@ -73,7 +80,11 @@ function samplePost({ random, writer, coverOf }: Makings, number: number): Sourc
       excerpt: writer.summary({ ...topic, things: [subject] }),
       tags: [topic.tag, ...(random.next() < 0.5 ? [second.tag] : []), random.pick(topic.narrower)],
       body: writer.body({ ...topic, things: [subject, subject, ...topic.things] }, random.integer(6, 12)),
-      cover: { src: coverOf(topic, Math.floor(number / TOPICS.length) + number % TOPICS.length), alt: 'A pattern of arcs and circles', caption: '' },
+      cover: {
+        src: coverOf(topic, Math.floor(number / TOPICS.length) + (number % TOPICS.length)),
+        alt: 'A pattern of arcs and circles',
+        caption: '',
+      },
       pinned: number === PINNED_POST,
     },
     counts: { views, likes: Math.floor((views * random.next()) / 25) },
@@ -105,7 +116,11 @@ export async function loadSampleSite(database: Database, _input: undefined, task
       footerMenu: 'Tags /tags\nArchive /archive\nAbout /about\nFeed /feed.xml',
     });
   const random = seededRandom(1);
-  const articles = sampleArticles({ random, writer: createWriter(random), coverOf: await addCovers(database, random) });
+  const articles = sampleArticles({
+    random,
+    writer: createWriter(random),
+    coverOf: await addCovers(database, random),
+  });
   const { posts } = await importSources(database, [articles], task, { restoreDeleted: true });
 
   task.report({ message: 'Adding short links and traffic…' });

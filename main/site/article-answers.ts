@@ -38,7 +38,12 @@ export function createArticleAnswers(database: Database) {
   const stateOf = gathered((articles: { id: string; kind: Kind }[]) => readPublicStates(database, articles));
   const likesIfUnchanged = gathered((pages: Rendered[]) => readLikesIfUnchanged(database, pages));
 
-  async function render(site: SiteContext, epoch: number, path: string, id: string): Promise<Rendered | undefined> {
+  async function render(
+    site: SiteContext,
+    epoch: number,
+    path: string,
+    id: string,
+  ): Promise<Rendered | undefined> {
     const article = await readOne(id);
     if (!article || !isPublic(article.raw)) return undefined;
     // The state is read before the comments, so an approval in between makes the next check fail.
@@ -52,7 +57,13 @@ export function createArticleAnswers(database: Database) {
     if (canonicalPath(href) === path) {
       suggestions = kind === 'post' ? await suggester.suggest(article, epoch) : undefined;
       const comments = (await readApprovedComments(database, id).catch(unlessWrongType)) ?? [];
-      const page = await articlePage(site, { ...article, href, likes, comments, readNext: suggestions?.posts });
+      const page = await articlePage(site, {
+        ...article,
+        href,
+        likes,
+        comments,
+        readNext: suggestions?.posts,
+      });
       answer = { ...htmlAnswer(page), article: { id, href } };
     }
     // Pages that were made together should not all end together.
@@ -75,7 +86,8 @@ export function createArticleAnswers(database: Database) {
 
   /** An article that has the path now wins over one that had it. */
   async function find(site: SiteContext, epoch: number, path: string): Promise<Rendered | undefined> {
-    const at = async (id: string | null | undefined) => (id == null ? undefined : render(site, epoch, path, id));
+    const at = async (id: string | null | undefined) =>
+      id == null ? undefined : render(site, epoch, path, id);
     const claimed = await claimOf(path);
     const known = addresses.known(path);
     const first = await at(claimed);
@@ -87,7 +99,11 @@ export function createArticleAnswers(database: Database) {
   }
 
   /** The kept page if it is still right. Checking that costs far less than making it again. */
-  async function reuse(site: SiteContext, epoch: number, page: Rendered | undefined): Promise<Rendered | undefined> {
+  async function reuse(
+    site: SiteContext,
+    epoch: number,
+    page: Rendered | undefined,
+  ): Promise<Rendered | undefined> {
     if (!page?.answer.article || page.frame !== site.frame || performance.now() > page.expiresAt)
       return undefined;
     const likes = await likesIfUnchanged(page);

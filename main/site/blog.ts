@@ -67,7 +67,8 @@ export async function addBlog(
     const { frame, epoch } = await readState();
     const site = answers.contextOf(frame, frame.baseUrl || originOf(request));
     // The hook for short links passes on one that no longer redirects, with this status.
-    if (reply.statusCode === 410) return void send(request, reply, htmlAnswer(gonePage(site), 410, 'no-store'));
+    if (reply.statusCode === 410)
+      return void send(request, reply, htmlAnswer(gonePage(site), 410, 'no-store'));
     const answer = await respond(site, epoch, request, client).catch((thrown: unknown) => {
       const { status, message } = describeFailure(thrown as FastifyError, request);
       return htmlAnswer(messagePage(site, frame.words.failed, message), status);

@@ -32,7 +32,11 @@ export async function answerForm(
   // Otherwise any page could make its own visitors like and comment here.
   if (request.headers['sec-fetch-site'] === 'cross-site')
     return htmlAnswer(
-      messagePage(site, 'That was not sent', 'Likes and comments are taken only from this site’s own pages.'),
+      messagePage(
+        site,
+        site.frame.words.failed,
+        'Likes and comments are taken only from this site’s own pages.',
+      ),
       403,
     );
   const { data: form } = formSchema.safeParse(request.body);

@@ -46,7 +46,12 @@ export function toFrame({ settings: given, pages = [], pictures, timeZone = 'UTC
     pictures: new Map(pictures),
     media: mediaIn(JSON.stringify(settings)),
     timeZone,
-    dates: new Intl.DateTimeFormat(settings.language, { year: 'numeric', month: 'short', day: 'numeric', timeZone }),
+    dates: new Intl.DateTimeFormat(settings.language, {
+      year: 'numeric',
+      month: 'short',
+      day: 'numeric',
+      timeZone,
+    }),
     words: wordsOf(settings.language),
     styleSheet: styleSheetOf(settings),
   };

@@ -3,11 +3,7 @@ import { periodHref, type SITE_PAGES, type YIELDING_PAGES } from '../../common/r
 import { slugify } from '../../common/slug';
 import { quoteTag } from '../../common/tag-expression';
 import { foldTag, tagHref } from '../../common/tags';
-import {
-  countPublished,
-  isPublic,
-  readOldestPublic,
-} from '../articles/public-articles';
+import { countPublished, isPublic, readOldestPublic } from '../articles/public-articles';
 import { displayNameOf, listPublicTags } from '../articles/public-tags';
 import { readArticles } from '../articles/read-articles';
 import type { Database } from '../redis/database';
@@ -137,7 +133,9 @@ export function createListRoutes(database: Database): Record<PageName, Route> {
     return xml(
       sitemap(site, [
         ...lists.map((href) => ({ href })),
-        ...[...pages, ...posts].filter(({ noindex }) => !noindex).map((article) => ({ href: article.href, changed: lastChangeOf(article) })),
+        ...[...pages, ...posts]
+          .filter(({ noindex }) => !noindex)
+          .map((article) => ({ href: article.href, changed: lastChangeOf(article) })),
       ]),
     );
   };

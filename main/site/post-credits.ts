@@ -59,8 +59,8 @@ export function createPostCredits(database: Database) {
 
   async function catchUp(): Promise<void> {
     const changed = await readChanged();
-    if (changed === 'too many') return scan.discard();
-    if (changed.length === 0) return;
+    if (changed === 'too many') scan.discard();
+    if (changed === 'too many' || changed.length === 0) return;
     const read = await readCredits(changed);
     scan.amend((credits) => changed.forEach((id, at) => put(credits, id, read[at])));
   }

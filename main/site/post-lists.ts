@@ -48,7 +48,7 @@ export const postListsOf = perDatabase((database) => {
     list: async (query: Partial<ArticleQuery>, page = 1) => summarised(await find(query, page)),
 
     /** The pinned posts, and then all others, each newest first. */
-    async latest(page: number): Promise<Listing> {
+    latest: async (page: number): Promise<Listing> => {
       const pinned = (await credits.pinnedIds()).slice(0, MOST_PINNED);
       const ranks = await Promise.all(pinned.map((id) => redis.zrevrank(index, id)));
       let start = Math.max(0, offsetOf(page) - pinned.length);
@@ -61,13 +61,13 @@ export const postListsOf = perDatabase((database) => {
       return summarised(await toListing(ids, page));
     },
 
-    async byAuthor(slug: string, page: number) {
+    byAuthor: async (slug: string, page: number) => {
       const ids = await credits.idsBy(slug);
       return { ...(await summarised(await toListing(ids.slice(offsetOf(page)), page))), total: ids.length };
     },
 
     /** `period` is a year or a month, as `2024` or `2024-05`. */
-    async inPeriod(period: string, timeZone: string, page: number) {
+    inPeriod: async (period: string, timeZone: string, page: number) => {
       const bounds = boundsOf(period, timeZone);
       if (!bounds) return undefined;
       // By rank, since a range by score would walk over all the earlier pages.

@@ -62,12 +62,16 @@ export async function renderSitePreview(
   { changes, page }: { changes: SettingChanges; page: 'front' | 'post' },
 ): Promise<string> {
   const parts = await readFrameParts(database);
-  const frame = toFrame({ ...parts, settings: withValidChanges({ ...DEFAULT_SETTINGS, ...parts.settings }, changes) });
+  const frame = toFrame({
+    ...parts,
+    settings: withValidChanges({ ...DEFAULT_SETTINGS, ...parts.settings }, changes),
+  });
   const listing = await postListsOf(database).latest(1);
   const [lead] = listing.posts;
   const post = page === 'post' && lead && (await readArticle(database, lead.id));
   if (post) return previewArticle(workspace, frame, post);
-  const picturesOf = async (posts: ArticleFields[]) => new Map(await readPictures(database, posts.flatMap(mediaOf)));
+  const picturesOf = async (posts: ArticleFields[]) =>
+    new Map(await readPictures(database, posts.flatMap(mediaOf)));
   const front = await latestPage({ frame, origin: frame.baseUrl, preview: true, picturesOf }, listing);
   return (await withInlineStyles(front, frame)).text;
 }

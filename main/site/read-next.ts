@@ -51,7 +51,12 @@ export function createSuggester(database: Database) {
   const addresses = headerAddressesOf(database);
   const isFresh = (_: unknown, readAt: number, now: number) => now - readAt < TRUSTED_MS;
   const newestByTag = createFreshCache<string[]>(database, MOST_BYTES, ({ length }) => length * 60, isFresh);
-  const headers = createFreshCache<PublicHeader>(database, MOST_BYTES, ({ excerpt }) => 500 + excerpt.length, isFresh);
+  const headers = createFreshCache<PublicHeader>(
+    database,
+    MOST_BYTES,
+    ({ excerpt }) => 500 + excerpt.length,
+    isFresh,
+  );
 
   const readHeader = gathered(async (ids: string[]) => {
     const found = await withExcerpts(database, await readPublicHeaders(database, ids));

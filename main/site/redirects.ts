@@ -27,7 +27,12 @@ export function addRedirects(
     onError: ({ code, message }) => app.log.warn({ code }, `Clicks are not being saved. ${message}`),
   });
 
-  function answer({ link, location }: Target, request: FastifyRequest, reply: FastifyReply, next: () => void): void {
+  function answer(
+    { link, location }: Target,
+    request: FastifyRequest,
+    reply: FastifyReply,
+    next: () => void,
+  ): void {
     // A client that left while its link was being read has no address any more, and needs no answer.
     if (request.socket.destroyed) return void reply.hijack();
     if (location === undefined || hasExpired(link) || leadsToItself(location, link.code, request)) {
@@ -49,7 +54,8 @@ export function addRedirects(
   app.addHook('onRequest', (request, reply, next) => {
     const code = request.method === 'GET' || request.method === 'HEAD' ? codeInPath(request.url) : undefined;
     if (code === undefined) return next();
-    const respond = (target: Target | null | undefined) => (target ? answer(target, request, reply, next) : next());
+    const respond = (target: Target | null | undefined) =>
+      target ? answer(target, request, reply, next) : next();
     const found = cache.get(code);
     if (found instanceof Promise) found.then(respond).catch(next);
     else respond(found);

@@ -1,22 +1,78 @@
-import { SimpleGrid } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
-import { queries } from '../api';
+import { Button, Stack } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useId, useMemo, useState } from 'react';
+import { withScheme } from '../../common/link-address';
+import type { SettingChanges } from '../../common/site-settings';
+import { api, queries, queryClient } from '../api';
+import { notify } from '../notices';
 import { Screen } from '../ui/screen';
 import { Loaded } from '../ui/states';
+import { useUnsavedEdit } from '../unsaved-edits';
 import { ServerPanel } from './server-panel';
-import { SettingsPanel } from './settings-panel';
+import { SettingsForm } from './settings-form';
+import { SitePreview } from './site-preview';
+import classes from './site-screen.module.css';
+
+function Server() {
+  const server = useQuery(queries.site.server.queryOptions({ refetchInterval: 1000 }));
+  return server.data && <ServerPanel status={server.data} />;
+}
 
 export function SiteScreen() {
+  const formId = useId();
   const settings = useQuery(queries.site.settings.queryOptions());
-  const server = useQuery(queries.site.server.queryOptions({ refetchInterval: 1000 }));
+  const [typed, setTyped] = useState<SettingChanges>({});
+  const changes = useMemo(
+    () => (typed.baseUrl ? { ...typed, baseUrl: withScheme(typed.baseUrl) } : typed),
+    [typed],
+  );
+  const hasChanges = Object.keys(typed).length > 0;
+  useUnsavedEdit(hasChanges, "the site's settings");
+
+  const saving = useMutation({
+    mutationFn: (saved: SettingChanges) => api.site.saveSettings(saved),
+    async onSuccess() {
+      await queryClient.invalidateQueries({ queryKey: queries.site.key() });
+      setTyped({});
+      notify('Saved the settings.');
+    },
+  });
+  const actions = (
+    <>
+      {hasChanges && (
+        <Button variant="default" onClick={() => setTyped({})}>
+          Discard
+        </Button>
+      )}
+      <Button type="submit" form={formId} disabled={!hasChanges}>
+        Save
+      </Button>
+    </>
+  );
+
   return (
-    <Screen title="Site">
+    <Screen title="Site" actions={settings.data && actions} fill>
       <Loaded query={settings}>
         {(saved) => (
-          <SimpleGrid cols={{ base: 1, lg: 2 }} maw={1300} style={{ alignItems: 'start' }}>
-            {server.data && <ServerPanel status={server.data} />}
-            <SettingsPanel settings={saved} />
-          </SimpleGrid>
+          <div className={classes.halves}>
+            <Stack className={classes.settings}>
+              <form
+                id={formId}
+                className={classes.form}
+                onSubmit={(event) => {
+                  event.preventDefault();
+                  saving.mutate(changes);
+                }}
+              >
+                <SettingsForm
+                  values={{ ...saved, ...typed }}
+                  set={(name, value) => setTyped((earlier) => ({ ...earlier, [name]: value }))}
+                />
+              </form>
+              <Server />
+            </Stack>
+            <SitePreview changes={changes} />
+          </div>
         )}
       </Loaded>
     </Screen>

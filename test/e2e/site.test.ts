@@ -115,7 +115,10 @@ test('every page passes axe, fits a phone, shows markup as text and runs no scri
       await reader.goto(url + path);
       expect(await violationsOn(reader), path).toEqual([]);
       expect(await reader.title(), path).toContain(MARKUP);
-      expect(await reader.locator('b, script:not([type="application/ld+json"]), [onerror]').count(), path).toBe(0);
+      expect(
+        await reader.locator('b, script:not([type="application/ld+json"]), [onerror]').count(),
+        path,
+      ).toBe(0);
       expect(await reader.evaluate(() => document.documentElement.scrollWidth), path).toBeLessThanOrEqual(
         width,
       );

@@ -38,7 +38,10 @@ export function articleHead(site: SiteContext, article: Described, body: Markup,
   const title = titleOf(site, article);
   const description = article.searchDescription || article.excerpt || openingOf(article.body);
   const picture = pictureOf(site, article, body, pictures);
-  const postTags = [property('article:published_time', isoTime(date)), tags.map((tag) => property('article:tag', tag))];
+  const postTags = [
+    property('article:published_time', isoTime(date)),
+    tags.map((tag) => property('article:tag', tag)),
+  ];
   return {
     title,
     description,

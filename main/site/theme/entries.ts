@@ -28,7 +28,9 @@ export const coversOf = (site: SiteContext, posts: PublicHeader[]) =>
 
 function pictureOf(post: PublicHeader, covers: Pictures, { size, holdsPlace, isInView }: EntryOptions) {
   if (!hasCover(post))
-    return holdsPlace && markup`<span class="picture initial" data-letter="${firstLetter(post.title)}"></span>`;
+    return (
+      holdsPlace && markup`<span class="picture initial" data-letter="${firstLetter(post.title)}"></span>`
+    );
   // The title beside it says what the link leads to.
   return pictureTag({ src: post.cover.src, alt: '' }, covers, {
     className: 'picture',
@@ -37,7 +39,12 @@ function pictureOf(post: PublicHeader, covers: Pictures, { size, holdsPlace, isI
   });
 }
 
-export function entry(site: SiteContext, post: PublicHeader, covers: Pictures, options: EntryOptions): Markup {
+export function entry(
+  site: SiteContext,
+  post: PublicHeader,
+  covers: Pictures,
+  options: EntryOptions,
+): Markup {
   const { size, level = 2, kicker = post.tags[0] } = options;
   return markup`<article class="entry${size === 'lead' && ' lead'}">${pictureOf(post, covers, options)}<div>
 ${kicker && markup`<p class="kicker"><bdi>${kicker}</bdi></p>`}

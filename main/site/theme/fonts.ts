@@ -46,7 +46,10 @@ const FRAUNCES: Font = {
 type Typeface = SiteSettings['typeface'];
 
 /** `sans` sets menus, bylines and lists. Weight and tracking are the headlines'. */
-const TYPEFACES: Record<Typeface, { heading: Font; text: Font; sans: Font; weight: number; tracking: number }> = {
+const TYPEFACES: Record<
+  Typeface,
+  { heading: Font; text: Font; sans: Font; weight: number; tracking: number }
+> = {
   classic: { heading: INTER, text: SOURCE_SERIF, sans: INTER, weight: 700, tracking: -0.026 },
   serif: { heading: SOURCE_SERIF, text: SOURCE_SERIF, sans: INTER, weight: 600, tracking: -0.018 },
   sans: { heading: INTER, text: INTER, sans: INTER, weight: 650, tracking: -0.026 },

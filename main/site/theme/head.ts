@@ -39,7 +39,9 @@ function iconLinks({ frame }: SiteContext): Markup {
     return markup`<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(dot)}">`;
   }
   const name = parseMediaPath(frame.icon)?.name ?? '';
-  const small = frame.pictures.get(name)?.forms.includes('480.webp') ? mediaPath(name, '480.webp') : frame.icon;
+  const small = frame.pictures.get(name)?.forms.includes('480.webp')
+    ? mediaPath(name, '480.webp')
+    : frame.icon;
   return markup`<link rel="icon" href="${small}">\n<link rel="apple-touch-icon" href="${frame.icon}">`;
 }
 

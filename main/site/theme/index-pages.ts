@@ -40,7 +40,11 @@ function periodFormat({ frame }: SiteContext, parts: Intl.DateTimeFormatOptions)
 export const periodName = (site: SiteContext, period: string) =>
   periodFormat(site, { year: 'numeric', month: period.includes('-') ? 'long' : undefined })(period);
 
-export function archivePage(site: SiteContext, months: MonthCount[], pages: { title: string; href: string }[]) {
+export function archivePage(
+  site: SiteContext,
+  months: MonthCount[],
+  pages: { title: string; href: string }[],
+) {
   const { words } = site.frame;
   const yearName = periodFormat(site, { year: 'numeric' });
   const monthName = periodFormat(site, { month: 'long' });

@@ -49,7 +49,8 @@ function footerMenu(site: SiteContext): MenuItem[] {
 
 function menu(name: string, items: MenuItem[], current?: string): Markup {
   const links = items.map(
-    ({ label, href }) => markup`<a href="${href}"${href === current && markup` aria-current="page"`}>${label}</a>\n`,
+    ({ label, href }) =>
+      markup`<a href="${href}"${href === current && markup` aria-current="page"`}>${label}</a>\n`,
   );
   return markup`<nav class="menu" aria-label="${name}">\n${links}</nav>`;
 }

@@ -15,7 +15,11 @@ export interface Listing {
   hasMore: boolean;
 }
 
-export function paging({ frame }: SiteContext, { page, hasMore }: Listing, hrefOfPage: (page: number) => string) {
+export function paging(
+  { frame }: SiteContext,
+  { page, hasMore }: Listing,
+  hrefOfPage: (page: number) => string,
+) {
   const { words } = frame;
   return (
     (page > 1 || hasMore) &&
@@ -61,7 +65,11 @@ async function listPage(site: SiteContext, listing: Listing, about: ListAbout): 
     more,
   };
   const list = posts.length > 0 ? entries(site, posts, covers, 'top') : markup`<p>${words.noPosts}</p>`;
-  return layout(site, head, inLayout(site, markup`${heading(about)}\n${list}${paging(site, listing, hrefOfPage)}`));
+  return layout(
+    site,
+    head,
+    inLayout(site, markup`${heading(about)}\n${list}${paging(site, listing, hrefOfPage)}`),
+  );
 }
 
 async function frontPage(site: SiteContext, listing: Listing): Promise<Markup> {
@@ -116,7 +124,11 @@ export function tagPage(site: SiteContext, tag: string, listing: Listing) {
   });
 }
 
-export function authorPage(site: SiteContext, author: { name: string; slug: string; posts: number }, listing: Listing) {
+export function authorPage(
+  site: SiteContext,
+  author: { name: string; slug: string; posts: number },
+  listing: Listing,
+) {
   const { words } = site.frame;
   return listPage(site, listing, {
     title: author.name,
@@ -126,7 +138,11 @@ export function authorPage(site: SiteContext, author: { name: string; slug: stri
   });
 }
 
-export function periodPage(site: SiteContext, period: { name: string; href: string; posts: number }, listing: Listing) {
+export function periodPage(
+  site: SiteContext,
+  period: { name: string; href: string; posts: number },
+  listing: Listing,
+) {
   const { words } = site.frame;
   return listPage(site, listing, {
     title: period.name,

@@ -52,7 +52,11 @@ type Source = Pick<ArticleFields['cover'], 'src' | 'alt'>;
 /** Whether an address is one of a picture on this site or another. An editor can type any text in its place. */
 export const isShowable = (src: string) => /^(\/|https?:\/\/)/i.test(src);
 
-export function sharedPicture(pictures: Pictures, { src, alt }: Source, base: string): SharedPicture | undefined {
+export function sharedPicture(
+  pictures: Pictures,
+  { src, alt }: Source,
+  base: string,
+): SharedPicture | undefined {
   const shared = shareAddress(pictures, src);
   const address = src && URL.parse(shared, base)?.href;
   if (!address || !isShowable(address)) return undefined;

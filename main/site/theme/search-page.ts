@@ -48,7 +48,8 @@ const searchBox = ({ frame: { words } }: SiteContext, typed = '', more?: Markup)
 
 function tagsAndOrder({ frame: { words } }: SiteContext, { tags, sort }: SearchForm) {
   const options = Object.entries(SORTS).map(
-    ([value, word]) => markup`<option value="${value}"${value === sort && markup` selected`}>${words[word]}</option>`,
+    ([value, word]) =>
+      markup`<option value="${value}"${value === sort && markup` selected`}>${words[word]}</option>`,
   );
   return markup`<details${(tags !== '' || sort !== '') && markup` open`}>
 <summary>${words.searchMore}</summary>

@@ -5,6 +5,7 @@ import { slugStem } from '../../../common/slug';
 import { distinctTags } from '../../../common/tags';
 import { useTypography } from '../../editor/use-typography';
 import { AddressNote } from '../../site/address-note';
+import { SearchAndShare } from '../../site/search-and-share';
 import { SchedulerNotice } from '../scheduler-notice';
 import { useTagNames } from '../use-tags';
 import { CoverField } from './cover-field';
@@ -83,11 +84,19 @@ export function Details({ fields, url, set }: DetailsProps) {
           value={fields.kind}
           onChange={({ target }) => set({ kind: target.value as Kind })}
         />
+        {fields.kind === 'post' && (
+          <Checkbox
+            label="Pin to the front page"
+            checked={fields.pinned}
+            onChange={({ target }) => set({ pinned: target.checked })}
+          />
+        )}
         <Checkbox
           label="Close the comments"
           checked={fields.commentsClosed}
           onChange={({ target }) => set({ commentsClosed: target.checked })}
         />
+        <SearchAndShare fields={fields} url={url} set={set} />
         {url && <Engagement published={fields.status === 'published'} />}
       </Stack>
     </aside>

@@ -1,0 +1,88 @@
+import { Checkbox, Input, Stack, Textarea } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useMemo } from 'react';
+import { ARTICLE_LIMITS, type ArticleFields } from '../../common/article';
+import { htmlToText } from '../../common/html-text';
+import { articlePath, slugStem } from '../../common/slug';
+import { queries } from '../api';
+import classes from './search-and-share.module.css';
+
+/** Search engines cut a description at about this many characters. */
+const SHOWN_LENGTH = 160;
+const OPENING_LENGTH = 2000;
+
+interface SearchAndShareProps {
+  fields: ArticleFields;
+  url?: string;
+  set: (changes: Partial<ArticleFields>) => void;
+}
+
+const cut = (text: string) =>
+  text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH).trimEnd()}…` : text;
+
+/** How the article will look in a search result and as a shared link, with the fields that decide it. */
+export function SearchAndShare({ fields, url, set }: SearchAndShareProps) {
+  const site = useQuery(queries.site.identity.queryOptions()).data;
+  const start = fields.body.slice(0, OPENING_LENGTH);
+  const opening = useMemo(() => htmlToText(start).replace(/\s+/g, ' '), [start]);
+  const description = cut(fields.searchDescription || fields.excerpt || opening);
+  const title = fields.title.trim() || 'Untitled';
+  const host = URL.parse(site?.baseUrl ?? '')?.host ?? site?.title;
+  const path = url || articlePath(fields.kind, slugStem(fields));
+  const picture = fields.cover.src || /<img\b[^>]*?\ssrc=["']?([^"'\s>]+)/.exec(fields.body)?.[1];
+  const { length } = fields.searchDescription;
+
+  return (
+    <Stack component="section" gap="xs" className={classes.section} aria-label="Search and share">
+      <Textarea
+        label="Search description"
+        placeholder="The excerpt, or the first words"
+        description={length > 0 && `${length} characters; about ${SHOWN_LENGTH} are shown.`}
+        inputWrapperOrder={['label', 'input', 'description']}
+        dir="auto"
+        rows={3}
+        resize="vertical"
+        maxLength={ARTICLE_LIMITS.searchDescription}
+        value={fields.searchDescription}
+        onChange={({ target }) => set({ searchDescription: target.value })}
+      />
+      <Checkbox
+        label="Hide from search engines"
+        checked={fields.noindex}
+        onChange={({ target }) => set({ noindex: target.checked })}
+      />
+      {!fields.noindex && (
+        <figure className={classes.example}>
+          <Input.Label component="figcaption">In a search result</Input.Label>
+          <div className={classes.card}>
+            <div className={classes.address}>{[host, ...path.split('/')].filter(Boolean).join(' › ')}</div>
+            <div className={classes.link} dir="auto">
+              {title} · {site?.title}
+            </div>
+            <div className={classes.description} dir="auto">
+              {description}
+            </div>
+          </div>
+        </figure>
+      )}
+      <figure className={classes.example}>
+        <Input.Label component="figcaption">When it is shared</Input.Label>
+        <div className={classes.card}>
+          {picture?.startsWith('/media/') ? (
+            <img className={classes.picture} src={picture} alt="" decoding="async" loading="lazy" />
+          ) : (
+            // The window loads nothing from the network.
+            picture && <div className={classes.picture}>A picture from another site</div>
+          )}
+          <div className={classes.address}>{host}</div>
+          <div className={classes.title} dir="auto">
+            {title}
+          </div>
+          <div className={classes.description} dir="auto">
+            {description}
+          </div>
+        </div>
+      </figure>
+    </Stack>
+  );
+}

@@ -1,0 +1,120 @@
+import { ColorInput, Group, NativeSelect, Stack, Textarea, TextInput } from '@mantine/core';
+import type { ChangeEvent } from 'react';
+import { SETTINGS, type SettingName, type SiteSettings } from '../../common/site-settings';
+import { Panel } from '../ui/screen';
+import { MenuSetting } from './menu-setting';
+import { PictureSetting } from './picture-setting';
+
+const TYPEFACES: Record<SiteSettings['typeface'], string> = {
+  classic: 'Classic',
+  serif: 'Serif',
+  sans: 'Sans-serif',
+  magazine: 'Magazine',
+  system: 'The reader’s own',
+};
+const LAYOUTS: Record<SiteSettings['layout'], string> = { grid: 'Grid', list: 'List' };
+const COMMENTS: Record<SiteSettings['comments'], string> = { open: 'Open', closed: 'Closed' };
+const SWATCHES = [SETTINGS.accent.blank, '#c2570c', '#1f7a4d', '#0e7490', '#2456c9', '#7038b8', '#1a1817'];
+
+const optionsOf = (labels: Record<string, string>) =>
+  Object.entries(labels).map(([value, label]) => ({ value, label }));
+
+interface SettingsFormProps {
+  values: Record<SettingName, string>;
+  set: (name: SettingName, value: string) => void;
+}
+
+export function SettingsForm({ values, set }: SettingsFormProps) {
+  const field = (name: SettingName) => ({
+    value: values[name],
+    onChange: ({ currentTarget }: ChangeEvent<HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement>) =>
+      set(name, currentTarget.value),
+  });
+  const setter = (name: SettingName) => (value: string) => set(name, value);
+
+  return (
+    <>
+      <Panel title="Settings">
+        <Stack gap="sm">
+          <TextInput label="Title" placeholder="Blog" dir="auto" {...field('title')} />
+          <TextInput label="Description" dir="auto" {...field('description')} />
+          <TextInput
+            label="Base URL"
+            description="Where the public reaches the site. Feeds, short links and QR codes start with it."
+            placeholder="https://example.com"
+            spellCheck={false}
+            {...field('baseUrl')}
+          />
+          <Group grow align="flex-start">
+            <TextInput
+              label="Language"
+              placeholder="en, ja or pt-BR"
+              spellCheck={false}
+              {...field('language')}
+            />
+            <NativeSelect label="Comments" data={optionsOf(COMMENTS)} {...field('comments')} />
+          </Group>
+          <TextInput
+            label="Traffic site"
+            description="Its visits are counted under this."
+            spellCheck={false}
+            {...field('trafficSite')}
+          />
+        </Stack>
+      </Panel>
+      <Panel title="Brand">
+        <Stack gap="sm">
+          <ColorInput
+            label="Accent"
+            description="It is made darker or lighter where text would be hard to read."
+            withEyeDropper={false}
+            swatches={SWATCHES}
+            value={values.accent}
+            onChange={setter('accent')}
+          />
+          <Group grow align="flex-start">
+            <NativeSelect label="Typeface" data={optionsOf(TYPEFACES)} {...field('typeface')} />
+            <NativeSelect label="Layout" data={optionsOf(LAYOUTS)} {...field('layout')} />
+          </Group>
+          <PictureSetting
+            label="Logo"
+            description="It takes the place of the site’s name at the top."
+            value={values.logo}
+            onChange={setter('logo')}
+          />
+          <PictureSetting
+            label="Icon"
+            description="A square picture, for the browser’s tab."
+            value={values.icon}
+            onChange={setter('icon')}
+          />
+          <Textarea
+            label="Your own CSS"
+            placeholder=":root { --radius: 0; }"
+            rows={4}
+            resize="vertical"
+            spellCheck={false}
+            styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
+            {...field('css')}
+          />
+        </Stack>
+      </Panel>
+      <Panel title="Menus">
+        <Stack gap="md">
+          <MenuSetting
+            label="Header menu"
+            description="Without links, it has Latest, Popular, Tags and Archive."
+            value={values.headerMenu}
+            onChange={setter('headerMenu')}
+          />
+          <MenuSetting
+            label="Footer menu"
+            description="Without links, it has the first five pages and the feed."
+            value={values.footerMenu}
+            onChange={setter('footerMenu')}
+          />
+        </Stack>
+      </Panel>
+    </>
+  );
+}
