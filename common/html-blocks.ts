@@ -1,10 +1,5 @@
-import {
-  defaultTreeAdapter,
-  html as spec,
-  parseFragment,
-  type DefaultTreeAdapterTypes,
-  type ParserError,
-} from 'parse5';
+import { defaultTreeAdapter, type DefaultTreeAdapterTypes, type ParserError } from 'parse5';
+import { parseWithinLimits } from './bounded-parse';
 
 /** The elements that a browser starts on a line of their own. All others flow with the text around them. */
 export const BLOCK_TAGS = new Set(
@@ -13,14 +8,14 @@ export const BLOCK_TAGS = new Set(
   xmp`.split(/\s+/),
 );
 
-/** Parses as a browser does inside an article's container, and notes where each node stands in the text. */
-export function parseBody(
+export const TABLE_PARTS = new Set(['caption', 'colgroup', 'thead', 'tbody', 'tfoot', 'tr', 'th', 'td']);
+
+/** The body's nodes, each with its place in the text, or `undefined` if it is too intricate to parse. */
+export const parseBody = (
   html: string,
   onParseError?: (error: ParserError) => void,
-): DefaultTreeAdapterTypes.ChildNode[] {
-  const container = defaultTreeAdapter.createElement('div', spec.NS.HTML, []);
-  return parseFragment(container, html, { sourceCodeLocationInfo: true, onParseError }).childNodes;
-}
+): DefaultTreeAdapterTypes.ChildNode[] | undefined =>
+  parseWithinLimits(html, { sourceCodeLocationInfo: true, onParseError })?.childNodes;
 
 /**
  * Cuts HTML into its top-level blocks. Joined, the slices are exactly the input, however broken that is.
@@ -28,7 +23,7 @@ export function parseBody(
  */
 export function splitBlocks(html: string): string[] {
   const offset = (node: DefaultTreeAdapterTypes.ChildNode) => node.sourceCodeLocation?.startOffset ?? 0;
-  const nodes = parseBody(html).sort((left, right) => offset(left) - offset(right));
+  const nodes = (parseBody(html) ?? []).sort((left, right) => offset(left) - offset(right));
   const starts: number[] = [];
   let covered = 0;
   let inRun = false;

@@ -95,7 +95,7 @@ interface Tag {
 
 function tagsIn(html: string): Tag[] {
   const tags: Tag[] = [];
-  const waiting: DefaultTreeAdapterTypes.ChildNode[] = parseBody(html).reverse();
+  const waiting: DefaultTreeAdapterTypes.ChildNode[] = parseBody(html)?.reverse() ?? [];
   for (let node; (node = waiting.pop());) {
     if (!tree.isElementNode(node)) continue;
     const attributes = Object.fromEntries(node.attrs.map(({ name, value }) => [name, value]));

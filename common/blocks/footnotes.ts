@@ -21,9 +21,10 @@ const LIST = /^\s*<section class="footnotes">\s*<ol[^<>]*>([^]*)<\/ol>\s*<\/sect
 /** The source of each `li` by its id, if the block is a list of notes and nothing else. */
 function notesIn(block: string): [string, string][] | undefined {
   const items = LIST.exec(block)?.[1];
-  if (items === undefined) return undefined;
+  const nodes = items !== undefined && parseBody(items);
+  if (!nodes) return undefined;
   const notes: [string, string][] = [];
-  for (const node of parseBody(items)) {
+  for (const node of nodes) {
     if (tree.isTextNode(node) && !node.value.trim()) continue;
     const id = node.nodeName === 'li' && node.attrs.find(({ name }) => name === 'id')?.value;
     if (!id || !node.sourceCodeLocation) return undefined;

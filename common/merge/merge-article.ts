@@ -18,6 +18,11 @@ export interface Conflict {
   field: FieldName;
   mine: FieldValue;
   theirs: FieldValue;
+  /** For a passage of the body: what would part the two, if they can stand together. */
+  between?: string;
+  /** For a passage of the body: the merged HTML on either side of it, up to the next conflict. */
+  before?: string;
+  after?: string;
 }
 
 /** `both` is for passages of the body. */
@@ -75,10 +80,17 @@ function mergeTags({ base, mine, theirs }: Merging): string[] {
 
 function mergeHtml({ base, mine, theirs, choose }: Merging, field: FieldName): string {
   const passages = mergeBody(base[field] as string, mine[field] as string, theirs[field] as string);
-  const decided = passages.map((passage) => {
+  function settledAt(index: number) {
+    const passage = passages[index];
+    return typeof passage === 'string' ? passage : '';
+  }
+  const decided = passages.map((passage, index) => {
     if (typeof passage === 'string') return passage;
-    const choice = choose({ field, ...passage });
-    return choice === 'both' ? passage.theirs + passage.mine : passage[choice];
+    const choice = choose({ field, ...passage, before: settledAt(index - 1), after: settledAt(index + 1) });
+    if (choice !== 'both') return passage[choice];
+    return passage.between === undefined
+      ? passage.mine || passage.theirs
+      : passage.theirs + passage.between + passage.mine;
   });
   return decided.join('');
 }

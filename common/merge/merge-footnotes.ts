@@ -1,13 +1,7 @@
 import { markedNotes, numberMarks, takeNotes } from '../blocks/footnotes';
 import { FOOTNOTE_LIST } from '../blocks/stored-html';
-import type { Passage } from './merge-body';
-
-type Merge = (base: string, mine: string, theirs: string) => Passage[];
-
-const mapPassage = (passage: Passage, change: (html: string) => string): Passage =>
-  typeof passage === 'string'
-    ? change(passage)
-    : { mine: change(passage.mine), theirs: change(passage.theirs) };
+import { mergeParts } from './merge-parts';
+import { mapPassage, type Passage, type Versions } from './passage';
 
 function withoutNumbers(html: string) {
   const { text, notes } = takeNotes(html);
@@ -18,20 +12,16 @@ function withoutNumbers(html: string) {
  * When both sides add, move or remove footnotes, each renumbers the others and changes the one list. Neither is a real
  * clash. So the text is merged without its numbers, the notes one by one, and the list is made anew.
  */
-export function mergeWithFootnotes(
-  merge: Merge,
-  baseHtml: string,
-  myHtml: string,
-  theirHtml: string,
-): Passage[] {
-  const baseOrder = markedNotes(baseHtml).join();
-  if (myHtml === theirHtml || [myHtml, theirHtml].some((html) => markedNotes(html).join() === baseOrder))
-    return merge(baseHtml, myHtml, theirHtml);
+export function mergeWithFootnotes(bodies: Versions<string>): Passage[] {
+  const baseOrder = markedNotes(bodies.base).join();
+  const keptOrder = (html: string) => markedNotes(html).join() === baseOrder;
+  if (bodies.mine === bodies.theirs || keptOrder(bodies.mine) || keptOrder(bodies.theirs))
+    return mergeParts(bodies);
 
-  const base = withoutNumbers(baseHtml);
-  const mine = withoutNumbers(myHtml);
-  const theirs = withoutNumbers(theirHtml);
-  const text = merge(base.text, mine.text, theirs.text);
+  const base = withoutNumbers(bodies.base);
+  const mine = withoutNumbers(bodies.mine);
+  const theirs = withoutNumbers(bodies.theirs);
+  const text = mergeParts({ base: base.text, mine: mine.text, theirs: theirs.text });
   const everyChoice = text.map((passage) =>
     typeof passage === 'string' ? passage : passage.mine + passage.theirs,
   );
@@ -44,7 +34,11 @@ export function mergeWithFootnotes(
     const theirNote = theirs.notes.get(id);
     // A note stays as long as a mark leads to it.
     const ifMissing = (marked.has(id) && (myNote ?? theirNote)) || '';
-    const note = merge(base.notes.get(id) ?? '', myNote ?? ifMissing, theirNote ?? ifMissing);
+    const note = mergeParts({
+      base: base.notes.get(id) ?? '',
+      mine: myNote ?? ifMissing,
+      theirs: theirNote ?? ifMissing,
+    });
     if (note.every((passage) => passage === '')) continue;
     numbers.set(id, numbers.size + 1);
     list.push(...note, '\n');

@@ -1,108 +1,69 @@
-import { diffArrays } from 'diff';
+import type { Side } from './passage';
 
 /** One side replaced the base's items from `from` up to `to` with `items`. */
-interface Hunk {
-  side: 'mine' | 'theirs';
+export interface Edit<T> {
   from: number;
   to: number;
-  items: string[];
+  items: T[];
 }
 
-/** A stretch that both sides changed, each in its own way. */
-export interface Clash {
-  base: string[];
-  mine: string[];
-  theirs: string[];
+/** A stretch of the base, and what each side that changed it has there instead. */
+export interface Stretch<T> {
+  from: number;
+  base: T[];
+  mine?: T[];
+  theirs?: T[];
 }
 
-type Likeness = (left: string, right: string) => boolean;
-
-interface Rules {
-  same: Likeness;
-  /**
-   * Whether one item is an edit of the other. Given for items that stand alone, as paragraphs do: changes that
-   * only touch each other are then independent.
-   */
-  resembles?: Likeness;
+interface Group<T> extends Record<Side, Edit<T>[]> {
+  from: number;
+  to: number;
 }
 
-/** Diffing takes the square of this. A side that changed more counts as having replaced everything. */
-const MOST_EDITS = 2000;
-
-/** Cuts a replacement down to where it differs. With `keepAlike`, each item that is alike is a hunk too. */
-function narrow(base: string[], whole: Hunk, comparator: Likeness, keepAlike: boolean): Hunk[] {
-  const changes = diffArrays(base.slice(whole.from, whole.to), whole.items, {
-    comparator,
-    maxEditLength: MOST_EDITS,
-  });
-  if (!changes) return [whole];
-
-  const hunks: Hunk[] = [];
-  let position = whole.from;
-  let differing: Hunk | undefined;
-  for (const { added, removed, value } of changes) {
-    if (added || removed) {
-      if (!differing) hunks.push((differing = { ...whole, from: position, to: position, items: [] }));
-      if (added) differing.items = value;
-      else differing.to = position += value.length;
-      continue;
-    }
-    differing = undefined;
-    for (const item of value) {
-      if (keepAlike) hunks.push({ ...whole, from: position, to: position + 1, items: [item] });
-      position++;
-    }
-  }
-  return hunks;
+function applied<T>(base: T[], { from, to }: Group<T>, edits: Edit<T>[]): T[] | undefined {
+  if (edits.length === 0) return undefined;
+  return edits
+    .flatMap((edit, index) => base.slice(edits[index - 1]?.to ?? from, edit.from).concat(edit.items))
+    .concat(base.slice(edits.at(-1)?.to, to));
 }
 
-function hunksOf(side: Hunk['side'], base: string[], items: string[], { same, resembles }: Rules): Hunk[] {
-  const hunks = narrow(base, { side, from: 0, to: base.length, items }, same, false);
-  // Each edited item is paired with its original, so that a clash is no larger than it must be.
-  return resembles ? hunks.flatMap((hunk) => narrow(base, hunk, resembles, true)) : hunks;
-}
+/**
+ * Lays two sides' edits over their base. Edits that overlap share a stretch, and so do insertions at one place. Edits
+ * that only touch are independent, unless `interfere` says otherwise.
+ */
+export function threeWay<T>(
+  base: T[],
+  edits: Record<Side, Edit<T>[]>,
+  interfere?: (first: Edit<T>, second: Edit<T>) => boolean,
+): Stretch<T>[] {
+  const sorted = (['theirs', 'mine'] as const)
+    .flatMap((side) => edits[side].map((edit) => ({ side, edit })))
+    .sort((left, right) => left.edit.from - right.edit.from || left.edit.to - right.edit.to);
 
-/** Lays two sides' changes over their base: runs of settled items, with the clashes between them. */
-export function threeWay(
-  base: string[],
-  mine: string[],
-  theirs: string[],
-  rules: Rules,
-): (string[] | Clash)[] {
-  const hunks = [...hunksOf('mine', base, mine, rules), ...hunksOf('theirs', base, theirs, rules)];
-  hunks.sort((left, right) => left.from - right.from || left.to - right.to);
-
-  const groups: { from: number; to: number; hunks: Hunk[] }[] = [];
-  for (const hunk of hunks) {
-    const last = groups.at(-1);
-    const bothInsertHere = last?.from === hunk.to;
-    if (last && (hunk.from < last.to || (hunk.from === last.to && (bothInsertHere || !rules.resembles)))) {
-      last.to = Math.max(last.to, hunk.to);
-      last.hunks.push(hunk);
-    } else groups.push({ from: hunk.from, to: hunk.to, hunks: [hunk] });
+  const groups: Group<T>[] = [];
+  for (const { side, edit } of sorted) {
+    let group = groups.at(-1);
+    const rival = group?.[side === 'mine' ? 'theirs' : 'mine'].at(-1);
+    const interferes = rival?.to === edit.from && interfere?.(rival, edit);
+    if (!group || !(edit.from < group.to || edit.to === group.from || interferes))
+      groups.push((group = { from: edit.from, to: edit.to, mine: [], theirs: [] }));
+    group.to = Math.max(group.to, edit.to);
+    group[side].push(edit);
   }
 
+  const stretches: Stretch<T>[] = [];
   let done = 0;
-  const parts = groups.flatMap(({ from, to, hunks: group }) => {
-    const [ours, others] = (['mine', 'theirs'] as const).map((side) => {
-      const own = group.filter((hunk) => hunk.side === side);
-      const changed = own.flatMap((hunk, index) => [
-        ...base.slice(own[index - 1]?.to ?? from, hunk.from),
-        ...hunk.items,
-      ]);
-      return own.length > 0 ? [...changed, ...base.slice(own.at(-1)?.to, to)] : undefined;
-    });
-    const agree =
-      ours?.length === others?.length &&
-      ours?.every((item, index) => rules.same(item, others?.[index] ?? ''));
-    const untouched = base.slice(done, from);
-    done = to;
-    return [
-      untouched,
-      ours && others && !agree
-        ? { base: base.slice(from, to), mine: ours, theirs: others }
-        : (ours ?? others ?? []),
-    ];
-  });
-  return [...parts, base.slice(done)];
+  for (const group of groups) {
+    stretches.push(
+      { from: done, base: base.slice(done, group.from) },
+      {
+        from: group.from,
+        base: base.slice(group.from, group.to),
+        mine: applied(base, group, group.mine),
+        theirs: applied(base, group, group.theirs),
+      },
+    );
+    done = group.to;
+  }
+  return [...stretches, { from: done, base: base.slice(done) }];
 }

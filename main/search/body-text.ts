@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities';
 import { defaultTreeAdapter as tree, type DefaultTreeAdapterTypes } from 'parse5';
 import { BLOCK_TAGS } from '../../common/html-blocks';
-import { DROPPED, LONGEST_BODY, parseWithinLimits } from '../articles/bounded-parse';
+import { DROPPED, LONGEST_BODY, parseForReaders } from '../articles/bounded-parse';
 import { BREAK, onOneLine } from './words';
 
 /** Besides what the site drops: fallbacks that no browser shows, and readings, which would stand inside their words. */
@@ -53,6 +53,6 @@ export function bodyText(html: string): string {
   if (html.length > LONGEST_BODY) return '';
   const plain = textIfPlain(html);
   if (plain !== undefined) return plain;
-  const fragment = parseWithinLimits(html);
+  const fragment = parseForReaders(html);
   return fragment ? textOf(fragment) : '';
 }

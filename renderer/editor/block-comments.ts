@@ -1,17 +1,10 @@
 // WordPress and Ghost put a comment on either side of each block. They travel with their block, out of sight.
 import type { Node } from '@tiptap/pm/model';
+import { isCloser, isOpener, OPENER } from '../../common/blocks/editor-comments';
 import { isBlank, isBlock, type HtmlNode } from './html-tree';
 import { markupOf, type Markup } from './markup';
 
 export type Comments = Pick<Markup, 'before' | 'after'>;
-
-/** One that ends in `/-->` is a block of its own, and stays in view. */
-const OPENER = /^<!--\s*(wp:|kg-card-begin)(?:(?!-->)[^])*(?<!\/)-->/;
-const CLOSER = /^<!--\s*(\/wp:|kg-card-end)[^>]*-->/;
-
-const isWhole = (pattern: RegExp, text: string) => pattern.exec(text)?.[0] === text;
-const isOpener = (text: string) => isWhole(OPENER, text.trim());
-const isCloser = (text: string) => isWhole(CLOSER, text.trim());
 
 /** Where the run of such comments that ends `html` is cut into single ones. */
 function trailingCuts(html: string, matches: (text: string) => boolean): number[] {

@@ -33,7 +33,7 @@ function toPiece(slice: string): Piece {
 function splitAtBlankLines(slice: string): string[] {
   if (!/\n[\t\r ]*\n/.test(slice.trim())) return [slice];
   const nodes = parseBody(slice);
-  if (nodes.some(isBlock)) return [slice];
+  if (!nodes || nodes.some(isBlock)) return [slice];
   const cuts = nodes.filter(isText).flatMap(({ sourceCodeLocation }) => {
     const { startOffset = 0, endOffset = 0 } = sourceCodeLocation ?? {};
     return [...slice.slice(startOffset, endOffset).matchAll(/\n[\t\r ]*\n[\t\n\r ]*/g)]

@@ -1,11 +1,9 @@
 import { defaultTreeAdapter, type DefaultTreeAdapterTypes } from 'parse5';
-import { BLOCK_TAGS } from '../../common/html-blocks';
+import { BLOCK_TAGS, TABLE_PARTS } from '../../common/html-blocks';
 import type { Tag } from './markup';
 
 export type HtmlNode = DefaultTreeAdapterTypes.ChildNode;
 export type HtmlElement = DefaultTreeAdapterTypes.Element;
-
-const TABLE_PARTS = new Set(['caption', 'colgroup', 'thead', 'tbody', 'tfoot', 'tr', 'th', 'td']);
 
 export const isElement = (node: HtmlNode): node is HtmlElement => defaultTreeAdapter.isElementNode(node);
 export const isText = (node: HtmlNode): node is DefaultTreeAdapterTypes.TextNode =>

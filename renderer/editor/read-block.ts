@@ -199,7 +199,9 @@ const isDeeperThan = (limit: number, nodes: HtmlNode[]): boolean =>
 function soundTree(html: string): HtmlNode[] | undefined {
   const errors: string[] = [];
   const nodes = parseBody(html, ({ code }) => errors.push(code));
-  const [first, last] = [nodes[0]?.sourceCodeLocation, nodes.at(-1)?.sourceCodeLocation];
+  if (!nodes) return undefined;
+  const first = nodes[0]?.sourceCodeLocation;
+  const last = nodes.at(-1)?.sourceCodeLocation;
   const isUnclosed = (node: HtmlNode) =>
     isElement(node) && !node.sourceCodeLocation?.endTag && !['p', 'hr', 'br', 'img'].includes(node.tagName);
   const isBroken =
@@ -238,7 +240,7 @@ function readIfFaithful(schema: Schema, html: string): Node {
   const written = node && writeBlock(node, true);
   const survives =
     written === html ||
-    (written !== undefined && nodes && fingerprint(parseBody(written)) === fingerprint(nodes));
+    (written !== undefined && nodes && fingerprint(parseBody(written) ?? []) === fingerprint(nodes));
   return node && survives ? node : schema.node('rawBlock', null, schema.text(html));
 }
 

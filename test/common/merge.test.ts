@@ -33,7 +33,7 @@ it.each([
     '<p>a</p>',
     '<p>a</p>\n<p>m</p>',
     '<p>a</p>\n<p>t</p>',
-    '<p>a</p><p>t</p><p>m</p>',
+    '<p>a</p>\n<p>t</p>\n<p>m</p>',
   ],
   [
     'the same change on both sides',
@@ -78,7 +78,7 @@ it('decides each passage by its own choice', () => {
     'theirs',
     'both',
   ]);
-  expect(fields).toMatchObject(body('m1', 't2', 't3', 'm3'));
+  expect(fields).toMatchObject(body('m1', 't2', 't3 m3'));
 });
 
 it('merges tags as sets', () => {

@@ -55,9 +55,7 @@ describe('a stored block', () => {
     const editor = afterTyping(html);
     const merged = html.replace('word', 'word!').replace('two', 'three');
     const theirs = html.replace('two', 'three');
-    // Edits to words that touch would be a question, so each has a neighbour that stays.
-    const spaced = (text: string) => text.replace(/word!?/, '$& and so');
-    expect(mergeBody(spaced(html), spaced(editor.html()), spaced(theirs)).join('')).toBe(spaced(merged));
+    expect(mergeBody(html, editor.html(), theirs)).toEqual([merged]);
     editor.replace(merged);
     expect(editor.types()).toEqual([type]);
     expect(editor.html()).toBe(merged);

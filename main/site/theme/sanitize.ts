@@ -3,7 +3,7 @@ import { decodeHTML, decodeHTMLAttribute } from 'entities';
 import { defaultTreeAdapter as tree, serialize, type DefaultTreeAdapterTypes } from 'parse5';
 import { FilterXSS } from 'xss';
 import { BLOCK_TAGS } from '../../../common/html-blocks';
-import { DROPPED, LONGEST_BODY, parseWithinLimits } from '../../articles/bounded-parse';
+import { DROPPED, LONGEST_BODY, parseForReaders } from '../../articles/bounded-parse';
 import { markup } from './markup';
 
 type Element = DefaultTreeAdapterTypes.Element;
@@ -168,7 +168,7 @@ function textOnly(html: string): string {
 /** Parsing a body as a browser does closes what it leaves open, and the sanitiser has the last word. */
 export function sanitize({ html, base }: { html: string; base?: string }): string {
   if (html.length > LONGEST_BODY) return textOnly(html.slice(0, LONGEST_BODY));
-  const fragment = parseWithinLimits(html);
+  const fragment = parseForReaders(html);
   if (!fragment) return textOnly(html);
   adapt(fragment, base, { level: 1 });
   return filter.process(serialize(fragment));

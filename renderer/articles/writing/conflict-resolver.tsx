@@ -2,7 +2,9 @@ import { Button, Group, Radio, SimpleGrid, Stack, Text, Title } from '@mantine/c
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { FIELD_NAMES, FIELDS, isLive, sameFields, type Status } from '../../../common/article';
+import { BLOCK_TAGS } from '../../../common/html-blocks';
 import { mergeArticle, type Choice, type Conflict } from '../../../common/merge/merge-article';
+import { tagName, tokenize } from '../../../common/html-tokens';
 import { queries, type Outputs } from '../../api';
 import { Loaded } from '../../ui/states';
 import classes from './conflict-resolver.module.css';
@@ -21,8 +23,30 @@ const FATES: Record<Status, string> = {
   published: 'Have it published, with all edits.',
 };
 
-function sidesOf({ field, mine, theirs }: Conflict): [string, string] {
-  if (field === 'body') return readable(mine as string, theirs as string);
+/** How much is shown on either side of the words in question, in words, spaces and tags. */
+const CONTEXT_TOKENS = 50;
+const CONTEXT_CHARACTERS = 5000;
+
+function endsLine(token: string): boolean {
+  const name = tagName(token)?.replace('/', '') ?? '';
+  return BLOCK_TAGS.has(name) || name === 'tr' || /\n\s*\n/.test(token);
+}
+
+/** Of the tokens that lead away from a conflict, those in the same paragraph, item or row. */
+function nearby(tokens: string[]): string[] {
+  const end = tokens.slice(0, CONTEXT_TOKENS).findIndex(endsLine);
+  if (end >= 0) return tokens.slice(0, end);
+  return tokens.length > CONTEXT_TOKENS ? [...tokens.slice(0, CONTEXT_TOKENS), '…'] : tokens;
+}
+
+function sidesOf({ field, mine, theirs, before = '', after = '' }: Conflict): [string, string] {
+  if (field === 'body') {
+    const start = nearby(tokenize(before.slice(-CONTEXT_CHARACTERS)).reverse())
+      .reverse()
+      .join('');
+    const end = nearby(tokenize(after.slice(0, CONTEXT_CHARACTERS))).join('');
+    return readable(start + (mine as string) + end, start + (theirs as string) + end);
+  }
   if (field === 'status') return [FATES[mine as Status], FATES[theirs as Status]];
   return [fieldText(mine), fieldText(theirs)];
 }
@@ -58,6 +82,7 @@ function Choices({
   const { conflicts, fields } = mergeArticle(base, mine, theirs, choices);
   const resolve = useMutation(queries.drafts.resolve.mutationOptions({ onSuccess: onResolved }));
   const decided = conflicts.flatMap((_, index) => choices[index] ?? []);
+  const title = mine.title || 'Untitled';
   // What readers have now, or else what this editor meant them to get.
   const known = isLive(theirs) ? theirs : mine;
 
@@ -68,8 +93,9 @@ function Choices({
           {headingOf(sides)}
         </Title>
         <Text c="dimmed">
-          Everything else in “{mine.title || 'Untitled'}” has been merged. Both versions are kept until you
-          choose, and the one that you pass over goes into the history.
+          {conflicts.length > 0
+            ? `Everything else in “${title}” has been merged. Both versions are kept until you choose, and the one that you pass over goes into the history.`
+            : `All changes to “${title}” have been merged, so there is nothing to choose.`}
         </Text>
       </div>
       {conflicts.map((conflict, index) => {
@@ -97,7 +123,7 @@ function Choices({
                 {text(others, ours)}
               </Side>
             </SimpleGrid>
-            {conflict.field === 'body' && ours && others && (
+            {conflict.between !== undefined && (
               <Radio size="xs" ml={15} value="both" label="Keep both, theirs first" />
             )}
           </Radio.Group>
@@ -112,9 +138,11 @@ function Choices({
         </div>
       )}
       <Group justify="end">
-        <Text c="dimmed">
-          {decided.length} of {conflicts.length} chosen
-        </Text>
+        {conflicts.length > 0 && (
+          <Text c="dimmed">
+            {decided.length} of {conflicts.length} chosen
+          </Text>
+        )}
         <Button
           disabled={decided.length < conflicts.length}
           loading={resolve.isPending}

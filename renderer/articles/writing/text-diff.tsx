@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { Fragment } from 'react';
 import { splitBlocks } from '../../../common/html-blocks';
 import { htmlToText } from '../../../common/html-text';
-import { splitWords } from '../../../common/merge/merge-body';
+import { tokenize } from '../../../common/html-tokens';
 import classes from './text-diff.module.css';
 
 /** Past this many changes, two texts are shown as replaced whole. */
@@ -21,9 +21,27 @@ function compare(before: string[], after: string[]) {
   );
 }
 
+/** Each word with the white space after it. */
+function splitWords(text: string): string[] {
+  const words: string[] = [];
+  for (const token of tokenize(text)) words.push(token.trim() ? token : (words.pop() ?? '') + token);
+  return words;
+}
+
+/** A row of a table is one line, also where the passage holds only a part of the table. */
+const textOf = (html: string) =>
+  htmlToText(
+    html
+      .replace(/(?:<\/t[dh]>\s*)?<t[dh]\b[^<>]*>/gi, ' │ ')
+      .replace(/<tr\b[^<>]*>/gi, '<br>')
+      .replace(/<(\/?)table\b/gi, '<$1div'),
+  )
+    .replace(/[^\S\n]*\n\s*│ /g, '\n')
+    .replace(/^│ /, '');
+
 /** Two passages as a reader sees them, or as source where only their markup differs. */
 export function readable(before: string, after: string): [string, string] {
-  const texts: [string, string] = [htmlToText(before), htmlToText(after)];
+  const texts: [string, string] = [textOf(before), textOf(after)];
   return texts[0] === texts[1] ? [before.trim(), after.trim()] : texts;
 }
 

@@ -1,0 +1,64 @@
+import { differences, isEmpty, trimmed, type Difference } from './align';
+import { isWellNested } from './nesting';
+import { isMarkup, isSpace, isUnspaced, isWord } from '../html-tokens';
+
+const LONGEST_SHIFT = 12;
+
+/** Deleting `a</li><li>` and deleting `<li>a</li>` give the same text, and it is the second that people do. */
+function shiftedToElements(before: string[], after: string[], found: Difference, floor: number): Difference {
+  const isInsertion = found.from === found.to;
+  if (!isInsertion && found.start < found.end) return found;
+  let { from, to, start, end } = found;
+  while (!isWellNested(isInsertion ? after.slice(start, end) : before.slice(from, to))) {
+    if (from <= Math.max(floor, found.from - LONGEST_SHIFT) || before[--to] !== after[--end]) return found;
+    from--;
+    start--;
+  }
+  return { from, to, start, end };
+}
+
+/** Where two lists of tokens differ. */
+export function wordDifferences(before: string[], after: string[]): Difference[] {
+  return differences(before, after, isSpace).map((found, index, all) =>
+    shiftedToElements(before, after, found, all[index - 1]?.to ?? 0),
+  );
+}
+
+/** Parts the tags at either end of a replacement from the words between them. */
+function partedFromTags(before: string[], after: string[], whole: Difference): Difference[] {
+  const isText = (token: string) => !isMarkup(token) && !isSpace(token);
+  const removed = before.slice(whole.from, whole.to);
+  const added = after.slice(whole.start, whole.end);
+  if (!removed.some(isText) || !added.some(isText)) return [whole];
+  const from = whole.from + removed.findIndex(isText);
+  const to = whole.from + removed.findLastIndex(isText) + 1;
+  const start = whole.start + added.findIndex(isText);
+  const end = whole.start + added.findLastIndex(isText) + 1;
+  return [
+    { from: whole.from, to: from, start: whole.start, end: start },
+    { from, to, start, end },
+    { from: to, to: whole.to, start: end, end: whole.end },
+  ];
+}
+
+function wordForWord(before: string[], after: string[], whole: Difference): Difference[] {
+  const removed = before.slice(whole.from, whole.to);
+  const fits = (token: string, index: number) => {
+    const other = after[whole.start + index];
+    return token === other || (!isUnspaced(token) && isWord(token) && isWord(other));
+  };
+  if (removed.length !== whole.end - whole.start || !removed.every(fits)) return [whole];
+  return removed.map((_, index) => ({
+    from: whole.from + index,
+    to: whole.from + index + 1,
+    start: whole.start + index,
+    end: whole.start + index + 1,
+  }));
+}
+
+/** A difference as the separate changes that it is made of, so that a clash is no larger than it must be. */
+export const separateChanges = (before: string[], after: string[], whole: Difference): Difference[] =>
+  partedFromTags(before, after, whole)
+    .flatMap((part) => wordForWord(before, after, part))
+    .map((part) => trimmed(before, after, part))
+    .filter((part) => !isEmpty(part));
