@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
+import { nameMedia } from '../../main/media/identify';
 import { readStoredBytes } from '../../main/media/store';
 import { openDesk } from '../offline/desk';
 import { putArticle } from '../support/articles';
@@ -80,4 +81,16 @@ it('cleans imported pictures, names a damaged one, and carries all files through
   await Promise.all(database.shards().map((shard) => shard.flushall()));
   await rubricJson(['import', exported], fixture);
   expect(await stored()).toEqual(before);
+});
+
+it('brings back from an export a picture that 0.1.0 took, though it is cut short', async () => {
+  const { database } = fixture;
+  const cutShort = fromPhone(encoded(scene(200, 100), 'jpg'), 'jpg').subarray(0, -200);
+  const name = nameMedia(cutShort);
+  await database.redis.set(database.keys.media(name), cutShort);
+  const exported = scratchFolder();
+  await rubricJson(['export', exported], fixture);
+  await database.redis.del(database.keys.media(name));
+  expect(await rubricJson(['import', exported], fixture)).toMatchObject({ images: 1, notices: [] });
+  expect((await readStoredBytes(database, name)).includes('SECRET')).toBe(false);
 });
