@@ -68,7 +68,7 @@ export const BLANK_ARTICLE = fieldsOf({});
 export const storedText = (fields: ArticleFields, name: FieldName) => FIELDS[name].toText(fields[name]);
 
 export const sameField = (left: ArticleFields, right: ArticleFields, name: FieldName) =>
-  storedText(left, name) === storedText(right, name);
+  left[name] === right[name] || storedText(left, name) === storedText(right, name);
 
 export const sameFields = (left: ArticleFields, right: ArticleFields) =>
   FIELD_NAMES.every((name) => sameField(left, right, name));

@@ -32,6 +32,7 @@ export const articlePath = (kind: Kind, slug: string) => (kind === 'post' ? `/po
 
 /** The one spelling under which an address is looked up: no host, no escapes, no trailing slash. */
 export function canonicalPath(address: string): string {
+  if (/^(?:\/[\w.-]+)+$/.test(address)) return address;
   const [, path = '', query = ''] =
     /^(?:(?:[a-z]+:)?\/\/[^/?#]*)?([^?#]*)(\?[^#]+)?/i.exec(address.trim()) ?? [];
   const decoded = path.replace(/(%[\da-f]{2})+/gi, (escapes) => decodeOrKeep(escapes));

@@ -19,6 +19,7 @@ function checkField(fields: ArticleFields, name: FieldName) {
   const field = FIELDS[name];
   const { label, limit = Infinity, unit } = field;
   const value = fields[name];
+  if (value === field.blank) return value;
   if (unit === 'items') within('The article', (value as string[]).length, limit, label);
   else if (unit === 'bytes') within(`The ${label}`, Buffer.byteLength(field.toText(value)), limit, unit);
   else within(`The ${label}`, field.toText(value).length, limit, 'characters');

@@ -23,11 +23,17 @@ const ADDRESS =
   /(\s(?:src|href|poster)\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))|(url\()(?:&quot;|['"])?([^\s'"()]+?)(?:&quot;|['"])?\)/gi;
 const SIZES = /\s(?:srcset|sizes)\s*=\s*(?:"[^"]*"|'[^']*')/gi;
 
-/** Most bodies have only links to pages, which this tells without looking at each tag. */
-const MAY_HAVE_FILES = new RegExp(
-  `<(?:img|audio|video)\\b|/uploads/|/content/|${ANY_FILE.source.replace('[?#]|$', `[?#"'\\s>)&]`)}`,
-  'i',
-);
+/** At an `=`: a source, a style with an address, or a link whose path has an ending. */
+const MAY_BE_FILE = /(?<=src ?|poster)=|=[^<>=]{0,300}url\(|= ?["']?(?:(?:https?:)?\/\/[^\s/"'<>]+\/|(?!https?:|\/\/))[^"'<>=]*\.\w{1,8}[?#"'\s>]/iy;
+
+/** Most bodies only link to pages. Finding each `=` is much faster than any pattern that tries the whole text. */
+export function mayHaveFiles(body: string): boolean {
+  for (let at = body.indexOf('='); at >= 0; at = body.indexOf('=', at + 1)) {
+    MAY_BE_FILE.lastIndex = at;
+    if (MAY_BE_FILE.test(body)) return true;
+  }
+  return false;
+}
 
 const addressIn = ([, , double, single, bare, , inStyle]: (string | undefined)[]) =>
   decodeHTMLAttribute(double ?? single ?? bare ?? inStyle ?? '').trim();
@@ -35,7 +41,7 @@ const addressIn = ([, , double, single, bare, , inStyle]: (string | undefined)[]
 /** The addresses in a body, if any of them may be a file's, each with whether it is shown as a picture. */
 export function fileAddressesIn(body: string): Map<string, boolean> {
   const addresses = new Map<string, boolean>();
-  if (!MAY_HAVE_FILES.test(body)) return addresses;
+  if (!mayHaveFiles(body)) return addresses;
   for (const tag of body.match(TAG) ?? [])
     for (const address of [...tag.matchAll(ADDRESS)].map(addressIn))
       if (!addresses.get(address)) addresses.set(address, /^<img/i.test(tag));

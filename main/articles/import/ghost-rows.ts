@@ -95,9 +95,9 @@ export async function* cutIntoRows(file: string): AsyncGenerator<RowText[], Set<
   let recent = '';
   let row: { table: string; offset: number; depth: number; values: number; parts: Buffer[] } | undefined;
 
+  const most = MOST_VALUES.toLocaleString('en');
   /** Counts what a comma or an opening bracket adds. */
   function countValue(byte: number | undefined, table: string | undefined) {
-    const most = MOST_VALUES.toLocaleString('en');
     if (row) {
       if (++row.values <= MOST_VALUES) return;
       const title = row.parts[0] && titleOf(row.parts[0]);

@@ -71,6 +71,8 @@ export async function importSources(
 
   let fraction = 0;
   function showProgress(reached = fraction) {
+    // Sources report after each article, and putting that into words costs more than anyone can see.
+    if (reached > fraction && reached < Math.min(1, fraction + 0.001)) return;
     fraction = reached;
     const pictures = images.size > 0 ? ` and ${counted(images.size, 'image')}` : '';
     task.report({ message: `${counted(seen.size, 'article')}${pictures} read`, fraction });

@@ -13,12 +13,13 @@ const PUBLIC_BLOCK = oneOf(`
   jetpack/(tiled-gallery|slideshow|markdown|gif|map|image-compare|story|rating-star|related-posts|podcast-player)
   jetpack/(contact-form|contact-info|field-[\\w-]+|label|input|options?|button|address|email|phone|business-hours)
   jetpack/(subscriptions|mailchimp|donations|simple-payments|recurring-payments|payment-buttons|sharing-buttons?|like)
+  a8c/(blog-posts|posts-carousel)
   jetpack/(layout-grid|layout-grid-column|timeline|timeline-item|pinterest|instagram-gallery|eventbrite|calendly)
 `);
 
 const PUBLIC_SHORTCODE = oneOf(`
   caption wp_caption embed audio video gallery playlist youtube vimeo soundcloud gist tweet googlemaps contact-form
-  slideshow slideshare spotify instagram flickr wpvideo videopress googlevideo
+  slideshow slideshare spotify instagram flickr wpvideo videopress googlevideo codepen
   latex katex math ref footnote efn_note mfn b i u url img quote blockquote pullquote dropcap highlight button
   box alert row col columns? tabs? toggle accordion (one|two|three)_(half|thirds?|fourths?)(_last)?
   (vc|et_pb|fusion|su|av)_\\w+
@@ -89,9 +90,11 @@ function restrictingField(item: Element): string | undefined {
 }
 
 function restrictingBlock(html: string): string | undefined {
+  const publicNames = new Set<string>();
   for (const { name, attributes, role } of blockMarks(html)) {
     if (role === 'closes') continue;
-    if (!PUBLIC_BLOCK.test(name) || speaksOfAccess(name)) return name;
+    if (!publicNames.has(name) && (!PUBLIC_BLOCK.test(name) || speaksOfAccess(name))) return name;
+    publicNames.add(name);
     if (!attributes) continue;
     // Hiding a block at some widths of the screen keeps nothing from anyone.
     const rules = attributes.replace(/"blockVisibility":\{"viewport":\{[^{}]*\}\}/, '');

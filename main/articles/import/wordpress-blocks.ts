@@ -32,7 +32,7 @@ export function* blockMarks(html: string): Generator<BlockMark> {
 /** WordPress's own switch, and that of the Block Visibility plugin. */
 const HIDDEN = /"blockVisibility"\s*:\s*false|"hideBlock"\s*:\s*true/;
 
-export const reusesBlocks = (stored: string) => /wp:(core\/)?block\s/.test(stored);
+export const reusesBlocks = (stored: string) => stored.includes('{') && /wp:(core\/)?block\s/.test(stored);
 
 /**
  * A body with the blocks that WordPress would show: reusable ones filled in, and hidden ones left out.
@@ -43,7 +43,7 @@ export function resolveBlocks(
   reusable: ReadonlyMap<string, string> | undefined,
   note: (reason: string) => void,
 ): string {
-  if (!reusesBlocks(stored) && !HIDDEN.test(stored)) return stored;
+  if (!reusesBlocks(stored) && !(stored.includes('{') && HIDDEN.test(stored))) return stored;
   let reuses = 0;
   let reusedLength = 0;
 

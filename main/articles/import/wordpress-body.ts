@@ -109,8 +109,8 @@ function withParagraphs(html: string): string {
   return wrapText(html, tags, -1, tags.length, 0);
 }
 
-/** Text that stands right at the start or after a comment, and so in no element. */
-const BARE_TEXT = /(?:^|-->)\s*(?:[^\s<]|<(?:a|b|i|em|strong|img|span)[\s>])/;
+/** Text that stands right after a comment, and so in no element. */
+const BARE_TEXT = /-->\s*(?:[^\s<]|<(?:a|b|i|em|strong|img|span)[\s>])/;
 
 /**
  * Gives a body its paragraphs, which WordPress's classic editor keeps as blank lines. Its block editor stores finished
@@ -118,7 +118,7 @@ const BARE_TEXT = /(?:^|-->)\s*(?:[^\s<]|<(?:a|b|i|em|strong|img|span)[\s>])/;
  */
 export function renderWordPressBody(stored: string): string {
   if (!stored.includes('<!-- wp:')) return withParagraphs(stored);
-  if (!BARE_TEXT.test(stored)) return stored;
+  if (stored.startsWith('<!-- wp:') && !BARE_TEXT.test(stored)) return stored;
   let done = '';
   let copied = 0;
   let depth = 0;

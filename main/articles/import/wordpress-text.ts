@@ -11,7 +11,8 @@ import { renderShortcodes } from './wordpress-shortcodes';
 const EMBED_BLOCK =
   /<figure class="wp-block-embed[^<>]*>\s*(?:<div[^<>]*>\s*)?(https?:[^\s<>"]+)\s*(?:<\/div>\s*)?(?:<figcaption[^<>]*>([^]{0,5000}?)<\/figcaption>\s*)?<\/figure>/g;
 
-const MAY_HAVE_ADDRESS = /(?:^|[\n>])[ \t]*https?:/;
+/** It looks back from the scheme, since a pattern that starts with letters is found much faster. */
+const MAY_HAVE_ADDRESS = /http(?<=(?:^|[\n>])[ \t]{0,40}http)/;
 /** An address that has a line or a paragraph to itself. What comes first is matched only to be passed over. */
 const LONE_ADDRESS =
   /<!--[^]*?(?:-->|$)|<(pre|code|a|script|style|textarea|li|td|figure)(?=[\s>])[^]*?(?:<\/\1>|(?![^]))|<p(?: [^<>]*)?>\s*(https?:\/\/[^\s<>"]+)\s*<\/p>|^[ \t]*(https?:\/\/[^\s<>"[\]]+)[ \t]*$/gim;
@@ -68,7 +69,7 @@ export function renderText(stored: string, post: Post): string {
   }
 
   let html = stored;
-  if (html.includes('data-fn=')) {
+  if (html.includes('-fn=')) {
     // Only those with a mark, so that the notes of a hidden block stay out.
     const texts = readFootnotes(post.footnotesJson);
     html = html.replace(FOOTNOTE_MARK, (_, id: string) => {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Status } from '../../../common/article';
 import { RubricError } from '../../../common/errors';
 import { canonicalPath } from '../../../common/slug';
+import { mayHaveFiles } from './file-addresses';
 import { importedId } from './imported-id';
 import { orSkipped } from './item-faults';
 import type { SourceEntry, SourceFiles } from './source';
@@ -47,7 +48,8 @@ function needsSharedItems(element: Element): boolean {
   return (
     featuredId(metaOf(element)) !== undefined ||
     reusesBlocks(stored) ||
-    /<img|\/uploads\/|\.files\.|\[(gallery|slideshow|playlist|audio|video|vc_|et_pb_)/.test(stored)
+    (stored.includes('[') && /\[(gallery|slideshow|playlist|audio|video|vc_|et_pb_)/.test(stored)) ||
+    mayHaveFiles(stored)
   );
 }
 

@@ -83,8 +83,11 @@ function* renderBody(
     linkTo: (reference) => linkTo(file, reference),
   });
   const html = withinSite(site, isHtml(file) ? expanded : renderMarkdown(expanded)).replace(
-    /(?<=<a href=")[^"<>:#]+\.(?:md|markdown)(?:#[^"<>]*)?(?=")/g,
-    (reference) => escapeAttribute(linkTo(file, decodeOrKeep(reference)) ?? reference),
+    /<a href="([^"<>:#]+\.(?:md|markdown)(?:#[^"<>]*)?)"/g,
+    (link, reference: string) => {
+      const address = linkTo(file, decodeOrKeep(reference));
+      return address ? `<a href="${escapeAttribute(address)}"` : link;
+    },
   );
   const body = withoutActiveContent(html, note);
   for (const reason of reasons) yield { notice: { item: file, reason } };
