@@ -28,6 +28,12 @@ it.each([
   [`Watch:\n${VIDEO}\nDone.`, `<p>Watch:</p>\n${embed(VIDEO)}\n<p>Done.</p>`],
   [`[embed width="5"]${VIDEO}[/embed]`, embed(VIDEO)],
   [`[youtube=${VIDEO}]`, embed(VIDEO)],
+  ['[slideshare id=12&amp;doc=tea]', embed('https://www.slideshare.net/slideshow/embed_code/12')],
+  ['[CodePen height=4 href=aB user=leaf]', embed('https://codepen.io/leaf/pen/aB')],
+  [
+    '<!-- wp:social-link {"url":"https://y.example/leaf"} /-->',
+    '<!-- wp:social-link {"url":"https://y.example/leaf"} /--><li><a href="https://y.example/leaf">y.example</a></li>',
+  ],
   ['[vimeo 1234 w=500]', embed('https://vimeo.com/1234')],
   ['[gist]https://gist.github.com/a/b1[/gist]', embed('https://gist.github.com/a/b1')],
   ['<script src="https://gist.github.com/a/b1.js?file=c"></script>', embed('https://gist.github.com/a/b1')],

@@ -48,7 +48,7 @@ export function withoutActiveContent(html: string, note: (reason: string) => voi
       return embedHtml({ address: source.replace(/^([^?&]*)&/, '$1?') });
     const isData = /^<script[^>]*\btype=["'][^"']*json/i.test(element);
     if (!isData && !DECORATING_SCRIPT.test(source))
-      note(`It has a <${name}> element, which does nothing on this site.`);
+      note(`Its <${name}> element does nothing on this site.`);
     return element;
   });
 }

@@ -81,6 +81,17 @@ const embed =
       : undefined;
   };
 
+/** Its id runs on into other parameters, as in `id=12&doc=name`. */
+const slideshare: Render = ({ named }) => {
+  const id = idsIn(named.get('id'))[0];
+  return id && blockFor(`https://www.slideshare.net/slideshow/embed_code/${id}`);
+};
+
+const codepen: Render = ({ named }) => {
+  const pen = named.get('slug_hash') ?? named.get('href');
+  return pen && blockFor(isAddress(pen) ? pen : `https://codepen.io/${named.get('user') ?? 'anon'}/pen/${pen}`);
+};
+
 const footnote: Render = (_given, inner, rendering) => (inner ? rendering.footnote(inner) : undefined);
 
 const wrapIn =
@@ -96,7 +107,7 @@ export const RENDERERS = new Map<string, Render>([
   ...each('playlist', playlist),
   ...each('audio', player('audio', AUDIO_FILE)),
   ...each('video', player('video', VIDEO_FILE)),
-  ...each('embed soundcloud googlemaps googlevideo slideshare spotify instagram flickr', embed()),
+  ...each('embed soundcloud googlemaps googlevideo spotify instagram flickr', embed()),
   ...each(
     'youtube',
     embed((id) => `https://www.youtube.com/watch?v=${id}`),
@@ -117,6 +128,8 @@ export const RENDERERS = new Map<string, Render>([
     'wpvideo videopress',
     embed((id) => `https://videopress.com/v/${id}`),
   ),
+  ...each('slideshare', slideshare),
+  ...each('codepen codepen_embed', codepen),
   ...each('ref footnote efn_note mfn', footnote),
   ...each('quote blockquote pullquote', wrapIn('blockquote')),
   ...each('highlight', wrapIn('mark')),

@@ -43,7 +43,7 @@ function readFootnotes(json: string): Map<string, string> {
 const FOOTNOTE_MARK = /<sup\b[^<>]*\bdata-fn="([^"]*)"[^<>]*>(?:<a\b[^<>]*>)?[^<>]*(?:<\/a>)?<\/sup>/g;
 
 /** These leave nothing out, or are dealt with elsewhere. */
-const HARMLESS_BLOCK = /^(block|footnotes|spacer|more|nextpage|separator)$/;
+const HARMLESS_BLOCK = /^(block|footnotes|spacer|more|nextpage|separator|social-link)$/;
 
 /** A block without HTML is made by WordPress each time, as a list of the latest posts is. */
 function noteMadeBlocks(html: string, note: Rendering['note']): void {
@@ -52,6 +52,12 @@ function noteMadeBlocks(html: string, note: Rendering['note']): void {
     if (role === 'alone' && !HARMLESS_BLOCK.test(name))
       note(`The block "${name.slice(0, 80)}" needs WordPress, and shows nothing here.`);
 }
+
+/** WordPress stores only the address of such an icon, in a list. */
+const withSocialLinks = (html: string) =>
+  html.replace(/<!-- wp:social-link \{[^<>]{0,500}?"url":"(https?:[^"\s<>\\]+)"[^<>]{0,500}\/-->/g, (mark, address: string) =>
+    `${mark}<li><a href="${address}">${URL.parse(address)?.host ?? address}</a></li>`,
+  );
 
 interface Post extends Omit<Rendering, 'footnote'> {
   footnotesJson: string;
@@ -78,6 +84,7 @@ export function renderText(stored: string, post: Post): string {
       return text === undefined ? '' : footnote(text);
     });
   }
+  html = withSocialLinks(html);
   if (!post.isRestricted) noteMadeBlocks(html, note);
   html = renderShortcodes(html, { ...post, footnote }, post.isRestricted);
   html = renderWordPressBody(withEmbeds(withoutActiveContent(html, note)));
