@@ -1,8 +1,12 @@
+/** Most names are such, and need none of the work below. */
+const TIDY_ASCII = /^[!-~]+(?: [!-~]+)*$/;
+
 /** A tag's name as it is shown: as typed, less stray white space. */
-export const tidyTag = (name: string) => name.normalize('NFC').replace(/\s+/g, ' ').trim();
+export const tidyTag = (name: string) =>
+  TIDY_ASCII.test(name) ? name : name.normalize('NFC').replace(/\s+/g, ' ').trim();
 
 /** What two names share when they are the same tag. Punctuation counts: C, C# and C++ are three tags. */
-export const foldTag = (name: string) => tidyTag(name.normalize('NFKC')).toLowerCase();
+export const foldTag = (name: string) => (TIDY_ASCII.test(name) ? name : tidyTag(name.normalize('NFKC'))).toLowerCase();
 
 /** Each tag once, under its first spelling. */
 export function distinctTags(names: readonly string[]): string[] {

@@ -14,6 +14,7 @@ import { indexKey, PUBLISHED_POSTS } from './shelves';
 export const headerAddressesOf = perDatabase(({ redis, keys }) => {
   let ids = new Map<string, string>();
   let scannedAt = -Infinity;
+  let heldSince: number | undefined;
 
   const scan = createSnapshot(async () => {
     const found = new Map<string, string>();
@@ -34,9 +35,15 @@ export const headerAddressesOf = perDatabase(({ redis, keys }) => {
     known: (path: string) => ids.get(path),
     /** A link that the site has just shown must work without waiting for a scan. */
     learn: (href: string, id: string) => void ids.set(canonicalPath(href), id),
-    /** A caller that asks for thousands of paths, as an import does, can accept an older scan. */
+    /** While `work` runs, one scan does for all who accept an older one. An import would only read its own posts again. */
+    async withOneScan<Result>(work: () => Promise<Result>): Promise<Result> {
+      heldSince = performance.now();
+      return work().finally(() => (heldSince = undefined));
+    },
+    /** A caller that asks for many paths can accept an older scan. */
     async search(path: string, mostAgeMs = 0): Promise<string | undefined> {
-      if (performance.now() - scannedAt >= mostAgeMs) await scan.rested();
+      const now = mostAgeMs > 0 && heldSince !== undefined ? heldSince : performance.now();
+      if (now - scannedAt >= mostAgeMs) await scan.rested();
       return ids.get(path);
     },
   };

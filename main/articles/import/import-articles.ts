@@ -10,6 +10,7 @@ import { redisNow } from '../../redis/clock';
 import type { Database } from '../../redis/database';
 import type { Task } from '../../task';
 import { WRITE_BATCH } from '../change-articles';
+import { headerAddressesOf } from '../header-addresses';
 import { createFileBringer } from './bring-files';
 import { downloadFrom } from './download';
 import { evictionGuard } from './eviction-guard';
@@ -177,5 +178,5 @@ export async function importArticles(
 ) {
   const now = await redisNow(database);
   const sources = await Promise.all(input.paths.map((path) => openSource(path, now)));
-  return importSources(database, sources, task, input);
+  return headerAddressesOf(database).withOneScan(() => importSources(database, sources, task, input));
 }

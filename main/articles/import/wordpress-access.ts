@@ -1,6 +1,6 @@
 // An export holds all of a post's text, also what a plugin showed to members only. So a block or an enclosing
 // shortcode must be known to show its text to everyone. Custom fields are too many to list, and go by their names.
-import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { blockMarks } from './wordpress-blocks';
 import { field, type Element } from './wordpress-xml';
 
@@ -55,7 +55,8 @@ const SWITCHED_OFF = /\s(disabled=["']?on|disable_element=["']?yes|status=["']?(
 const PAYWALL_MARK = /_PAYWALL_|<!--\s*(paywall|members-only)\s*-->/i;
 
 /** The post types in which MemberPress, WooCommerce and Restrict User Access keep rules for any part of a site. */
-const RULE_ITEM = /<wp:post_type>\s*(?:<!\[CDATA\[)?(memberpressrule|wc_membership_plan|restriction)[<\]]/;
+const RULE_TYPES = ['memberpressrule', 'wc_membership_plan', 'restriction'];
+const RULE_ITEM = new RegExp(`<wp:post_type>\\s*(?:<!\\[CDATA\\[)?(${RULE_TYPES.join('|')})[<\\]]`);
 
 /** What closes posts from outside them. */
 export interface SiteAccess {
@@ -67,13 +68,19 @@ export interface SiteAccess {
 
 /** Rules may stand after the posts that they close. Searching the bytes costs far less than parsing them twice. */
 export async function findRuleType(file: string): Promise<string | undefined> {
-  let end = '';
-  for await (const chunk of createReadStream(file, 'latin1') as AsyncIterable<string>) {
-    const found = RULE_ITEM.exec(end + chunk);
-    if (found) return found[1];
-    end = chunk.slice(-100);
+  const handle = await open(file);
+  const buffer = Buffer.alloc(1 << 20);
+  try {
+    // The pieces overlap by more than an element's length.
+    for (let position = 0; ; position += buffer.length - 100) {
+      const bytes = buffer.subarray(0, (await handle.read({ buffer, position })).bytesRead);
+      const found = RULE_TYPES.some((type) => bytes.includes(type)) && RULE_ITEM.exec(bytes.toString('latin1'));
+      if (found) return found[1];
+      if (bytes.length < buffer.length) return undefined;
+    }
+  } finally {
+    await handle.close();
   }
-  return undefined;
 }
 
 /** The name of a category or tag of the channel, if it is closed. */
@@ -90,11 +97,10 @@ function restrictingField(item: Element): string | undefined {
 }
 
 function restrictingBlock(html: string): string | undefined {
-  const publicNames = new Set<string>();
-  for (const { name, attributes, role } of blockMarks(html)) {
-    if (role === 'closes') continue;
-    if (!publicNames.has(name) && (!PUBLIC_BLOCK.test(name) || speaksOfAccess(name))) return name;
-    publicNames.add(name);
+  // Most blocks of a post open with the very same mark.
+  const openings = new Set(html.match(/<!--\s+wp:[^]*?(?:-->|$)/g));
+  for (const { name, attributes } of blockMarks([...openings].join(''))) {
+    if (!PUBLIC_BLOCK.test(name) || speaksOfAccess(name)) return name;
     if (!attributes) continue;
     // Hiding a block at some widths of the screen keeps nothing from anyone.
     const rules = attributes.replace(/"blockVisibility":\{"viewport":\{[^{}]*\}\}/, '');

@@ -47,7 +47,6 @@ const HARMLESS_BLOCK = /^(block|footnotes|spacer|more|nextpage|separator|social-
 
 /** A block without HTML is made by WordPress each time, as a list of the latest posts is. */
 function noteMadeBlocks(html: string, note: Rendering['note']): void {
-  if (!html.includes('/-->')) return;
   for (const { name, role } of blockMarks(html))
     if (role === 'alone' && !HARMLESS_BLOCK.test(name))
       note(`The block "${name.slice(0, 80)}" needs WordPress, and shows nothing here.`);
@@ -84,8 +83,10 @@ export function renderText(stored: string, post: Post): string {
       return text === undefined ? '' : footnote(text);
     });
   }
-  html = withSocialLinks(html);
-  if (!post.isRestricted) noteMadeBlocks(html, note);
+  if (html.includes('/-->')) {
+    html = withSocialLinks(html);
+    if (!post.isRestricted) noteMadeBlocks(html, note);
+  }
   html = renderShortcodes(html, { ...post, footnote }, post.isRestricted);
   html = renderWordPressBody(withEmbeds(withoutActiveContent(html, note)));
   return notes.length > 0 ? `${html.trimEnd()}\n${footnotesHtml(notes)}` : html;
