@@ -6,7 +6,8 @@ export const tidyTag = (name: string) =>
   TIDY_ASCII.test(name) ? name : name.normalize('NFC').replace(/\s+/g, ' ').trim();
 
 /** What two names share when they are the same tag. Punctuation counts: C, C# and C++ are three tags. */
-export const foldTag = (name: string) => (TIDY_ASCII.test(name) ? name : tidyTag(name.normalize('NFKC'))).toLowerCase();
+export const foldTag = (name: string) =>
+  (TIDY_ASCII.test(name) ? name : tidyTag(name.normalize('NFKC'))).toLowerCase();
 
 /** Each tag once, under its first spelling. */
 export function distinctTags(names: readonly string[]): string[] {

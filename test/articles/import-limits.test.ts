@@ -2,9 +2,10 @@ import { expect, it } from 'vitest';
 import { rubric } from '../support/cli';
 import { useDatabase } from '../support/database';
 import { ghostExport, ghostPost } from '../support/ghost';
+import { importing } from '../support/importing';
 import { scratchFile } from '../support/scratch';
 import { scratchSite } from '../support/scratch-site';
-import { wxr } from '../support/wxr';
+import { wxr, wxrFile } from '../support/wxr';
 
 const fixture = useDatabase();
 const underSmallHeap = (...args) =>
@@ -12,6 +13,21 @@ const underSmallHeap = (...args) =>
 const ghostWith = (json) =>
   JSON.stringify(ghostExport({ posts: [ghostPost(1, { more: 0 })] })).replace('"more":0', `"more":${json}`);
 const attributes = () => Array.from({ length: 500_000 }, (_, number) => `a${number}=""`).join(' ');
+
+it.each([
+  '[a b ',
+  '[caption]',
+  '[ref][b]',
+  '<a href=x.',
+  '= = ',
+  '<script ',
+  '\nhttp://a.example/ x',
+  '<sup data-fn="',
+])('imports a WordPress body that is %j many times over', async (piece) => {
+  expect(await importing(fixture).load(wxrFile([{ id: 1, body: piece.repeat(50_000) }]))).toMatchObject({
+    created: 1,
+  });
+});
 
 it.each([
   ['"Post 1" has more than 1,000,000 elements', 'a.xml', () => wxr([{ id: 1, more: '<a/>'.repeat(5e6) }])],

@@ -39,7 +39,7 @@ const menuItem = (id, title, fields) => ({
       .join(''),
 });
 
-it("keeps WordPress's addresses of terms, their feeds, and a post's earlier dates", async () => {
+it("keeps WordPress's addresses of terms, feeds, authors and archives, and a post's earlier dates", async () => {
   const more =
     term('category', 'ml', 'Machine Learning') +
     term('post_tag', '%e8%8c%b6-2', '茶') +
@@ -57,6 +57,10 @@ it("keeps WordPress's addresses of terms, their feeds, and a post's earlier date
     '/tag/%e8%8c%b6-2/feed/': '/tags/%E8%8C%B6/feed.xml',
     '/category/empty/': '/tags',
     '/tag/plans/': '/tags',
+    '/author/desk/': '/author/news-desk',
+    '/2020/01/page/2/': '/archive/2020/01',
+    '/?m=2020': '/archive/2020',
+    '/2019/': 404,
     '/2018/post-1/': '/posts/post-1',
     '/2018/former/': '/posts/post-1',
   });

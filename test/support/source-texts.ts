@@ -46,12 +46,19 @@ const SYNTAX = /\[\/?[a-z][\w-]*(?:[ =][^[\]]*)?\]|\{\{[^]*?\}\}|\{%[^]*?%\}|htt
 export const textOf = (html: string) =>
   decodeHTML(html.replace(UNSEEN, ' ').replace(/<\/?[a-z][^<>]*>/gi, ' ')).toLowerCase();
 
-export const wordsOf = (stored: string) => new Set(textOf(stored).replace(SYNTAX, ' ').match(/\p{L}{2,}/gu));
+export const wordsOf = (stored: string) =>
+  new Set(
+    textOf(stored)
+      .replace(SYNTAX, ' ')
+      .match(/\p{L}{2,}/gu),
+  );
 
 export const addressesOf = (html: string) =>
-  [...html.replace(UNSEEN, ' ').matchAll(/<(?:a|img|audio|video|source)\b[^<>]*?\s(?:href|src)=["']([^"']+)/gi)].map(
-    ([, address = '']) => decodeHTML(address).replace('__GHOST_URL__', '').trim(),
-  );
+  [
+    ...html
+      .replace(UNSEEN, ' ')
+      .matchAll(/<(?:a|img|audio|video|source)\b[^<>]*?\s(?:href|src)=["']([^"']+)/gi),
+  ].map(([, address = '']) => decodeHTML(address).replace('__GHOST_URL__', '').trim());
 
 /** The addresses that WordPress gave the terms of an export. */
 export const termAddresses = (xml: string) =>

@@ -47,8 +47,7 @@ export function withoutActiveContent(html: string, note: (reason: string) => voi
     if ((name === 'object' || name === 'embed') && /^https?:/.test(source))
       return embedHtml({ address: source.replace(/^([^?&]*)&/, '$1?') });
     const isData = /^<script[^>]*\btype=["'][^"']*json/i.test(element);
-    if (!isData && !DECORATING_SCRIPT.test(source))
-      note(`Its <${name}> element does nothing on this site.`);
+    if (!isData && !DECORATING_SCRIPT.test(source)) note(`Its <${name}> element does nothing on this site.`);
     return element;
   });
 }

@@ -24,7 +24,8 @@ const ADDRESS =
 const SIZES = /\s(?:srcset|sizes)\s*=\s*(?:"[^"]*"|'[^']*')/gi;
 
 /** At an `=`: a source, a style with an address, or a link whose path has an ending. */
-const MAY_BE_FILE = /(?<=src ?|poster)=|=[^<>=]{0,300}url\(|= ?["']?(?:(?:https?:)?\/\/[^\s/"'<>]+\/|(?!https?:|\/\/))[^"'<>=]*\.\w{1,8}[?#"'\s>]/iy;
+const MAY_BE_FILE =
+  /(?<=src ?|poster)=|=[^<>=]{0,300}url\(|= ?["']?(?:(?:https?:)?\/\/[^\s/"'<>]+\/|(?!https?:|\/\/))[^"'<>=]*\.\w{1,8}[?#"'\s>]/iy;
 
 /** Most bodies only link to pages. Finding each `=` is much faster than any pattern that tries the whole text. */
 export function mayHaveFiles(body: string): boolean {

@@ -74,7 +74,8 @@ export async function findRuleType(file: string): Promise<string | undefined> {
     // The pieces overlap by more than an element's length.
     for (let position = 0; ; position += buffer.length - 100) {
       const bytes = buffer.subarray(0, (await handle.read({ buffer, position })).bytesRead);
-      const found = RULE_TYPES.some((type) => bytes.includes(type)) && RULE_ITEM.exec(bytes.toString('latin1'));
+      const found =
+        RULE_TYPES.some((type) => bytes.includes(type)) && RULE_ITEM.exec(bytes.toString('latin1'));
       if (found) return found[1];
       if (bytes.length < buffer.length) return undefined;
     }

@@ -67,7 +67,15 @@ function wrapText(html: string, tags: Tag[], after: number, before: number, dept
     space = '';
   }
   function flowText(to: number) {
-    for (const [index, line] of take(to).split('\n').entries()) {
+    const text = take(to);
+    // Most text goes on within a paragraph, from one inline element to the next.
+    if (run && !space && !text.includes('\n') && text.trim()) {
+      last = text.trimEnd();
+      run += last;
+      space = text.slice(last.length);
+      return;
+    }
+    for (const [index, line] of text.split('\n').entries()) {
       if (index > 0 && /\n[ \t]*$/.test(space)) endRun('\n');
       else if (index > 0) space += '\n';
       const words = line.trim();

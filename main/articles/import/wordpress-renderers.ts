@@ -89,7 +89,9 @@ const slideshare: Render = ({ named }) => {
 
 const codepen: Render = ({ named }) => {
   const pen = named.get('slug_hash') ?? named.get('href');
-  return pen && blockFor(isAddress(pen) ? pen : `https://codepen.io/${named.get('user') ?? 'anon'}/pen/${pen}`);
+  return (
+    pen && blockFor(isAddress(pen) ? pen : `https://codepen.io/${named.get('user') ?? 'anon'}/pen/${pen}`)
+  );
 };
 
 const footnote: Render = (_given, inner, rendering) => (inner ? rendering.footnote(inner) : undefined);

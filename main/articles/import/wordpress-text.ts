@@ -54,8 +54,10 @@ function noteMadeBlocks(html: string, note: Rendering['note']): void {
 
 /** WordPress stores only the address of such an icon, in a list. */
 const withSocialLinks = (html: string) =>
-  html.replace(/<!-- wp:social-link \{[^<>]{0,500}?"url":"(https?:[^"\s<>\\]+)"[^<>]{0,500}\/-->/g, (mark, address: string) =>
-    `${mark}<li><a href="${address}">${URL.parse(address)?.host ?? address}</a></li>`,
+  html.replace(
+    /<!-- wp:social-link \{[^<>]{0,500}?"url":"(https?:[^"\s<>\\]+)"[^<>]{0,500}\/-->/g,
+    (mark, address: string) =>
+      `${mark}<li><a href="${address}">${URL.parse(address)?.host ?? address}</a></li>`,
   );
 
 interface Post extends Omit<Rendering, 'footnote'> {
