@@ -3,10 +3,13 @@ import { LRUCache } from 'lru-cache';
 import type { ArticleHeader, Kind } from '../../common/article';
 import { batches } from '../../common/batches';
 import { htmlToText } from '../../common/html-text';
+import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { STEP } from '../redis/scores';
+import { defineScript } from '../redis/script';
+import digestSource from './digest-listed.lua?raw';
 import { indexKey } from './shelves';
-import { readHeader, unlessWrongType, type RawHeader } from './header';
+import { HEADER_FIELDS, readHeader, unlessWrongType, type RawHeader } from './header';
 
 export interface PublicHeader extends ArticleHeader {
   href: string;
@@ -75,3 +78,12 @@ export const withExcerpts = ({ redis }: Database, headers: PublicHeader[]) =>
       return { ...header, excerpt: openingOf(start ?? '') };
     }),
   );
+
+const digestScript = defineScript<string>([digestSource], { readOnly: true });
+
+/** Changes with anything that a list shows of these articles. `undefined` where Redis runs no script on them. */
+export const digestListed = ({ redis, keys }: Database, articles: Pick<PublicHeader, 'id' | 'contentKey'>[]) =>
+  digestScript(redis, {
+    keys: articles.flatMap(({ id, contentKey }) => [keys.articleHeader(id), contentKey]),
+    args: [OPENING_BYTES - 1, ...HEADER_FIELDS],
+  }).catch(unlessRefused);

@@ -42,8 +42,8 @@ export function createAnswers(database: Database) {
   function listAt(site: SiteContext, epoch: number, { name, pattern }: Page, path: string, query: string) {
     // Only a search has many parameters. Elsewhere a campaign's, or made-up ones, must not get past the cache.
     const used = name === 'search' ? query : query && (/(?<=^|&)page=\d+/.exec(query)?.[0] ?? '');
-    return lists.get(`${site.origin}${path}?${used}`, epoch, () =>
-      routes[name](site, decodeOrKeep(pattern.exec(path)?.[1] ?? ''), new URLSearchParams(used)),
+    return lists.get(`${site.origin}${path}?${used}`, epoch, (stale) =>
+      routes[name](site, decodeOrKeep(pattern.exec(path)?.[1] ?? ''), new URLSearchParams(used), stale),
     );
   }
 

@@ -9,6 +9,7 @@ import { readArticles } from '../articles/read-articles';
 import type { Database } from '../redis/database';
 import { answer, htmlAnswer, redirect, type Answer } from './answer';
 import { countByMonth } from './archive';
+import { createListKeeper } from './kept-lists';
 import { PAGE_SIZE, postListsOf } from './post-lists';
 import { LAST_SEARCH_PAGE, POPULAR } from './search';
 import { createSearchRoute } from './search-answers';
@@ -28,14 +29,15 @@ const MOST_PAGES_IN_ARCHIVE = 1000;
 
 export type PageName = keyof typeof SITE_PAGES | keyof typeof YIELDING_PAGES;
 
-/** `name` is what the route's pattern captured, decoded. */
-type Route = (site: SiteContext, name: string, parameters: URLSearchParams) => Promise<Answer | undefined>;
+/** `name` is what the route's pattern captured, decoded. `stale` is its last answer there, if that is still kept. */
+type Route = (site: SiteContext, name: string, parameters: URLSearchParams, stale?: Answer) => Promise<Answer | undefined>;
 
 const pageNumber = (text: string | null) => (/^[1-9]\d{0,6}$/.test(text ?? '') ? Number(text) : 1);
 
 /** The site's own addresses: everything that lists posts. A route that has nothing gives `undefined`. */
 export function createListRoutes(database: Database): Record<PageName, Route> {
-  const { find, list, latest, byAuthor, inPeriod } = postListsOf(database);
+  const { find, idsOf, listOf, list, latest, byAuthor, inPeriod } = postListsOf(database);
+  const unlessChanged = createListKeeper(database);
   const slowly = createSlowLane();
   // Searches have a lane of their own, so a flood of them does not keep feeds waiting.
   const searching = createSlowLane();
@@ -92,14 +94,18 @@ export function createListRoutes(database: Database): Record<PageName, Route> {
   };
 
   /** A tag that only drafts have is answered exactly as one that does not exist. */
-  const tagged: Route = async (site, segment, parameters) => {
+  const tagged: Route = async (site, segment, parameters, stale) => {
     const tag = await tagNamed(segment);
     const page = pageNumber(parameters.get('page'));
     if (!tag) return undefined;
-    const listing = await (page > LAST_QUICK_PAGE
-      ? searching(() => list(tag.query, page))
-      : list(tag.query, page));
-    return isEmpty(listing) ? undefined : htmlAnswer(await tagPage(site, tag.name, listing));
+    const ids = await (page > LAST_QUICK_PAGE ? searching(() => idsOf(tag.query, page)) : idsOf(tag.query, page));
+    return unlessChanged({ stale, frame: site.frame, subject: JSON.stringify([tag.name, ids]) }, async () => {
+      const listing = await listOf(ids, page);
+      if (isEmpty(listing)) return undefined;
+      const answer = htmlAnswer(await tagPage(site, tag.name, listing));
+      // A post that was left out is in no digest, and must show as soon as it is public.
+      return { answer, posts: listing.posts.length === Math.min(ids.length, PAGE_SIZE) ? listing.posts : [] };
+    });
   };
 
   const tagFeed: Route = async (site, segment) => {

@@ -31,21 +31,20 @@ export const postListsOf = perDatabase((database) => {
     posts: await withExcerpts(database, listing.posts),
   });
 
-  async function find(query: Partial<ArticleQuery>, page = 1, size = PAGE_SIZE): Promise<Listing> {
+  async function idsOf(query: Partial<ArticleQuery>, page = 1, size = PAGE_SIZE): Promise<string[]> {
     const range = { offset: offsetOf(page, size), limit: size + 1 };
-    const found = await findIds(database, { ...DEFAULT_QUERY, ...query }, range);
-    return toListing(
-      found.page.map(({ member }) => member),
-      page,
-      size,
-    );
+    return (await findIds(database, { ...DEFAULT_QUERY, ...query }, range)).page.map(({ member }) => member);
   }
+  const listOf = async (ids: string[], page: number) => summarised(await toListing(ids, page));
 
   return {
     /** Posts as their headers have them. The other lists give an excerpt to those that have none. */
-    find,
+    find: async (query: Partial<ArticleQuery>, page: number, size: number) =>
+      toListing(await idsOf(query, page, size), page, size),
 
-    list: async (query: Partial<ArticleQuery>, page = 1) => summarised(await find(query, page)),
+    idsOf,
+    listOf,
+    list: async (query: Partial<ArticleQuery>, page = 1) => listOf(await idsOf(query, page), page),
 
     /** The pinned posts, and then all others, each newest first. */
     latest: async (page: number): Promise<Listing> => {
@@ -58,12 +57,12 @@ export const postListsOf = perDatabase((database) => {
       const byDate = await redis.zrevrange(index, start, start + PAGE_SIZE + pinned.length);
       const listed = pinned.filter((_, at) => ranks[at] !== null);
       const ids = [...listed.slice(offsetOf(page)), ...byDate.filter((id) => !pinned.includes(id))];
-      return summarised(await toListing(ids, page));
+      return listOf(ids, page);
     },
 
     byAuthor: async (slug: string, page: number) => {
       const ids = await credits.idsBy(slug);
-      return { ...(await summarised(await toListing(ids.slice(offsetOf(page)), page))), total: ids.length };
+      return { ...(await listOf(ids.slice(offsetOf(page)), page)), total: ids.length };
     },
 
     /** `period` is a year or a month, as `2024` or `2024-05`. */
@@ -78,7 +77,7 @@ export const postListsOf = perDatabase((database) => {
       const start = offsetOf(page);
       const end = Math.min(start + PAGE_SIZE, total - 1);
       const ids = start > end ? [] : await redis.zrevrange(index, newer + start, newer + end);
-      return { ...(await summarised(await toListing(ids, page))), total };
+      return { ...(await listOf(ids, page)), total };
     },
   };
 });
