@@ -10,12 +10,9 @@ import { scratchFolder } from '../../test/support/scratch';
 import { serveRubric } from '../../test/support/site';
 import { openWindow } from '../../test/support/window';
 import { measureCommand } from '../measure-command';
+import { PHONE, PHOTOGRAPHS } from '../pictures';
 import { longestTask } from '../responsiveness';
 import { median, withinLimit, type Row, type Suite } from '../suite';
-
-/** Photographs from the MATE desktop's backgrounds, which set-up installs. */
-const PHOTOGRAPHS = '/usr/share/backgrounds/mate/nature';
-const PHONE = { width: 390, height: 844, deviceScaleFactor: 3, mobile: true };
 
 const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(2)} MB`;
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);

@@ -14,6 +14,7 @@ import { startRedis } from '../../test/support/redis-server';
 import { scratchFile } from '../../test/support/scratch';
 import { BROWSER, serveRubric, visit } from '../../test/support/site';
 import { generateArticles } from '../articles/generate';
+import { frontPageOnPhone } from '../site/front-page';
 import { slowestCommand } from '../slowlog';
 import { elapsedMs, median, withinLimit, type Row, type Run, type Suite } from '../suite';
 import { requestsPerSecond, wrkScript } from '../wrk';
@@ -120,6 +121,7 @@ function searchWidely(url: string, names: string[], { random }: Run) {
 }
 
 export const suite: Suite = async function* (run) {
+  if (run.scale === 1) yield* frontPageOnPhone();
   const redis = await startRedis();
   const database = await openDatabase({ url: redis.url });
   const server = await serveRubric(redis.url, ['--trust-proxy', '127.0.0.1']);

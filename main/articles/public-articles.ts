@@ -82,7 +82,10 @@ export const withExcerpts = ({ redis }: Database, headers: PublicHeader[]) =>
 const digestScript = defineScript<string>([digestSource], { readOnly: true });
 
 /** Changes with anything that a list shows of these articles. `undefined` where Redis runs no script on them. */
-export const digestListed = ({ redis, keys }: Database, articles: Pick<PublicHeader, 'id' | 'contentKey'>[]) =>
+export const digestListed = (
+  { redis, keys }: Database,
+  articles: Pick<PublicHeader, 'id' | 'contentKey'>[],
+) =>
   digestScript(redis, {
     keys: articles.flatMap(({ id, contentKey }) => [keys.articleHeader(id), contentKey]),
     args: [OPENING_BYTES - 1, ...HEADER_FIELDS],

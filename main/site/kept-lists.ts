@@ -34,7 +34,8 @@ export function createListKeeper(database: Database) {
     const last = stale && kept.get(stale);
     const isSameList = last?.frame === frame && last.subject === subject && last.posts.length > 0;
     const digest = isSameList ? await digestListed(database, last.posts) : undefined;
-    if (last && digest !== undefined && digest === last.digest && performance.now() < last.expiresAt) return stale;
+    if (last && digest !== undefined && digest === last.digest && performance.now() < last.expiresAt)
+      return stale;
 
     const made = await make();
     if (!made) return undefined;

@@ -30,7 +30,12 @@ const MOST_PAGES_IN_ARCHIVE = 1000;
 export type PageName = keyof typeof SITE_PAGES | keyof typeof YIELDING_PAGES;
 
 /** `name` is what the route's pattern captured, decoded. `stale` is its last answer there, if that is still kept. */
-type Route = (site: SiteContext, name: string, parameters: URLSearchParams, stale?: Answer) => Promise<Answer | undefined>;
+type Route = (
+  site: SiteContext,
+  name: string,
+  parameters: URLSearchParams,
+  stale?: Answer,
+) => Promise<Answer | undefined>;
 
 const pageNumber = (text: string | null) => (/^[1-9]\d{0,6}$/.test(text ?? '') ? Number(text) : 1);
 
@@ -98,7 +103,9 @@ export function createListRoutes(database: Database): Record<PageName, Route> {
     const tag = await tagNamed(segment);
     const page = pageNumber(parameters.get('page'));
     if (!tag) return undefined;
-    const ids = await (page > LAST_QUICK_PAGE ? searching(() => idsOf(tag.query, page)) : idsOf(tag.query, page));
+    const ids = await (page > LAST_QUICK_PAGE
+      ? searching(() => idsOf(tag.query, page))
+      : idsOf(tag.query, page));
     return unlessChanged({ stale, frame: site.frame, subject: JSON.stringify([tag.name, ids]) }, async () => {
       const listing = await listOf(ids, page);
       if (isEmpty(listing)) return undefined;

@@ -76,9 +76,10 @@ export function ServerPanel({ status: { running, events, defaultPort } }: { stat
             It serves the blog and its short links while this window is open. On a server, run{' '}
             <Code>rubric serve</Code> instead.
           </Text>
-          <Group grow align="flex-start">
-            <NativeSelect label="Reachable from" data={HOSTS} {...field('host')} />
+          <Group align="flex-start">
+            <NativeSelect flex={2} label="Reachable from" data={HOSTS} {...field('host')} />
             <TextInput
+              flex={1}
               label="Port"
               type="number"
               min={0}

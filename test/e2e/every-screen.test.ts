@@ -27,7 +27,7 @@ it.each([
     size,
   );
   if (state === 'offline') {
-    await untilMirrored(page, 'editors', 120);
+    await untilMirrored(page, 'the', 120);
     await server.stop();
 
     await page.getByText(/on this computer/).waitFor();

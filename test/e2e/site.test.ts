@@ -1,11 +1,15 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { seededRandom } from '../../common/seeded-random';
 import { moderateComments } from '../../main/articles/engagement/moderation';
 import { createLink } from '../../main/links/create';
-import { saveSiteSettings } from '../../main/site-settings';
+import { createPainter } from '../../main/sample/covers';
+import { TOPICS } from '../../main/sample/topics';
+import { readSiteSettings, saveSiteSettings } from '../../main/site-settings';
 import { expectAccessible, tabTo, violationsOn } from '../support/accessibility';
 import { putArticle, titlesOf } from '../support/articles';
-import { soon } from '../support/blog';
+import { serveBlog, soon } from '../support/blog';
 import { openBrowser } from '../support/browser';
+import { scratchFile } from '../support/scratch';
 import { serveRubric, visit } from '../support/site';
 import { button, testServer, testWindow, untilMirrored } from './fixtures';
 
@@ -124,6 +128,59 @@ test('every page passes axe, fits a phone, shows markup as text and runs no scri
       );
     }
   }
+});
+
+test('an editor sets the brand beside a live preview, which no CSS can break out of', async () => {
+  const { url, database } = await testServer();
+  await putArticle(database, { title: 'Shown', body: '<p>Text</p>' });
+  const { page, goTo } = await testWindow({ url });
+  await goTo('Site');
+  const preview = page.frameLocator('[title="Preview of the site"]');
+  await preview.getByRole('heading', { name: 'Shown' }).waitFor();
+
+  const menu = page.getByRole('group', { name: 'Header menu' });
+  await menu.getByRole('button', { name: 'Add a link' }).click();
+  await page.keyboard.type('Our shop');
+  await page.keyboard.press('Tab');
+  await page.keyboard.type('shop.example');
+  await page.getByLabel('Your own CSS').fill('h2 { opacity: 0.5 } </style><b>out</b>');
+  const choosing = page.waitForEvent('filechooser');
+  await page.getByRole('group', { name: 'Logo' }).getByRole('button', { name: 'Choose…' }).click();
+  const logo = createPainter(seededRandom(1), 400)(TOPICS[0]!.palette, '').full;
+  await (await choosing).setFiles(scratchFile('logo.png', logo));
+  await preview.getByRole('img', { name: 'Blog' }).waitFor();
+  expect(await preview.getByRole('link', { name: 'Our shop' }).getAttribute('href')).toBe(
+    'https://shop.example',
+  );
+  expect(await preview.locator('h2').evaluate((title) => getComputedStyle(title).opacity)).toBe('0.5');
+  expect(await preview.locator('b').count()).toBe(0);
+  expect((await readSiteSettings(database)).headerMenu).toBe('');
+
+  await button(page, 'Save').click();
+  await page.getByText('Saved the settings.').waitFor();
+  const saved = await readSiteSettings(database);
+  expect(saved.headerMenu).toBe('Our shop https://shop.example');
+  expect((await (await serveBlog(database)).get(saved.logo)).status).toBe(200);
+});
+
+test('the editor shows a post as a search result and a share, and pins it', async () => {
+  const { url, database } = await testServer();
+  const { id } = await putArticle(database, { title: 'Shown', body: '<p>First words</p>' });
+  const { page } = await testWindow({ url });
+  await page.getByText('Shown').dblclick();
+  const result = page.getByRole('figure', { name: 'In a search result' });
+  await soon(() => result.innerText()).toMatch(/Shown · Blog\s+First words/);
+  await page.getByLabel('Search description').fill('Chosen words');
+  await page.getByRole('figure', { name: 'When it is shared' }).getByText('Chosen words').waitFor();
+  await page.getByLabel('Hide from search engines').check();
+  await page.getByLabel('Pin to the front page').check();
+  expect(await result.count()).toBe(0);
+  await button(page, 'Update').click();
+  await soon(() => database.redis.hgetall(database.keys.articleHeader(id))).toMatchObject({
+    searchDescription: 'Chosen words',
+    noindex: 'true',
+    pinned: 'true',
+  });
 });
 
 test("the editor opens an article on the site, and previews it in the site's template, also offline", async () => {

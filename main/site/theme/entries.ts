@@ -62,7 +62,8 @@ export function entries(
   place: 'top' | 'below-lead' | 'related',
 ): Markup {
   const isGrid = site.frame.layout === 'grid' || place === 'related';
-  const hasCovers = posts.some(hasCover);
+  // Where most posts have no cover, the list is one of text, and the few covers are small.
+  const hasCovers = 2 * posts.filter(hasCover).length >= posts.length;
   const twoFirst = isGrid && hasCovers && place === 'top' && posts.length !== 3;
   const items = posts.map((post, at) =>
     entry(site, post, covers, {

@@ -25,7 +25,7 @@ export const dateOf = ({ frame }: SiteContext, seconds: number) =>
   seconds !== 0 && markup`<time datetime="${isoTime(seconds)}">${frame.dates.format(seconds * 1000)}</time>`;
 
 export const byline = (site: SiteContext, { date, author }: { date: number; author: string }) =>
-  markup`<p class="byline">${author && markup`<bdi class="author">${author}</bdi>`}${dateOf(site, date)}</p>`;
+  markup`<p class="byline">${author && markup`<span class="author"><bdi>${author}</bdi></span>`}${dateOf(site, date)}</p>`;
 
 export const firstLetter = (text: string) => /[\p{L}\p{N}]/u.exec(text)?.[0].toUpperCase() ?? '¶';
 
