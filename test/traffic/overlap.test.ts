@@ -119,6 +119,19 @@ describe('logs that only look alike', () => {
         expect(await ingest(server(prefix), { overlap })).toMatchObject({ accepted: 0 });
   });
 
+  test('so do two quiet servers, whose logs are nearly all health checks', async () => {
+    const server = (prefix: string) =>
+      log(0, 300, prefix).flatMap((line, at) => [
+        logLine('/health', { time: MAY_17 + 20 * at, agent: 'kube-probe/1.29' }),
+        ...(at % 50 === 25 ? [line] : []),
+      ]);
+    await ingest(server('/one'));
+    expect(await ingest(server('/two'), { overlap: 'count' })).toMatchObject({ accepted: 306 });
+    expect(await ingest(server('/two'), { overlap: 'count' })).toMatchObject({ accepted: 0 });
+    const grown = [...server('/two'), ...log(300, 310, '/two')];
+    expect(await ingest(grown, { overlap: 'count' })).toMatchObject({ accepted: 10 });
+  });
+
   test('a file that repeats its own lines counts them all, once', async () => {
     const lines = [1, 2, 3].flatMap(() => [...log(2000, 4000), ...log(0, 2000)]);
     expect([(await ingest(lines)).accepted, (await ingest(lines)).accepted]).toEqual([12_000, 0]);

@@ -69,12 +69,16 @@ export function recogniseUnended(comparison: Comparison, lines: LogLine[]): void
   }
 }
 
-/** So many counted lines in a row are a copy, whatever surrounds them. */
+/** So many counted lines in a row are a copy, unless they only repeat a few requests that are no views. */
 const COPIED_LINES = 16;
 
+const requestsOf = (lines: LogLine[]) =>
+  lines.flatMap(({ parsed }) => (typeof parsed === 'string' ? [] : parsed));
+const pathsOf = (lines: LogLine[]) => new Set(requestsOf(lines).map(({ target }) => target.path));
+
 /**
- * Two servers can log the very same line, as for a health check. Such lines stand scattered among new ones, which
- * those of a copy or of a log that has grown never do.
+ * Two servers can log the very same line, as for a health check. Such lines stand between new ones, which those of a
+ * copy or of a log that has grown never do. On a quiet server there are many in a row.
  */
 export function sharedByChance(comparison: Comparison, lines: LogLine[]): Set<LogLine> {
   const runs: LogLine[][] = [[]];
@@ -82,8 +86,16 @@ export function sharedByChance(comparison: Comparison, lines: LogLine[]): Set<Lo
     if (isCounted(comparison, line)) runs.at(-1)?.push(line);
     else runs.push([]);
   }
-  const isShort = (run: LogLine[]) => run.length > 0 && run.length < COPIED_LINES;
-  return new Set(runs.slice(1, -1).some(isShort) ? runs.filter(isShort).flat() : []);
+  const isShort = (run: LogLine[]) => run.length < COPIED_LINES;
+  const isChecks = (run: LogLine[]) =>
+    requestsOf(run).every(({ kind }) => kind !== 'view') && pathsOf(run).size < COPIED_LINES;
+  const between = runs.slice(1, -1).filter((run) => isShort(run) || isChecks(run));
+  const paths = pathsOf(between.flat());
+  if (paths.size === 0) return new Set();
+  const atEnds = [runs[0] ?? [], runs.at(-1) ?? []].filter(
+    (run) => isShort(run) || (isChecks(run) && [...pathsOf(run)].every((path) => paths.has(path))),
+  );
+  return new Set([...between, ...atEnds].flat());
 }
 
 /** Reads from Redis which lines a site has counted, an hour at a time, and keeps what it has read. */
