@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { batches } from '../../common/batches';
 import { counted } from '../../common/counted';
@@ -58,6 +59,9 @@ export async function changeLink(database: Database, code: string, changes: Link
 const erase = ({ redis, keys }: Database, { code }: Link) =>
   redis.unlink(keys.link(code), keys.linkDetails(code), keys.linkVisits(code), keys.linkVisitors(code));
 
+/** A server redirects for up to 100 ms after a link has gone, and writes those clicks 20 ms later. */
+const LAST_CLICKS_MS = 250;
+
 /** Deletes links with all their statistics. The totals over all links and over a campaign keep their clicks. */
 export async function deleteLinks(database: Database, { codes }: { codes: string[] }, task: Task) {
   const deleted: string[] = [];
@@ -76,7 +80,10 @@ export async function deleteLinks(database: Database, { codes }: { codes: string
       });
     }
   } finally {
-    if (deleted.length > 0) await forgetClicks(database, deleted);
+    if (deleted.length > 0) {
+      await sleep(LAST_CLICKS_MS);
+      await forgetClicks(database, deleted);
+    }
   }
   return { deleted: deleted.length };
 }

@@ -115,6 +115,18 @@ test("a deleted code's clicks stay in the totals, and do not go to a new link of
   });
 });
 
+test('a click that is written after its link was deleted does not go to a new link of that name', async () => {
+  const { database } = fixture;
+  const link = await createLink(database, { url, code: 'sale' });
+  const recorder = startClickRecorder(database);
+  const clickLate = () => void recorder.record(link, { method: 'GET', client: '8.8.8.8', agent: FIREFOX });
+  await deleteLinks(database, { codes: ['sale'] }, { ...unattended, report: clickLate });
+  await createLink(database, { url, code: 'sale' });
+  await recorder.close();
+  expect(await readStatistics(database, { code: 'sale', period: {} })).toMatchObject({ clicks: 0 });
+  expect(await readStatistics(database, { period: {} })).toMatchObject({ clicks: 1 });
+});
+
 test('a link in use is not read again until Redis says that it has changed', async () => {
   const { redis, keys } = fixture.database;
   await createLink(fixture.database, { url, code: 'hot' });
