@@ -5,6 +5,7 @@ import { toRubricError } from '../../failures';
 import type { Database } from '../../redis/database';
 import { countKeys } from '../../redis/scan';
 import type { Task } from '../../task';
+import { planVisitsRestore } from '../../visits/restoring';
 import type { Step } from '../guarded-write';
 import { nameOf } from '../key-names';
 import { hasFieldExpiry } from '../permissions';
@@ -37,7 +38,13 @@ async function whichExist({ redis, cluster }: Database, keys: Key[]): Promise<Ke
   return keys.filter((_, index) => found[index]);
 }
 
-async function verify(database: Database, handle: FileHandle, task: Task): Promise<BackupSummary> {
+/** `onKey` hears of each key that a restore would write. */
+async function verify(
+  database: Database,
+  handle: FileHandle,
+  task: Task,
+  onKey?: (key: Key) => void,
+): Promise<BackupSummary> {
   const summary: BackupSummary = { createdAt: 0, keys: 0, expired: 0, existing: 0, examples: [] };
   const isEmpty = (await countKeys(database)) === 0;
   let fieldsExpire = false;
@@ -49,6 +56,7 @@ async function verify(database: Database, handle: FileHandle, task: Task): Promi
       .filter(({ expiresAt }) => !hasPassed(expiresAt))
       .map(({ key = '', content }) => translate.key(key, content));
     const existing = isEmpty ? [] : await whichExist(database, live);
+    if (onKey) live.forEach(onKey);
 
     summary.createdAt = Math.floor(Date.parse(header.createdAt) / 1000);
     summary.keys += firsts.length;
@@ -152,7 +160,7 @@ async function withFile<Result>(
 export const inspectBackup = (database: Database, { file }: { file: string }, task: Task) =>
   withFile(file, (handle) => verify(database, handle, task));
 
-/** Verifies the whole file, then writes its keys. Keys that are not in the backup are left alone. */
+/** Verifies the whole file, then writes its keys. Other keys stay, except for counts of visits that it undoes. */
 export async function restore(
   database: Database,
   { file, overwrite = false }: { file: string; overwrite?: boolean },
@@ -161,7 +169,9 @@ export async function restore(
   if (database.settings.readOnly)
     throw new RubricError('refused', 'This connection is read-only, so nothing was changed.');
   return withFile(file, async (handle) => {
-    const { existing, examples, expired } = await verify(database, handle, task);
+    const visits = planVisitsRestore(database);
+    const onKey = overwrite ? visits.noteKey : undefined;
+    const { existing, examples, expired } = await verify(database, handle, task, onKey);
     if (existing > 0 && !overwrite) {
       throw new RubricError(
         'conflict',
@@ -171,7 +181,9 @@ export async function restore(
     }
     const countEvictions = async () => (await readHealth(database)).evictedKeys ?? 0;
     const before = await countEvictions();
+    if (existing > 0) await visits.beforeWriting();
     const keys = await write(database, handle, overwrite, task);
+    if (existing > 0) await visits.afterWriting();
     const evicted = (await countEvictions()) - before;
     if (evicted > 0) {
       throw new RubricError(
