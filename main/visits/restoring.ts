@@ -47,7 +47,7 @@ function readerOf(database: Database, name: string) {
   return {
     spansOn: async (day: Day) => (await read([day])).days.flatMap(spansOf),
     /** Page → the views that these days have in a span. A folded day counts under its own date. */
-    async viewsOf(wanted: Day[], { window, boundaries }: Span): Promise<Map<string, number>> {
+    viewsOf: async (wanted: Day[], { window, boundaries }: Span): Promise<Map<string, number>> => {
       const { vocabulary, days } = await read(wanted);
       const count = startCount(vocabulary, { boundaries, stepsBefore: 0, filter: {}, series: [] });
       for (const { day, blocks } of days) {
@@ -137,7 +137,7 @@ export function planVisitsRestore(database: Database) {
   }
 
   return {
-    noteKey(key: string | Buffer): void {
+    noteKey: (key: string | Buffer): void => {
       if (typeof key === 'string' && /:\d{4}(?:[:-]\d\d){2,4}$/.test(key)) restored.add(key);
     },
     async beforeWriting(): Promise<void> {
