@@ -19,6 +19,7 @@ export const dashboardQuery = visitView.extend({
     z.object({ from: z.string(), to: z.string() }),
   ]),
   limit: z.int().min(0).max(1000).optional(),
+  byAddress: z.boolean().optional(),
 });
 
 /** It works with or without Redis, and has the worker as `context.worker`. */

@@ -39,6 +39,12 @@ function spellingsOf(href: string): string[] {
   return [bare, `${bare}/`, lowered, `${lowered}/`];
 }
 
+/** Views are recorded without a query, so those of /?p=12 cannot be told from the front page's. */
+function pathsOf(id: string, urls: string[]): string[] {
+  const hrefs = urls.map((url) => hrefOf({ id, url })).filter((href) => !href.includes('?'));
+  return [...new Set(hrefs.flatMap(spellingsOf))];
+}
+
 /** Ids without a header are left out. */
 export async function readArticlePages(database: Database, ids: string[]): Promise<ArticlePages[]> {
   const articles: ArticlePages[] = [];
@@ -46,10 +52,8 @@ export async function readArticlePages(database: Database, ids: string[]): Promi
     for (const read of await Promise.all(batch.map((id) => readHeader(database, id)))) {
       if (!read) continue;
       const { id, title, author, date, url } = read.header;
-      const hrefs = [url, ...(parseList(read.raw.aliases) ?? [])].map((old) => hrefOf({ id, url: old }));
-      // Views are recorded without a query, so those of /?p=12 cannot be told from the front page's.
-      const paths = hrefs.filter((href) => !href.includes('?')).flatMap(spellingsOf);
-      articles.push({ id, title, author, date, paths: [...new Set(paths)] });
+      const paths = pathsOf(id, [url, ...(parseList(read.raw.aliases) ?? [])]);
+      articles.push({ id, title, author, date, paths });
     }
   }
   return articles;
@@ -134,7 +138,7 @@ export async function findLinksTo(database: Database, articles: ArticlePages[]) 
 
 const SCAN_AGE_MS = 30_000;
 
-/** For each path, the article that has it as its address or as an old one. */
+/** For each path, the article that has it as its address or as an old one. One that has moved has `allPaths`. */
 export async function findArticlesAt(database: Database, paths: string[]) {
   const canonical = paths.map(canonicalPath);
   const claims = await readClaims(database, canonical);
@@ -142,7 +146,11 @@ export async function findArticlesAt(database: Database, paths: string[]) {
     canonical.map(async (path, at) => {
       const id = claims[at] ?? (await headerAddressesOf(database).search(path, SCAN_AGE_MS));
       const read = id === undefined ? undefined : await readHeader(database, id);
-      return read && { articleId: read.header.id, title: read.header.title };
+      if (!read) return undefined;
+      const { id: articleId, title, url } = read.header;
+      const oldPaths = pathsOf(articleId, parseList(read.raw.aliases) ?? []);
+      const allPaths = oldPaths.length > 0 ? [...pathsOf(articleId, [url]), ...oldPaths] : undefined;
+      return { articleId, title, allPaths };
     }),
   );
 }

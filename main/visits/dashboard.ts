@@ -10,12 +10,19 @@ import type { Share } from './count';
 import { reportFrom, type VisitQuery, type VisitReport } from './report';
 import { nothingKept, startReading, storeOf, type Reads, type VisitStore } from './store';
 
-export type DashboardQuery = VisitQuery & Selection;
+export interface DashboardQuery extends VisitQuery, Selection {
+  /** Lists each address of an article by itself. */
+  byAddress?: boolean;
+}
 
 /** A page that is one of the blog's articles has a title, and so has a link that still exists. */
 export interface TitledShare extends Share {
   title?: string;
   articleId?: string;
+  /** Of an article that has moved: all that its views may be recorded under, its present address first. */
+  allPaths?: string[];
+  /** The row adds up several addresses of its article, and is named after one. */
+  isJoined?: boolean;
 }
 
 export interface Dashboard extends VisitReport {
@@ -73,6 +80,35 @@ async function withTitles(reads: Reads, site: string | undefined, shares: Share[
   return shares.map((share, at) => ({ ...share, ...titles[at] }));
 }
 
+/** Gives each article one row. An old address counts also where it is too rare to be listed, or had views only before. */
+async function joinAddresses(store: VisitStore, query: VisitQuery, listed: TitledShare[], now?: number) {
+  const names = new Set(listed.map(({ name }) => name));
+  const isUnlisted = (path: string) => !names.has(path) && (query.filter?.page?.includes(path) ?? true);
+  const articleAt = new Map(
+    listed.flatMap((share) => (share.allPaths ?? []).filter(isUnlisted).map((path) => [path, share] as const)),
+  );
+  const shares = [...listed];
+  if (articleAt.size > 0) {
+    const filter = { ...query.filter, page: [...articleAt.keys()] };
+    const further = await reportFrom(store, { ...query, filter, everyPage: true }, now);
+    shares.push(...further.breakdowns.page.map((share) => ({ ...articleAt.get(share.name), ...share })));
+  }
+
+  const rows = new Map<string, TitledShare>();
+  for (const share of shares) {
+    const key = share.articleId === undefined ? `page ${share.name}` : `article ${share.articleId}`;
+    const row = rows.get(key);
+    if (!row) rows.set(key, { ...share });
+    else {
+      row.name = share.allPaths?.[0] ?? row.name;
+      row.count += share.count;
+      row.before += share.before;
+      row.isJoined = true;
+    }
+  }
+  return [...rows.values()].sort((left, right) => right.count - left.count);
+}
+
 /** A report that knows the blog: it can be narrowed to articles, and has titles for its pages or links. */
 export async function dashboardFrom(
   store: VisitStore,
@@ -84,10 +120,12 @@ export async function dashboardFrom(
   const report = await reportFrom(store, { ...query, filter }, now);
   const field = query.site === undefined ? 'link' : 'page';
   const titled = await withTitles(reads, query.site, report.breakdowns[field]);
+  const isJoining = field === 'page' && !query.byAddress;
+  const rows = isJoining ? await joinAddresses(store, { ...query, filter }, titled, now) : titled;
   const partialDays = Object.values(filter).some(Boolean) ? describePartialDays(report) : [];
   return {
     ...report,
-    breakdowns: { ...report.breakdowns, [field]: titled },
+    breakdowns: { ...report.breakdowns, [field]: rows },
     notes: [...notes, ...partialDays, ...report.problems],
   };
 }

@@ -21,6 +21,8 @@ export interface VisitQuery {
   filter?: VisitFilter;
   /** The most values of each breakdown. */
   limit?: number;
+  /** Under a filter, lists every page of either period, in no order. */
+  everyPage?: boolean;
   /** Pages, or codes of links, that each get a series. */
   series?: string[];
   /** Keeps a period of one day as one step. It is otherwise drawn by the hour. */
@@ -135,6 +137,7 @@ export async function reportFrom(
       problems.push('Some of these days have not been opened on this computer, and are left out.');
   }
   const breakdowns = Object.fromEntries(VISIT_FIELDS.map((field) => [field, ranked(sharesOf(field), limit)]));
+  if (query.everyPage) breakdowns.page = sharesOf('page');
   if (rankings?.pages) breakdowns.page = rankings.pages;
   return {
     timeZone,

@@ -14,7 +14,7 @@ import { Notes } from './notes';
 import { OverTime } from './over-time';
 import { Toolbar, type Export } from './toolbar';
 import { useDashboard } from './use-dashboard';
-import { setRange, type View } from './view';
+import { isChosen, setRange, toggledRow, type View } from './view';
 
 const SMALL_FIELDS: VisitField[] = ['medium', 'campaign', 'referrer', 'browser', 'device'];
 
@@ -38,8 +38,8 @@ function Panels({ view, dashboard, children }: { view: View; dashboard: Figures;
       field={field}
       unit={unit}
       folded={folded}
-      chosen={selection.filter?.[field] ?? []}
-      onChoose={(name) => view.toggle(field, name)}
+      chosen={dashboard.breakdowns[field].filter((row) => isChosen(selection, field, row)).map(({ name }) => name)}
+      onChoose={(row) => view.select(toggledRow(selection, field, row))}
     />
   );
   const panel = (field: VisitField, folded = 6) => (

@@ -10,7 +10,7 @@ interface FieldTableProps {
   unit: string;
   folded?: number;
   chosen?: string[];
-  onChoose: (name: string) => void;
+  onChoose: (row: TitledShare) => void;
 }
 
 function linkOf({ name, title, articleId }: TitledShare): RowLink | undefined {
@@ -33,7 +33,7 @@ export function FieldTable({ dashboard, field, unit, folded, chosen, onChoose }:
       detail={({ name, title }) => (title ? valueLabel(field, name) : undefined)}
       link={linkOf}
       chosen={chosen}
-      onChoose={({ name }) => onChoose(name)}
+      onChoose={onChoose}
     />
   );
 }

@@ -15,7 +15,7 @@ const isField = (choice: Choice): choice is VisitField => choice !== 'tags' && c
 function useSuggestions({ query }: View, choice: Choice): Map<string, string> {
   // The field's own condition is lifted, so that a second value can be added to it.
   const filter = Object.fromEntries(Object.entries(query.filter ?? {}).filter(([field]) => field !== choice));
-  const input = { ...query, filter, limit: 300 };
+  const input = { ...query, filter, limit: 300, byAddress: true };
   const values = useQuery(queries.visits.dashboard.queryOptions({ input, enabled: isField(choice) })).data;
   const tags = useQuery(queries.articles.tags.queryOptions({ enabled: choice === 'tags' })).data;
   const authors = useQuery(queries.visits.authors.queryOptions({ enabled: choice === 'author' })).data;

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { describeSelection } from '../../common/visit-labels';
 import type { Selection, VisitField } from '../../common/visits';
 import type { Range } from '../../main/traffic/ranges';
+import type { TitledShare } from '../../main/visits/dashboard';
 
 /** What the user has chosen to see. It stays while they go to another screen and back. */
 interface Views {
@@ -36,6 +37,16 @@ export function toggled(selection: Selection, field: VisitField, name: string): 
   const { [field]: values = [], ...others } = selection.filter ?? {};
   const next = values.includes(name) ? values.filter((value) => value !== name) : [...values, name];
   return { ...selection, filter: next.length > 0 ? { ...others, [field]: next } : others };
+}
+
+export const isChosen = ({ filter, article }: Selection, field: VisitField, row: TitledShare) =>
+  filter?.[field]?.includes(row.name) === true || (row.isJoined === true && row.articleId === article?.id);
+
+/** The same for a row of a table. One that adds up several addresses stands for its article. */
+export function toggledRow(selection: Selection, field: VisitField, row: TitledShare): Selection {
+  const { name, articleId: id, title = '', isJoined } = row;
+  if (!isJoined || id === undefined) return toggled(selection, field, name);
+  return { ...selection, article: selection.article?.id === id ? undefined : { id, title } };
 }
 
 export function useView(subject: Subject) {

@@ -1,25 +1,27 @@
 import { Stack } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import { FIELD_LABELS } from '../../common/visit-labels';
-import type { VisitField } from '../../common/visits';
+import type { Selection, VisitField } from '../../common/visits';
 import { queries } from '../api';
 import { FieldTable } from '../dashboard/field-table';
 import { Visitors } from '../dashboard/headline';
 import { Notes } from '../dashboard/notes';
 import { OverTime } from '../dashboard/over-time';
-import { setRange, setSelection, type Subject } from '../dashboard/view';
+import { setRange, setSelection, toggledRow, type Subject } from '../dashboard/view';
 import { navigate } from '../navigation';
 import { firstSite } from '../traffic/first-site';
 import { Figure, Figures } from '../ui/charts/figure';
 import { Quiet, Summary } from './summary';
 
 const refetchInterval = 5000;
-const WEEK = { range: 'week', limit: 5 } as const;
+const SHOWN_ROWS = 5;
+/** More rows than are shown, since a post that has moved may reach the top only with all its addresses. */
+const WEEK = { range: 'week', limit: 50 } as const;
 
 /** Opens a dashboard on the week, and on the row that was clicked. */
-function open(subject: Subject, field?: VisitField, name = '') {
+function open(subject: Subject, selection: Selection = {}) {
   setRange(subject, 'week');
-  setSelection(subject, field ? { filter: { [field]: [name] } } : {});
+  setSelection(subject, selection);
   if (subject.site === undefined) navigate('links', { view: 'analytics' });
   else navigate('traffic', { site: subject.site });
 }
@@ -40,10 +42,10 @@ export function Week() {
     >
       {(dashboard) => (
         <FieldTable
-          dashboard={{ ...dashboard, before: 0 }}
+          dashboard={{ ...dashboard, before: 0, breakdowns: { ...dashboard.breakdowns, [field]: dashboard.breakdowns[field].slice(0, SHOWN_ROWS) } }}
           field={field}
           unit={field === 'link' ? 'Clicks' : 'Views'}
-          onChoose={(name) => open(subject, field, name)}
+          onChoose={(row) => open(subject, toggledRow({}, field, row))}
         />
       )}
     </Summary>

@@ -119,6 +119,26 @@ test("the blog's pages have titles, also at old addresses and as other programs 
   expect(await titlesOf('shop')).toEqual([undefined]);
 });
 
+test('a post that has moved has one row, which counts old addresses that are rare or had views only before', async () => {
+  await post('tea');
+  await putArticle(fixture.database, { id: 'tea', slug: 'black-tea' });
+  await putArticle(fixture.database, { id: 'tea', slug: 'green-tea' });
+  await view([
+    ['/posts/tea', 9, 8],
+    ['/posts/black-tea', 4],
+    ['/posts/green-tea', 1],
+    ['/', 5],
+    ['/other', 2],
+  ]);
+  await view([['/posts/green-tea/', 1]]);
+  expect((await dashboard({ limit: 2 })).breakdowns.page).toMatchObject([
+    { name: '/posts/green-tea', title: 'On tea', count: 6, before: 9 },
+    { name: '/', count: 5 },
+  ]);
+  const ofOneAddress = await dashboard({ filter: { page: ['/posts/black-tea'] } });
+  expect(pairs(ofOneAddress.breakdowns.page)).toEqual([['/posts/black-tea', 4]]);
+});
+
 describe("a post's performance", () => {
   const performance = (id: string) => performanceFrom(storeOf(fixture.database), { id }, now);
   const daysAgo = (days: number) => ({ date: now - days * DAY });
