@@ -57,7 +57,7 @@ export async function changeLink(database: Database, code: string, changes: Link
 }
 
 const erase = ({ redis, keys }: Database, { code }: Link) =>
-  redis.unlink(keys.link(code), keys.linkDetails(code), keys.linkVisits(code), keys.linkVisitors(code));
+  redis.unlink(keys.link(code), keys.linkDetails(code), keys.linkVisits(code));
 
 /** A server redirects for up to 100 ms after a link has gone, and writes those clicks 20 ms later. */
 const LAST_CLICKS_MS = 250;

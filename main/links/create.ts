@@ -12,6 +12,7 @@ import { checkCode, randomCode, seededCode } from './code';
 import createLinkSource from './create-link.lua?raw';
 import { checkDestination } from './destination';
 import { checkDetails, DEFAULT_DETAILS, detailsFormat, type LinkDetails } from './details';
+import { forgetLeftClicks } from './forget-clicks';
 import { disown } from './owners';
 
 const createScript = defineScript<string | null>([expectTypes, createLinkSource]);
@@ -68,6 +69,10 @@ async function create(database: Database, given: NewLink, baseUrl: string): Prom
 /** Creates each link by itself, all in one pipeline. What is wrong with one does not stop the others. */
 export async function createLinks(database: Database, links: NewLink[]): Promise<Creation[]> {
   const baseUrl = await readBaseUrl(database);
+  await forgetLeftClicks(
+    database,
+    links.flatMap(({ code }) => code?.normalize() ?? []),
+  );
   const creations = await Promise.all(
     links.map((link) =>
       create(database, link, baseUrl).catch((error: unknown) => {

@@ -83,4 +83,19 @@ export async function forgetClicks(database: Database, codes: string[]): Promise
     for await (const rankings of scanKeys(database, keys.clickDayLinks.glob, 'zset'))
       await Promise.all(rankings.filter(keys.clickDayLinks.parse).map((key) => redis.zrem(key, batch)));
   }
+  // Until this is gone, it shows that the code has clicks to forget.
+  for (const batch of batches(codes, 200))
+    await Promise.all(batch.map((code) => redis.unlink(keys.linkVisitors(code))));
+}
+
+/** A link may have expired, or been deleted by hand or by a process that was killed. Its code is to be used again. */
+export async function forgetLeftClicks(database: Database, codes: string[]): Promise<void> {
+  const { redis, keys } = database;
+  const isLeft = async (code: string) =>
+    (await redis.exists(keys.linkVisitors(code))) === 1 && (await redis.exists(keys.link(code))) === 0;
+  const found = await Promise.all(codes.map(isLeft));
+  const left = codes.filter((_, at) => found[at]);
+  if (left.length === 0) return;
+  await Promise.all(left.map((code) => redis.unlink(keys.linkVisits(code))));
+  await forgetClicks(database, left);
 }

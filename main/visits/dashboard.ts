@@ -85,7 +85,9 @@ async function joinAddresses(store: VisitStore, query: VisitQuery, listed: Title
   const names = new Set(listed.map(({ name }) => name));
   const isUnlisted = (path: string) => !names.has(path) && (query.filter?.page?.includes(path) ?? true);
   const articleAt = new Map(
-    listed.flatMap((share) => (share.allPaths ?? []).filter(isUnlisted).map((path) => [path, share] as const)),
+    listed.flatMap((share) =>
+      (share.allPaths ?? []).filter(isUnlisted).map((path) => [path, share] as const),
+    ),
   );
   const shares = [...listed];
   if (articleAt.size > 0) {

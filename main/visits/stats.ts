@@ -35,7 +35,10 @@ async function expectSite(database: Database, given: string): Promise<void> {
 }
 
 /** A period without a last day ends today, and one without a first is 30 days long. */
-export async function readPeriod(database: Database, query: StatsQuery & Pick<DashboardQuery, 'byDay' | 'byAddress'>) {
+export async function readPeriod(
+  database: Database,
+  query: StatsQuery & Pick<DashboardQuery, 'byDay' | 'byAddress'>,
+) {
   checkFields(query);
   const { site, from, to, timeZone } = query;
   const asked: DashboardQuery = { ...query, range: 'month' };
@@ -60,7 +63,12 @@ function itemsOf({ counts, period, breakdowns }: Dashboard, by: VisitField | 'da
 /** A total and one breakdown. */
 export async function readStats(database: Database, query: StatsQuery) {
   const { by = query.site === undefined ? 'link' : 'page', limit } = query;
-  const { dashboard } = await readPeriod(database, { ...query, limit: limit ?? DEFAULT_LIMIT, byDay: true, byAddress: true });
+  const { dashboard } = await readPeriod(database, {
+    ...query,
+    limit: limit ?? DEFAULT_LIMIT,
+    byDay: true,
+    byAddress: true,
+  });
   const { total, before, period, timeZone, detailedFrom, notes } = dashboard;
   const items: { name: string; count: number; title?: string }[] = itemsOf(dashboard, by).slice(0, limit);
   return { total, before, items, by, period, timeZone, detailedFrom, notes };

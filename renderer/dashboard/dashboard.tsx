@@ -38,7 +38,9 @@ function Panels({ view, dashboard, children }: { view: View; dashboard: Figures;
       field={field}
       unit={unit}
       folded={folded}
-      chosen={dashboard.breakdowns[field].filter((row) => isChosen(selection, field, row)).map(({ name }) => name)}
+      chosen={dashboard.breakdowns[field]
+        .filter((row) => isChosen(selection, field, row))
+        .map(({ name }) => name)}
       onChoose={(row) => view.select(toggledRow(selection, field, row))}
     />
   );

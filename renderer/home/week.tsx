@@ -42,7 +42,14 @@ export function Week() {
     >
       {(dashboard) => (
         <FieldTable
-          dashboard={{ ...dashboard, before: 0, breakdowns: { ...dashboard.breakdowns, [field]: dashboard.breakdowns[field].slice(0, SHOWN_ROWS) } }}
+          dashboard={{
+            ...dashboard,
+            before: 0,
+            breakdowns: {
+              ...dashboard.breakdowns,
+              [field]: dashboard.breakdowns[field].slice(0, SHOWN_ROWS),
+            },
+          }}
           field={field}
           unit={field === 'link' ? 'Clicks' : 'Views'}
           onChoose={(row) => open(subject, toggledRow({}, field, row))}

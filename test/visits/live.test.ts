@@ -115,6 +115,15 @@ test("a deleted code's clicks stay in the totals, and do not go to a new link of
   });
 });
 
+test('a new link does not get the clicks of one of that name that was deleted by hand', async () => {
+  const { database } = fixture;
+  await click(await createLink(database, { url, code: 'sale' }), 5);
+  await database.redis.del(database.keys.link('sale'));
+  await click(await createLink(database, { url, code: 'sale' }), 1);
+  expect(await readStatistics(database, { code: 'sale', period: {} })).toMatchObject({ clicks: 1 });
+  expect(await database.redis.get(database.keys.linkVisits('sale'))).toBe('1');
+});
+
 test('a click that is written after its link was deleted does not go to a new link of that name', async () => {
   const { database } = fixture;
   const link = await createLink(database, { url, code: 'sale' });
