@@ -37,25 +37,20 @@ export function pathOf(target: string): string {
   return path.length > LONGEST_PATH ? `${path.slice(0, LONGEST_PATH)}…` : path;
 }
 
-/** Each page then has one string, which a Map finds much faster than an equal one. */
-const describePath = remembered(4_000_000, (path) => {
-  const place = joinFields(path);
-  return {
-    path,
-    isStatic: STATIC_FILE.test(path),
-    place: place === path ? path : place,
-    utm: undefined as Utm | undefined,
-  };
-});
-
-/** What a target says, whoever asked for it. */
-export function describeTarget(target: string) {
-  const plain = describePath(pathOf(target));
-  const utm = utmOf(target);
-  return utm ? { path: plain.path, isStatic: plain.isStatic, place: plain.place, utm } : plain;
+export interface Target {
+  path: string;
+  isStatic: boolean;
+  /** The `place` of a row. */
+  place: string;
 }
 
-export type Target = ReturnType<typeof describeTarget>;
+/** Each page then has one string, which a Map finds much faster than an equal one. */
+const describePath = remembered(4_000_000, (path): Target => {
+  const place = joinFields(path);
+  return { path, isStatic: STATIC_FILE.test(path), place: place === path ? path : place };
+});
+
+export const describeTarget = (target: string) => describePath(pathOf(target));
 
 /** Each request is of exactly one kind, so the kinds add up to the requests. */
 export function kindOf(
@@ -84,6 +79,7 @@ export interface DescribedRequest {
   /** Only a view and the answer to a form have these. */
   client: Client | undefined;
   referrer: Referrer | undefined;
+  utm: Utm | undefined;
 }
 
 export function describeRequest(request: Request): DescribedRequest {
@@ -100,6 +96,7 @@ export function describeRequest(request: Request): DescribedRequest {
     agent: describeAgent(request.agent),
     client: isFromReader ? describeClient(request.client) : undefined,
     referrer: isFromReader ? referrerOf(request.referrer, request.host) : undefined,
+    utm: isFromReader ? utmOf(request.target) : undefined,
   };
 }
 

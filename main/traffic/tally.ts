@@ -123,7 +123,7 @@ export function createTally(keys: Keys, site: Site): Tally {
     }
     const row = {
       place: target.place,
-      origin: originOf(target.utm, referrer),
+      origin: originOf(request.utm, referrer),
       reader: readerOf(client, request.agent),
       outcome,
     };

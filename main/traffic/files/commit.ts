@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { utcDay } from '../../../common/days';
+import { utcDay, type Day } from '../../../common/days';
 import { RubricError } from '../../../common/errors';
 import expectTypes from '../../redis/expect-types.lua?raw';
 import { Increments, packArguments } from '../../redis/increments';
@@ -11,9 +11,9 @@ import { siteCollection } from '../sites';
 import commitSource from './commit-lines.lua?raw';
 import { hourOf, isCounted, sharedByChance, unendedField, wasLive } from './counted-lines';
 import type { Comparison, CountedDay } from './counted-lines';
-import { packFingerprints } from './fingerprints';
+import { FingerprintList } from './fingerprints';
+import type { Import } from './import';
 import type { LogLine } from './lines';
-import type { Import } from './log-counter';
 import { addProblem, addSummary, addTime, emptySummary } from './summary';
 
 const commitLines = defineScript<0 | 1>([expectTypes, incrementsSource, commitSource]);
@@ -40,15 +40,13 @@ function doubtAbout(line: LogLine, time: number, day: CountedDay): string | unde
 
 /** Some lines of a file, decided and added up, whose fingerprints and counts one script writes. */
 export class Commit {
-  /** All that it has taken, in case they must be decided again. */
-  readonly batches: LogLine[][] = [];
   /** Set when it has stopped before a line that is in doubt. */
   refusal: RubricError | undefined;
   #lines = 0;
   readonly #increments = new Increments();
   readonly #summary = emptySummary();
-  /** The lines that get a fingerprint, by their hour. */
-  readonly #fresh = new Map<number, LogLine[]>();
+  /** The new fingerprints, by their hour. */
+  readonly #fresh = new Map<number, FingerprintList>();
   /** The days that the decisions rest on. */
   readonly #days = new Set<CountedDay>();
 
@@ -69,7 +67,7 @@ export class Commit {
     let taken = 0;
     let hour = -1;
     let compared: ReturnType<Comparison['get']>;
-    let fresh: LogLine[] | undefined;
+    let fresh: FingerprintList | undefined;
 
     for (const line of lines) {
       if (this.isFull()) break;
@@ -97,7 +95,8 @@ export class Commit {
       taken++;
       addTime(summary, parsed.time);
       // A line that is left out gets its fingerprint too, so that the next import does not ask again.
-      if (!isKnown) (fresh ??= this.#freshLinesOf(hour, compared.day)).push(line);
+      if (!isKnown) (fresh ??= this.#freshOf(hour, compared.day)).add(line.high, line.low);
+      if (!isKnown && !line.hasEnded) this.#fieldsOf(compared.day.day).set(unendedField(line, parsed.time), '1');
       if (isKnown || line.earlier === 'counted' || (doubt && overlap === 'skip')) summary.known++;
       else {
         summary.accepted++;
@@ -105,7 +104,6 @@ export class Commit {
       }
     }
     this.#lines += taken;
-    this.batches.push(lines.slice(0, taken));
     return lines.slice(taken);
   }
 
@@ -114,24 +112,18 @@ export class Commit {
    * has added lines to one of the days since they were read.
    */
   seal(): () => Promise<boolean> {
-    const { database, site, summary, writtenDays } = this.run;
-    const collection = siteCollection(database.keys, site);
-    const fieldsOf = (day: string) => additionsTo(this.#increments, collection, day).fields;
+    const { database, summary, writtenDays } = this.run;
     const days = [...this.#days];
     const expected = days.map(({ revision }) => revision);
     const revision = randomUUID();
     for (const day of days) {
       // The next commit is prepared before this one is answered, and holds only if this one does.
       day.revision = revision;
-      fieldsOf(day.day).set(DAY_FIELDS.revision, revision);
+      this.#fieldsOf(day.day).set(DAY_FIELDS.revision, revision);
     }
-    for (const [hour, lines] of this.#fresh) {
-      const block = encodeBlock({ kind: 'lines', hour: hour % 24, fingerprints: packFingerprints(lines) });
-      const fields = fieldsOf(utcDay(hour * 3_600_000)).set(...block);
-      // Only a file's last line can be without an end.
-      const last = lines.at(-1);
-      if (last && !last.hasEnded && typeof last.parsed !== 'string')
-        fields.set(unendedField(last, last.parsed.time), '1');
+    for (const [hour, list] of this.#fresh) {
+      const block = encodeBlock({ kind: 'lines', hour: hour % 24, fingerprints: list.pack() });
+      this.#fieldsOf(utcDay(hour * 3_600_000)).set(...block);
     }
     const [encoded] = this.#increments.encode();
     const call = encoded && {
@@ -147,10 +139,15 @@ export class Commit {
     };
   }
 
-  #freshLinesOf(hour: number, day: CountedDay): LogLine[] {
-    const lines = this.#fresh.get(hour) ?? [];
-    this.#fresh.set(hour, lines);
+  #fieldsOf(day: Day) {
+    const { database, site } = this.run;
+    return additionsTo(this.#increments, siteCollection(database.keys, site), day).fields;
+  }
+
+  #freshOf(hour: number, day: CountedDay): FingerprintList {
+    const list = this.#fresh.get(hour) ?? new FingerprintList();
+    this.#fresh.set(hour, list);
     this.#days.add(day);
-    return lines;
+    return list;
   }
 }

@@ -7,14 +7,24 @@ export interface Fingerprint {
   low: number;
 }
 
-export function packFingerprints(fingerprints: Fingerprint[]): Buffer {
-  const bytes = Buffer.allocUnsafe(FINGERPRINT_BYTES * fingerprints.length);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  fingerprints.forEach(({ high, low }, at) => {
-    view.setInt32(FINGERPRINT_BYTES * at, high, true);
-    view.setUint16(FINGERPRINT_BYTES * at + 4, low, true);
-  });
-  return bytes;
+/** Gathers fingerprints, and packs them as they are stored. */
+export class FingerprintList {
+  readonly #parts: number[] = [];
+
+  add(high: number, low: number): void {
+    this.#parts.push(high, low);
+  }
+
+  pack(): Buffer {
+    const parts = this.#parts;
+    const bytes = Buffer.allocUnsafe((FINGERPRINT_BYTES * parts.length) / 2);
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    for (let part = 0, at = 0; part < parts.length; part += 2, at += FINGERPRINT_BYTES) {
+      view.setInt32(at, parts[part] ?? 0, true);
+      view.setUint16(at + 4, parts[part + 1] ?? 0, true);
+    }
+    return bytes;
+  }
 }
 
 /** A slot is a fingerprint's two parts and its count, which is 0 while the slot is free. */
@@ -50,12 +60,12 @@ export class FingerprintCounts {
   }
 
   pack(): Buffer {
-    const all: Fingerprint[] = [];
+    const all = new FingerprintList();
     const slots = this.#slots;
     for (let at = 0; at < slots.length; at += SLOT)
       for (let left = slots[at + 2] ?? 0; left > 0; left--)
-        all.push({ high: slots[at] ?? 0, low: slots[at + 1] ?? 0 });
-    return packFingerprints(all);
+        all.add(slots[at] ?? 0, slots[at + 1] ?? 0);
+    return all.pack();
   }
 
   #find(high: number, low: number): number {

@@ -3,8 +3,9 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isPassingRefusal, toRubricError } from '../../failures';
 import { unlessMissing } from '../../stored-file';
+import type { Import } from './import';
 import { CHUNK_BYTES, createLineReader } from './lines';
-import { createLogCounter, type Import } from './log-counter';
+import { createLogCounter } from './log-counter';
 import { readLog, tidyUp, type LogSource } from './read-log';
 
 const POLL_MS = 200;

@@ -11,7 +11,7 @@ import { compileLogFormat } from '../formats/log-format';
 import { expectReadable, readSite, registerSite, saveSite } from '../sites';
 import { createTally } from '../tally';
 import { followLog } from './follow';
-import type { Import, Overlap } from './log-counter';
+import type { Import, Overlap } from './import';
 import { readLog, screenLog, STANDARD_INPUT, tidyUp, type LogSource } from './read-log';
 import { addSummary, emptySummary, type Summary } from './summary';
 

@@ -2,7 +2,8 @@ import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { RubricError } from '../../../common/errors';
 import { createLineParser, LONGEST_LINE } from '../formats/line';
-import { chunkOf, createUsualLineReader, type Chunk } from '../formats/usual-line';
+import { chunkOf, createUsualLineReader, viewOf } from '../formats/usual-line';
+import { FIELDS_DIRECTIVE } from '../formats/w3c';
 import { describeRequest, type DescribedRequest } from '../request';
 import type { Fingerprint } from './fingerprints';
 import { hashBytes, lastHash } from './hash-bytes';
@@ -17,11 +18,18 @@ const RETURN = 0x0d;
 /** A byte order mark, or the zeros that a writer leaves when it keeps its position after a truncation. */
 const PADDING = /(?:\0|\xef\xbb\xbf)+(?=[^\0])/y;
 
+/** Whole lines that were read together. */
+export interface Piece {
+  bytes: Buffer;
+  /** Parses them as it did the first time. */
+  readAgain: () => LogLine[];
+}
+
 /** A line that is not blank. */
 export interface LogLine extends Fingerprint {
   /** In its file, counted from 1. */
   number: number;
-  bytes: Buffer;
+  piece: Piece;
   start: number;
   end: number;
   /** A request, or the reason why the line is none. */
@@ -34,7 +42,7 @@ export interface LogLine extends Fingerprint {
   earlier: 'counted' | 'perhaps counted' | undefined;
 }
 
-export const textOf = ({ bytes, start, end }: LogLine) => bytes.toString('utf8', start, end);
+export const textOf = ({ piece, start, end }: LogLine) => piece.bytes.toString('utf8', start, end);
 
 /** A fingerprint leaves out the spaces at a line's end, as syslog does. */
 function trimmedEnd(bytes: Buffer, start: number, end: number): number {
@@ -44,15 +52,15 @@ function trimmedEnd(bytes: Buffer, start: number, end: number): number {
 }
 
 /** Nothing if the line is blank. */
-function lineAt({ bytes, view }: Chunk, start: number, end: number, number: number): LogLine | undefined {
-  const last = trimmedEnd(bytes, start, end);
+function lineAt(piece: Piece, view: DataView, start: number, end: number, number: number): LogLine | undefined {
+  const last = trimmedEnd(piece.bytes, start, end);
   if (last === start) return undefined;
   hashBytes(view, start, last);
   const high = lastHash[0] ?? 0;
   const low = (lastHash[1] ?? 0) & 0xffff;
   return {
     number,
-    bytes,
+    piece,
     start,
     end,
     parsed: '',
@@ -64,52 +72,59 @@ function lineAt({ bytes, view }: Chunk, start: number, end: number, number: numb
   };
 }
 
+const singleLine = (bytes: Buffer) => lineAt({ bytes, readAgain: () => [] }, viewOf(bytes), 0, bytes.length, 0);
+
 /** The fingerprint that a line had when only so many of its bytes were written. */
-export function fingerprintOfStart({ bytes, start }: LogLine, length: number): Fingerprint | undefined {
-  return lineAt(chunkOf(bytes.subarray(start, start + length)), 0, length, 0);
-}
+export const fingerprintOfStart = ({ piece, start }: LogLine, length: number): Fingerprint | undefined =>
+  singleLine(piece.bytes.subarray(start, start + length));
 
 /** The line that a syslog message holds. */
 export function lineOfMessage(text: string, parsed: DescribedRequest): LogLine | undefined {
-  const chunk = chunkOf(Buffer.from(text));
-  const line = lineAt(chunk, 0, chunk.bytes.length, 0);
+  const line = singleLine(Buffer.from(text));
   return line && Object.assign(line, { parsed });
+}
+
+/** All that the lines so far mean for the next. */
+interface Progress {
+  lines: number;
+  hadAgent: boolean;
+  /** The latest directive that named the columns. */
+  directive: string;
 }
 
 let sharedUsualLineReader: ReturnType<typeof createUsualLineReader> | undefined;
 
-/** Cuts the bytes of one file into lines, and parses them. */
-export function createLineReader(logFormat: string) {
+/** Parses whole lines, each with its newline, from some point of a file on. */
+function createPieceReader(logFormat: string, progress: Progress) {
   const parse = createLineParser(logFormat);
   const readUsualLine = logFormat ? undefined : (sharedUsualLineReader ??= createUsualLineReader());
-  let rest = Buffer.alloc(0);
-  let number = 0;
-  let hadAgent = false;
+  if (progress.directive) parse(progress.directive);
 
   /** In a file, a line that is cut off is damage. One that has not ended is so also if it stops before its agent. */
   function parseLine(text: string, hasEnded: boolean): LogLine['parsed'] | undefined {
     const parsed = parse(text);
+    if (parsed === undefined && text.includes(FIELDS_DIRECTIVE)) progress.directive = text;
     if (typeof parsed !== 'object') return parsed;
-    if (parsed.cutOff || (!hasEnded && hadAgent && parsed.agent === undefined)) return 'The line is cut off.';
-    hadAgent = parsed.agent !== undefined;
+    if (parsed.cutOff || (!hasEnded && progress.hadAgent && parsed.agent === undefined))
+      return 'The line is cut off.';
+    progress.hadAgent = parsed.agent !== undefined;
     return describeRequest(parsed);
   }
 
-  function read(bytes: Buffer, hasEnded = true): LogLine[] {
-    let chunk = chunkOf(bytes);
-    if (bytes.includes(RETURN)) chunk = chunkOf(Buffer.from(chunk.text.replace(/\r\n?/g, '\n'), 'latin1'));
-    const { text } = chunk;
+  function readLines(piece: Piece, hasEnded: boolean): LogLine[] {
+    const chunk = chunkOf(piece.bytes);
+    const { text, bytes, view } = chunk;
     const lines: LogLine[] = [];
     for (let start = 0, end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
-      const first = chunk.bytes[start];
+      const first = bytes[start];
       if (first === 0 || first === 0xef) {
         PADDING.lastIndex = start;
         if (PADDING.test(text)) start = PADDING.lastIndex;
       }
-      const line = lineAt(chunk, start, end, ++number);
+      const line = lineAt(piece, view, start, end, ++progress.lines);
       if (!line) continue;
       const usual = end - start <= LONGEST_LINE ? readUsualLine?.(chunk, start, end) : undefined;
-      if (usual) hadAgent = true;
+      if (usual) progress.hadAgent = true;
       const parsed = usual ?? parseLine(textOf(line), hasEnded);
       if (parsed === undefined) continue;
       line.parsed = parsed;
@@ -118,6 +133,22 @@ export function createLineReader(logFormat: string) {
     }
     return lines;
   }
+
+  return (bytes: Buffer, hasEnded: boolean): LogLine[] => {
+    const before = { ...progress };
+    const readAgain = () => createPieceReader(logFormat, { ...before })(bytes, hasEnded);
+    return readLines({ bytes, readAgain }, hasEnded);
+  };
+}
+
+const withNewlines = (bytes: Buffer) =>
+  bytes.includes(RETURN) ? Buffer.from(bytes.toString('latin1').replace(/\r\n?/g, '\n'), 'latin1') : bytes;
+
+/** Cuts the bytes of one file into lines, and parses them. */
+export function createLineReader(logFormat: string) {
+  const readPiece = createPieceReader(logFormat, { lines: 0, hadAgent: false, directive: '' });
+  const read = (bytes: Buffer, hasEnded = true) => readPiece(withNewlines(bytes), hasEnded);
+  let rest = Buffer.alloc(0);
 
   return {
     /** The lines that these bytes complete. Of one that is too long only enough is kept for the parser to refuse it. */

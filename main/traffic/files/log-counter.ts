@@ -1,28 +1,10 @@
-import type { Day } from '../../../common/days';
-import type { Database } from '../../redis/database';
-import type { Site } from '../sites';
-import type { Tally } from '../tally';
 import { Commit } from './commit';
 import { createCountedLines, hourOf, isCounted, recogniseUnended } from './counted-lines';
 import { createOccurrences } from './fingerprints';
+import type { Import } from './import';
 import type { LogLine } from './lines';
 import { createOldLogFinder } from './old-logs';
-import type { Summary } from './summary';
-
-/** What to do with lines that may be counted already, instead of stopping. */
-export type Overlap = 'skip' | 'count';
-
-/** What all the files of one import share. */
-export interface Import {
-  database: Database;
-  site: Site;
-  logFormat: string;
-  tally: Tally;
-  overlap?: Overlap;
-  summary: Summary;
-  /** The UTC days whose blocks are yet to be joined. */
-  writtenDays: Set<Day>;
-}
+import { setAside } from './set-aside';
 
 /** A log of release 0.1.0 shows only in a long stretch, so on its days this many lines are looked at together. */
 const LINES_FOR_OLD_LOGS = 8000;
@@ -37,6 +19,8 @@ export function createLogCounter(run: Import, file: string) {
   const markOldLogs = createOldLogFinder();
   let waiting: LogLine[] = [];
   let open = new Commit(run, file);
+  /** What the open commit has taken, in case it must be decided again. */
+  let taken: (() => LogLine[])[] = [];
   /** The commit that is under way. */
   let written = Promise.resolve();
   let wasOvertaken = false;
@@ -55,14 +39,16 @@ export function createLogCounter(run: Import, file: string) {
   }
 
   async function writeOpen(): Promise<void> {
-    const { batches, refusal } = open;
+    const { refusal } = open;
+    const batches = taken;
     const write = open.seal();
     open = new Commit(run, file);
+    taken = [];
     occurrences.packIdle();
     countedLines.dropIdle();
     // Only the commit before is waited for, so Redis works on one while the next is added up.
     await written;
-    written = write().then((isWritten) => (isWritten ? undefined : decideAgain(batches.flat())));
+    written = write().then((isWritten) => (isWritten ? undefined : decideAgain(batches.flatMap((restore) => restore()))));
     // A failure is met where `written` is next awaited.
     written.catch(() => undefined);
     // After a race the next commit would rest on what has proved wrong. Else a turn of the event loop sends this one.
@@ -81,7 +67,11 @@ export function createLogCounter(run: Import, file: string) {
     for (const line of left)
       if (typeof line.parsed !== 'string') line.occurrence = occurrences.add(hourOf(line.parsed.time), line);
     markOldLogs(left, oldLogs, (line) => isCounted(comparison, line));
-    while ((left = open.take(left, comparison)).length > 0) {
+    for (;;) {
+      const rest = open.take(left, comparison);
+      taken.push(setAside(left.slice(0, left.length - rest.length)));
+      if (rest.length === 0) return;
+      left = rest;
       await writeOpen();
       comparison = await countedLines.comparisonFor(left);
     }

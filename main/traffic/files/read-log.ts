@@ -4,8 +4,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { joinBlocks, keepWithinBudget } from '../../visits/tidy';
 import { siteCollection } from '../sites';
+import type { Import } from './import';
 import { CHUNK_BYTES, createLineReader, unpacked } from './lines';
-import { createLogCounter, type Import } from './log-counter';
+import { createLogCounter } from './log-counter';
 import { createScreening } from './screening';
 
 export interface LogSource {

@@ -1,7 +1,7 @@
 import { hashBytes, lastHash } from '../files/hash-bytes';
 import { describeAgent } from '../../visitors/agent';
 import { describeClient, lookUpClient } from '../../visitors/visitor';
-import { referrerOf } from '../../visits/describe';
+import { referrerOf, utmOf } from '../../visits/describe';
 import { describeTarget, isFormAnswer, kindOf, type DescribedRequest } from '../request';
 import { clientOf, splitRequestLine } from './fields';
 import { parseTime } from './time';
@@ -11,12 +11,17 @@ export interface Chunk {
   bytes: Buffer;
   view: DataView;
   text: string;
+  /** The one that was found last. Searching anew for each line would cross many lines that have none. */
+  questionMark: number;
 }
+
+export const viewOf = (bytes: Buffer) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export const chunkOf = (bytes: Buffer): Chunk => ({
   bytes,
-  view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+  view: viewOf(bytes),
   text: bytes.toString('latin1'),
+  questionMark: -1,
 });
 
 /** Makes something of a stretch of bytes only once while it keeps coming, knowing it again by its hash. */
@@ -41,6 +46,7 @@ function interned<Value>(slots: number, make: (text: string) => Value) {
   };
 }
 
+const NO_QUERY = { utm: undefined };
 const LONGEST_KEPT = 512;
 const QUOTE = 0x22;
 const SPACE = 0x20;
@@ -62,6 +68,14 @@ function numberAt(view: DataView, start: number, digits: number): number {
   return number;
 }
 
+function nextQuestionMark(chunk: Chunk, start: number): number {
+  if (chunk.questionMark < start) {
+    const at = chunk.text.indexOf('?', start);
+    chunk.questionMark = at < 0 ? chunk.text.length : at;
+  }
+  return chunk.questionMark;
+}
+
 /**
  * Nearly all lines of all logs are in the combined format, with no user's name and nothing escaped. This reads those
  * as the general parser does, but makes no new strings for them. It gives nothing for any other line.
@@ -70,13 +84,20 @@ export function createUsualLineReader() {
   const clients = interned(2 ** 18, (text) => lookUpClient(clientOf(text)));
   const agents = interned(2 ** 14, (text) => describeAgent(text || '-'));
   const referrers = interned(2 ** 14, (text) => referrerOf(text));
+  // A request line is taken in two parts, before and from its `?`, since each comes far more often than the pair.
   const requestLines = interned(2 ** 17, (text) => {
+    if (text.includes('\\')) return null;
     const { method, target } = splitRequestLine(text);
-    // The constant is compared faster than an equal string.
-    return text.includes('\\')
-      ? null
-      : { method: method === 'GET' ? 'GET' : method, target: describeTarget(target) };
+    return {
+      // The constant is compared faster than an equal string.
+      method: method === 'GET' ? 'GET' : method,
+      target: describeTarget(target),
+      endsInTarget: text === `${method} ${target}`,
+    };
   });
+  const queries = interned(2 ** 14, (text) =>
+    text.includes('\\') ? null : { utm: utmOf(splitRequestLine(`GET ${text}`).target) },
+  );
   /** A time but for its seconds, as the words that are compared. */
   const lastWords = new Int32Array(8);
   let lastTime: number | string = '';
@@ -124,14 +145,17 @@ export function createUsualLineReader() {
     const isForwarded = agentEnd + 1 < end;
     if (agentEnd < 0 || (isForwarded && closingQuote(chunk, agentEnd + 3, end) !== end - 1)) return undefined;
     if (isForwarded && !text.startsWith(' "', agentEnd + 1)) return undefined;
-    const line = requestLines(chunk, clientEnd + REQUEST_START, requestEnd);
-    if (!line) return undefined;
+    const queryStart = Math.min(nextQuestionMark(chunk, clientEnd + REQUEST_START), requestEnd);
+    const hasQuery = queryStart < requestEnd;
+    const line = requestLines(chunk, clientEnd + REQUEST_START, queryStart);
+    const query = hasQuery ? queries(chunk, queryStart, requestEnd) : NO_QUERY;
+    if (!line || !query || (hasQuery && !line.endsInTarget)) return undefined;
 
     const { method, target } = line;
     const agent = agents(chunk, referrerEnd + 3, agentEnd);
     const kind = kindOf(method, status, target, agent.bot ? 'bot' : 'person');
     if (kind !== 'view' && !isFormAnswer(method, status))
-      return { time, status, kind, target, agent, client: undefined, referrer: undefined };
+      return { time, status, kind, target, agent, client: undefined, referrer: undefined, utm: undefined };
     let client = clients(chunk, start, clientEnd);
     if (isForwarded && agentEnd + 5 < end)
       client = describeClient(clientOf(client.address, bytes.toString('utf8', agentEnd + 3, end - 1)));
@@ -143,6 +167,7 @@ export function createUsualLineReader() {
       agent,
       client,
       referrer: referrers(chunk, sizeEnd + 2, referrerEnd),
+      utm: query.utm,
     };
   };
 }

@@ -2,6 +2,7 @@ import { decodeOrKeep } from '../../../common/link-address';
 import { assignNames, missingField, requestFrom, type Fields, type Parsed } from './fields';
 import { W3C_COLUMNS } from './layouts';
 
+export const FIELDS_DIRECTIVE = '#Fields:';
 const DIRECTIVE = /^#(?:Version|Software|Date|Start-Date|End-Date|Remark|Fields):/;
 const DATE_AND_TIME = /^\d{4}-\d\d-\d\d[ \t]\d\d:\d\d:\d\d(?:\.\d+)?[ \t]/;
 
@@ -37,7 +38,7 @@ export function createW3cParser() {
   return {
     /** Returns whether the line is a directive, and takes note of it. */
     takeDirective(line: string): boolean {
-      if (line.startsWith('#Fields:')) declared = compileColumns(line.slice('#Fields:'.length));
+      if (line.startsWith(FIELDS_DIRECTIVE)) declared = compileColumns(line.slice(FIELDS_DIRECTIVE.length));
       return DIRECTIVE.test(line);
     },
     /** `undefined` for another layout. */
