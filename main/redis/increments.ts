@@ -13,13 +13,33 @@ export interface KeyLimits {
 type Kind = 'counter' | 'fields' | 'members' | 'distinct' | 'flags';
 type Argument = string | Buffer;
 
-interface Entry extends KeyLimits {
-  kind: Kind;
-  /** Each amount is in a cell, so that adding to it takes one look-up and not two. */
-  amounts: Map<string | Observation, { amount: number }>;
-}
-
 const NO_AMOUNT = { amount: 0 };
+
+/** What is to be added to one key. */
+export class KeyIncrements {
+  /** Each amount is in a cell, so that adding to it takes one look-up and not two. */
+  readonly amounts = new Map<string | Observation, { amount: number }>();
+
+  constructor(
+    private readonly owner: { size: number },
+    readonly kind: Kind,
+    readonly limits: KeyLimits = {},
+  ) {}
+
+  add(name: string, amount = 1): void {
+    const cell = this.amounts.get(name);
+    if (cell) cell.amount += amount;
+    else {
+      this.amounts.set(name, { amount });
+      this.owner.size++;
+    }
+  }
+
+  addDistinct(observation: Observation): void {
+    const before = this.amounts.size;
+    this.owner.size += this.amounts.set(observation, NO_AMOUNT).size - before;
+  }
+}
 
 /** Gathers something in memory, and turns it into fields of a hash when it is written. */
 export interface Collector {
@@ -54,7 +74,7 @@ export function packArguments(args: Argument[]): [string, Buffer] {
 
 /** Increments to keys of one slot, added up in memory. */
 export class Increments {
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, KeyIncrements>();
   #collectors: Map<string, KeyLimits & { collector: Collector }> | undefined;
   #condition: [key: string, kind: 'required' | 'forbidden'] | undefined;
 
@@ -63,29 +83,27 @@ export class Increments {
 
   /** INCRBY */
   add(key: string, amount = 1, limits?: KeyLimits): void {
-    this.#count('counter', key, '', amount, limits);
+    this.forKey('counter', key, limits).add('', amount);
   }
 
   /** HINCRBY */
   addToField(key: string, field: string, amount = 1, limits?: KeyLimits): void {
-    this.#count('fields', key, field, amount, limits);
+    this.forKey('fields', key, limits).add(field, amount);
   }
 
   /** ZINCRBY */
   addToMember(key: string, member: string, amount = 1, limits?: KeyLimits): void {
-    this.#count('members', key, member, amount, limits);
+    this.forKey('members', key, limits).add(member, amount);
   }
 
   /** PFADD */
   addDistinct(key: string, observation: Observation, limits?: KeyLimits): void {
-    const { amounts } = this.#entryOf('distinct', key, limits);
-    this.size -= amounts.size;
-    this.size += amounts.set(observation, NO_AMOUNT).size;
+    this.forKey('distinct', key, limits).addDistinct(observation);
   }
 
   /** SETRANGE of one `1` */
   setFlag(key: string, offset: number, limits?: KeyLimits): void {
-    this.#count('flags', key, String(offset), 1, limits);
+    this.forKey('flags', key, limits).add(String(offset));
   }
 
   /** HSET of what the key's collector has gathered by the time of writing. A key has collectors of one type. */
@@ -141,7 +159,7 @@ export class Increments {
         write(
           key,
           entry.kind,
-          entry,
+          entry.limits,
           isDistinct ? [standInsFor(values as Observation[])] : (values as string[]),
         );
         values = [];
@@ -150,23 +168,10 @@ export class Increments {
     return pieces;
   }
 
-  #entryOf(kind: Kind, key: string, limits?: KeyLimits): Entry {
+  /** For adding to one key many times, without looking it up each time. A key that gets nothing is not written. */
+  forKey(kind: Kind, key: string, limits?: KeyLimits): KeyIncrements {
     let entry = this.#entries.get(key);
-    if (!entry)
-      this.#entries.set(
-        key,
-        (entry = { kind, expiry: limits?.expiry, cap: limits?.cap, amounts: new Map() }),
-      );
+    if (!entry) this.#entries.set(key, (entry = new KeyIncrements(this, kind, limits)));
     return entry;
-  }
-
-  #count(kind: Kind, key: string, name: string, amount: number, limits?: KeyLimits): void {
-    const entry = this.#entryOf(kind, key, limits);
-    const cell = entry.amounts.get(name);
-    if (cell) cell.amount += amount;
-    else {
-      entry.amounts.set(name, { amount });
-      this.size++;
-    }
   }
 }

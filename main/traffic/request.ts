@@ -2,6 +2,7 @@ import { remembered } from '../visitors/remembered';
 import { describeAgent, type Agent } from '../visitors/agent';
 import { describeClient, kindOfVisit, type Client, type Visit, type VisitKind } from '../visitors/visitor';
 import { referrerOf, utmOf, type Referrer, type Utm } from '../visits/describe';
+import { Term } from '../visits/dictionary';
 import { joinFields } from '../visits/rows';
 
 /** One HTTP request, from a log line or from the site itself. */
@@ -17,7 +18,8 @@ export interface Request extends Visit {
   cutOff?: boolean;
 }
 
-export type RequestKind = 'view' | 'static' | 'bot' | 'redirect' | 'error' | 'other';
+export const REQUEST_KINDS = ['view', 'static', 'bot', 'redirect', 'error', 'other'] as const;
+export type RequestKind = (typeof REQUEST_KINDS)[number];
 
 export const LONGEST_PATH = 2048;
 
@@ -41,13 +43,13 @@ export interface Target {
   path: string;
   isStatic: boolean;
   /** The `place` of a row. */
-  place: string;
+  place: Term;
 }
 
 /** Each page then has one string, which a Map finds much faster than an equal one. */
 const describePath = remembered(4_000_000, (path): Target => {
   const place = joinFields(path);
-  return { path, isStatic: STATIC_FILE.test(path), place: place === path ? path : place };
+  return { path, isStatic: STATIC_FILE.test(path), place: new Term(place === path ? path : place) };
 });
 
 export const describeTarget = (target: string) => describePath(pathOf(target));

@@ -1,13 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import { nowInSeconds, utcDay } from '../../common/days';
 import { dayIn } from '../../common/time-zones';
-import type { Increments, KeyLimits } from '../redis/increments';
+import type { Increments, KeyIncrements, KeyLimits } from '../redis/increments';
 import type { Keys } from '../redis/keys';
 import { additionsTo, DAY_FIELDS, minuteOfDay, MINUTES_MATTER_FOR, ROW_SIZE, rowTime } from '../visits/days';
 import type { DayAdditions } from '../visits/days';
 import { originOf, readerOf } from '../visits/describe';
-import { joinFields } from '../visits/rows';
-import { createRequestJudge, type DescribedRequest, type RequestKind } from './request';
+import { Term } from '../visits/dictionary';
+import { byColumn, joinFields } from '../visits/rows';
+import { createRequestJudge, REQUEST_KINDS, type DescribedRequest, type RequestKind } from './request';
 import { siteCollection, type Site } from './sites';
 import { keysOf, SECONDS, windowAt, windowOfDay, type Grain, type Window } from './windows';
 
@@ -64,19 +65,32 @@ function createTargets(keys: Keys, site: Site) {
   };
 }
 
-const outcomes = new Map<RequestKind, string[]>();
+/** By kind and status, which has three digits. */
+const outcomes = new Array<Term | undefined>(1000 * REQUEST_KINDS.length).fill(undefined);
 
-function outcomeOf(kind: RequestKind, status: number): string {
-  let byStatus = outcomes.get(kind);
-  if (!byStatus) outcomes.set(kind, (byStatus = new Array<string>(1000).fill('')));
-  return (byStatus[status] ||= joinFields(kind, `${status}`));
-}
+const outcomeOf = (kind: RequestKind, status: number) =>
+  (outcomes[1000 * REQUEST_KINDS.indexOf(kind) + status] ??= new Term(joinFields(kind, `${status}`)));
+
+/** The row of a request that is no view has only an outcome. */
+const BLANK = byColumn(() => new Term(''));
 
 const shortened = (path: string) =>
   path.length > LONGEST_MISSING_PATH ? `${path.slice(0, LONGEST_MISSING_PATH)}…` : path;
 
 /** Adds one request to the increments, and says what it was. */
 export type Tally = (increments: Increments, request: DescribedRequest) => RequestKind;
+
+/** Where in some increments the requests of one row's time are added. */
+interface Destination {
+  increments: Increments;
+  /** As `rowTime` gives it. */
+  start: number;
+  minute: number;
+  additions: DayAdditions;
+  pages: KeyIncrements[];
+  visitors: KeyIncrements[];
+  missing: KeyIncrements[];
+}
 
 /** The one place that decides which keys a request goes into, whether it came from a file, syslog or the site. */
 export function createTally(keys: Keys, site: Site): Tally {
@@ -85,54 +99,46 @@ export function createTally(keys: Keys, site: Site): Tally {
   const judge = createRequestJudge();
   const known = new Map<number, ReturnType<typeof targetsAt>>();
   /** Most requests have the time of the one before. */
-  let latest:
-    | (ReturnType<typeof targetsAt> & {
-        increments: Increments;
-        time: number;
-        start: number;
-        additions: DayAdditions;
-      })
-    | undefined;
+  let latest: Destination | undefined;
+  let latestTime = 0;
 
-  function moveTo(increments: Increments, time: number) {
+  function moveTo(increments: Increments, time: number): Destination {
+    latestTime = time;
     const start = rowTime(time);
-    if (latest?.start === start && latest.increments === increments) return Object.assign(latest, { time });
+    if (latest?.start === start && latest.increments === increments) return latest;
     if (known.size >= 50_000) known.clear();
     const place = known.get(start) ?? targetsAt(start);
     known.set(start, place);
     const additions = additionsTo(increments, collection, place.day);
     additions.fields.set(place.windowField, '1');
-    const { targets, day, minute, windowField } = place;
-    return (latest = { targets, day, minute, windowField, increments, time, start, additions });
+    latest = { increments, start, minute: place.minute, additions, pages: [], visitors: [], missing: [] };
+    for (const { pages, pageLimits, details } of place.targets) {
+      latest.pages.push(increments.forKey('members', pages, pageLimits));
+      if (!details) continue;
+      latest.visitors.push(increments.forKey('distinct', details.visitors, details.limits));
+      latest.missing.push(increments.forKey('members', details.missing, details.limits));
+    }
+    return latest;
   }
 
   return (increments, request) => {
     const { time, status, target, client, referrer } = request;
-    const { targets, minute, additions } =
-      latest?.time === time && latest.increments === increments ? latest : moveTo(increments, time);
+    const to = latestTime === time && latest?.increments === increments ? latest : moveTo(increments, time);
     const kind = judge(request);
-    const outcome = outcomeOf(kind, status);
-
-    if (kind !== 'view' || !client || !referrer) {
-      if (additions.addRow(minute, { place: '', origin: '', reader: '', outcome }))
-        increments.size += ROW_SIZE;
-      if (status !== 404) return kind;
-      for (const { details } of targets)
-        if (details) increments.addToMember(details.missing, shortened(target.path), 1, details.limits);
-      return kind;
-    }
+    const isView = kind === 'view' && client !== undefined && referrer !== undefined;
     const row = {
-      place: target.place,
-      origin: originOf(request.utm, referrer),
-      reader: readerOf(client, request.agent),
-      outcome,
+      place: isView ? target.place : BLANK.place,
+      origin: isView ? originOf(request.utm, referrer) : BLANK.origin,
+      reader: isView ? readerOf(client, request.agent) : BLANK.reader,
+      outcome: outcomeOf(kind, status),
     };
-    if (additions.addRow(minute, row)) increments.size += ROW_SIZE;
-    for (const { pages, pageLimits, details } of targets) {
-      increments.addToMember(pages, target.path, 1, pageLimits);
-      if (details && client.observation !== undefined)
-        increments.addDistinct(details.visitors, client.observation, details.limits);
-    }
+    if (to.additions.addRow(to.minute, row)) increments.size += ROW_SIZE;
+
+    if (isView) {
+      const { observation } = client;
+      for (const pages of to.pages) pages.add(target.path);
+      if (observation !== undefined) for (const visitors of to.visitors) visitors.addDistinct(observation);
+    } else if (status === 404) for (const missing of to.missing) missing.add(shortened(target.path));
     return kind;
   };
 }

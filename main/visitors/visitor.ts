@@ -1,7 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { observe, type Observation } from '../redis/hyperloglog';
+import type { Term } from '../visits/dictionary';
 import { normalizeAddress } from './address';
-import { describeAgent } from './agent';
+import { describeAgent, type Agent } from './agent';
 import { countryOf } from './country';
 import { remembered } from './remembered';
 
@@ -23,6 +24,9 @@ export interface Client {
   /** What a HyperLogLog keeps of the address. Nothing if a log has none. */
   observation: Observation | undefined;
   country: string;
+  /** The agent that it last came with, and the `reader` of that row. Most clients have only one. */
+  agent: Agent | undefined;
+  reader: Term | undefined;
 }
 
 /** Whether a `Sec-Purpose` header, or an older one like it, says that nobody is looking yet. */
@@ -45,7 +49,8 @@ export function kindOfVisit({ method, agent, prefetch }: Visit): VisitKind {
 
 export function lookUpClient(client: string): Client {
   const address = normalizeAddress(client);
-  return { address, observation: address ? observe(address) : undefined, country: countryOf(address) };
+  const observation = address ? observe(address) : undefined;
+  return { address, observation, country: countryOf(address), agent: undefined, reader: undefined };
 }
 
 export const describeClient = remembered(2_000_000, lookUpClient);

@@ -68,18 +68,21 @@ function widthOf(numbers: ArrayLike<number>): number {
   return Math.ceil((32 - Math.clz32(bits)) / 8);
 }
 
+function planeOf(numbers: ArrayLike<number>, byte: number): Uint8Array {
+  const plane = new Uint8Array(numbers.length);
+  for (let at = 0; at < plane.length; at++) plane[at] = (numbers[at] ?? 0) >>> (8 * byte);
+  return plane;
+}
+
 /** Each column is written as all its lowest bytes, then all its next bytes, which deflates well and quickly. */
 function encodeRows({ dictionaries, columns, minutes, counts }: Rows): [Header, Buffer] {
   const lists = [...COLUMNS.map((column) => columns[column]), minutes, counts];
   const widths = lists.map(widthOf);
   const { length } = counts;
-  const planes = Buffer.allocUnsafe(length * widths.reduce((sum, width) => sum + width));
-  let written = 0;
-  for (const [place, numbers] of lists.entries()) {
-    for (let shift = 0; shift < 8 * (widths[place] ?? 0); shift += 8)
-      for (let at = 0; at < length; at++) planes[written++] = (numbers[at] ?? 0) >>> shift;
-  }
-  const body = deflateRawSync(planes, { strategy: constants.Z_RLE, memLevel: 6 });
+  const planes = lists.flatMap((numbers, place) =>
+    Array.from({ length: widths[place] ?? 0 }, (_, byte) => planeOf(numbers, byte)),
+  );
+  const body = deflateRawSync(Buffer.concat(planes), { strategy: constants.Z_RLE, memLevel: 6 });
   return [{ kind: 'rows', length, dictionaries, widths }, body];
 }
 

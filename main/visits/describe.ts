@@ -3,6 +3,7 @@ import { DIRECT, referrerHost, siteOfHost } from '../visitors/referrer';
 import { remembered } from '../visitors/remembered';
 import type { Agent } from '../visitors/agent';
 import type { Client } from '../visitors/visitor';
+import { Term } from './dictionary';
 import { joinFields } from './rows';
 
 /** What an address says of the campaign that it was made for. */
@@ -11,7 +12,7 @@ export interface Utm {
   medium: string;
   campaign: string;
   /** The origins that have been made of it, by the referring host. */
-  origins?: Map<string, string>;
+  origins?: Map<string, Term>;
 }
 
 const MOST_ORIGINS = 16;
@@ -40,12 +41,12 @@ export interface Referrer {
   host: string;
   source: string;
   /** The `origin` of a row that has no campaign parameters. */
-  origin: string;
+  origin: Term;
 }
 
 const describeHost = remembered(1_000_000, (host): Referrer => {
   const source = siteOfHost(host);
-  return { host, source, origin: joinFields(source, '', '', host) };
+  return { host, source, origin: new Term(joinFields(source, '', '', host)) };
 });
 
 /** `ownHost` is the host that the request was for, where that is known. */
@@ -57,18 +58,18 @@ export function referrerOf(referrer?: string, ownHost?: string): Referrer {
 }
 
 /** A row's `origin`. The source is `utm_source`, else the referrer's site, else Direct. */
-export function originOf(utm: Utm | undefined, { host, source, origin }: Referrer): string {
+export function originOf(utm: Utm | undefined, { host, source, origin }: Referrer): Term {
   if (!utm) return origin;
-  const origins = (utm.origins ??= new Map<string, string>());
+  const origins = (utm.origins ??= new Map<string, Term>());
   let joined = origins.get(host);
   if (joined !== undefined) return joined;
-  joined = joinFields(utm.source || source, utm.medium, utm.campaign, host);
+  joined = new Term(joinFields(utm.source || source, utm.medium, utm.campaign, host));
   if (origins.size < MOST_ORIGINS) origins.set(host, joined);
   return joined;
 }
 
 /** By browser, device and country, which all come from fixed lists. */
-const readers = new Map<string, Map<string, Map<string, string>>>();
+const readers = new Map<string, Map<string, Map<string, Term>>>();
 
 function within<Value>(map: Map<string, Map<string, Value>>, key: string): Map<string, Value> {
   let inner = map.get(key);
@@ -76,10 +77,14 @@ function within<Value>(map: Map<string, Map<string, Value>>, key: string): Map<s
   return inner;
 }
 
-/** A row's `reader`. It is the same string each time, which a dictionary finds much faster than an equal one. */
-export function readerOf({ country }: Client, { browser, device }: Agent): string {
+/** A row's `reader`. */
+export function readerOf(client: Client, agent: Agent): Term {
+  if (client.reader && client.agent === agent) return client.reader;
+  const { country } = client;
+  const { browser, device } = agent;
   const byCountry = within(within(readers, browser), device);
   let reader = byCountry.get(country);
-  if (reader === undefined) byCountry.set(country, (reader = joinFields(country, browser, device)));
-  return reader;
+  if (!reader) byCountry.set(country, (reader = new Term(joinFields(country, browser, device))));
+  client.agent = agent;
+  return (client.reader = reader);
 }

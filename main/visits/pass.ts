@@ -1,4 +1,5 @@
-import { byColumn, Dictionary, MOST_ROWS, splitFields, type Column, type Rows } from './rows';
+import { Dictionary } from './dictionary';
+import { byColumn, MOST_ROWS, splitFields, type Column, type Rows } from './rows';
 
 /** Rows that are ready to be counted: their columns hold places in a vocabulary. */
 export type IndexedRows = Omit<Rows, 'dictionaries'>;

@@ -1,4 +1,5 @@
 import type { VisitField } from '../../common/visits';
+import { Dictionary, type Term } from './dictionary';
 
 /** `kind` and `status` describe any request. The other fields describe a visit, which is a view or a click. */
 export type Field = VisitField | 'kind' | 'status';
@@ -33,7 +34,7 @@ export const splitFields = (value: string) => value.split(SEPARATOR);
 export const isVisit = (kind: string | undefined) => kind === 'view' || kind === 'click';
 
 /** A request without its time. A column that says nothing about it is empty, and then passes no filter. */
-export type Row = Record<Column, string>;
+export type Row = Record<Column, string | Term>;
 
 /** Rows of one UTC day. A column holds places in its dictionary. */
 export interface Rows<Numbers = ArrayLike<number>> {
@@ -47,17 +48,8 @@ export interface Rows<Numbers = ArrayLike<number>> {
 /** A place in a dictionary then fits two bytes. */
 export const MOST_ROWS = 65_535;
 
-/** Numbers texts in the order in which they first come. */
-export class Dictionary {
-  readonly values: string[] = [];
-  readonly #places = new Map<string, number>();
-
-  placeOf(value: string): number {
-    let place = this.#places.get(value);
-    if (place === undefined) this.#places.set(value, (place = this.values.push(value) - 1));
-    return place;
-  }
-}
+const placeIn = (dictionary: Dictionary, value: string | Term) =>
+  typeof value === 'string' ? dictionary.placeOf(value) : value.placeIn(dictionary);
 
 function hashOf(minute: number, place: number, origin: number, reader: number, outcome: number): number {
   const mixed =
@@ -80,10 +72,10 @@ export class RowBuilder {
   /** Returns whether the row is new. */
   add(minute: number, row: Row, count: number): boolean {
     const { columns, minutes, counts } = this.rows;
-    const place = this.#dictionaries.place.placeOf(row.place);
-    const origin = this.#dictionaries.origin.placeOf(row.origin);
-    const reader = this.#dictionaries.reader.placeOf(row.reader);
-    const outcome = this.#dictionaries.outcome.placeOf(row.outcome);
+    const place = placeIn(this.#dictionaries.place, row.place);
+    const origin = placeIn(this.#dictionaries.origin, row.origin);
+    const reader = placeIn(this.#dictionaries.reader, row.reader);
+    const outcome = placeIn(this.#dictionaries.outcome, row.outcome);
     const mask = this.#table.length - 1;
     let slot = hashOf(minute, place, origin, reader, outcome) & mask;
     for (let at; (at = (this.#table[slot] ?? 0) - 1) >= 0; slot = (slot + 1) & mask) {
@@ -119,7 +111,7 @@ export class RowBuilder {
   }
 }
 
-export function rowAt({ dictionaries, columns }: Rows, at: number): Row {
+export function rowAt({ dictionaries, columns }: Rows, at: number): Record<Column, string> {
   return {
     place: dictionaries.place[columns.place[at] ?? 0] ?? '',
     origin: dictionaries.origin[columns.origin[at] ?? 0] ?? '',

@@ -98,6 +98,14 @@ export function sharedByChance(comparison: Comparison, lines: LogLine[]): Set<Lo
   return new Set([...between, ...atEnds].flat());
 }
 
+function hoursOf(lines: LogLine[]): Set<number> {
+  const hours = new Set<number>();
+  let latest = 0;
+  for (const { parsed } of lines)
+    if (typeof parsed !== 'string' && parsed.time !== latest) hours.add(hourOf((latest = parsed.time)));
+  return hours;
+}
+
 /** Reads from Redis which lines a site has counted, an hour at a time, and keeps what it has read. */
 export function createCountedLines(database: Database, site: Site) {
   const { redis, keys } = database;
@@ -168,10 +176,8 @@ export function createCountedLines(database: Database, site: Site) {
 
   return {
     async comparisonFor(lines: LogLine[], furtherTimes: number[] = []): Promise<Comparison> {
-      const wanted = new Set(furtherTimes.map(hourOf));
-      let latest = NaN;
-      for (const { parsed } of lines)
-        if (typeof parsed !== 'string' && parsed.time !== latest) wanted.add(hourOf((latest = parsed.time)));
+      const wanted = hoursOf(lines);
+      for (const time of furtherTimes) wanted.add(hourOf(time));
       for (const hour of wanted) usedLately.add(hour);
       return new Map(await Promise.all([...wanted].map(compare)));
     },

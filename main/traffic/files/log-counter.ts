@@ -57,6 +57,11 @@ export function createLogCounter(run: Import, file: string) {
     if (refusal) throw refusal;
   }
 
+  function numberOccurrences(lines: LogLine[]): void {
+    for (const line of lines)
+      if (typeof line.parsed !== 'string') line.occurrence = occurrences.add(hourOf(line.parsed.time), line);
+  }
+
   async function takeWaiting(fewestForOldLogs: number): Promise<void> {
     let comparison = await countedLines.comparisonFor(waiting);
     const oldLogs = [...comparison.values()].flatMap(({ day }) => day.oldLogs);
@@ -64,8 +69,7 @@ export function createLogCounter(run: Import, file: string) {
     let left = waiting;
     waiting = [];
     recogniseUnended(comparison, left);
-    for (const line of left)
-      if (typeof line.parsed !== 'string') line.occurrence = occurrences.add(hourOf(line.parsed.time), line);
+    numberOccurrences(left);
     markOldLogs(left, oldLogs, (line) => isCounted(comparison, line));
     for (;;) {
       const rest = open.take(left, comparison);
