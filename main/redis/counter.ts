@@ -81,7 +81,7 @@ export function startCounter(database: Database, options: CounterOptions = {}): 
       places.set(slot, place + 1);
       unconfirmed.add({
         keys: [database.keys.countedBatches(slot, writer), ...keys],
-        args: packArguments([`${place}`, `${round}`, `${RECORD_SECONDS}`, ...args]),
+        args: packArguments([`${place}`, `${round}`, `${RECORD_SECONDS}`], args),
       });
     }
     groups = new Map();

@@ -56,10 +56,10 @@ export interface EncodedIncrements {
  * All the arguments of a script that includes increments.lua, as the two that it takes: a JSON list, and all the
  * bytes. In the list, bytes are given by their first and last position.
  */
-export function packArguments(args: Argument[]): [string, Buffer] {
+export function packArguments(own: Argument[], increments: Argument[]): [string, Buffer] {
   const buffers: Buffer[] = [];
   let length = 0;
-  const list = args.map((argument) => {
+  const list = own.concat(increments).map((argument) => {
     if (typeof argument === 'string') return argument;
     buffers.push(argument);
     length += argument.length;

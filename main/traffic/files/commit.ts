@@ -96,7 +96,8 @@ export class Commit {
       addTime(summary, parsed.time);
       // A line that is left out gets its fingerprint too, so that the next import does not ask again.
       if (!isKnown) (fresh ??= this.#freshOf(hour, compared.day)).add(line.high, line.low);
-      if (!isKnown && !line.hasEnded) this.#fieldsOf(compared.day.day).set(unendedField(line, parsed.time), '1');
+      if (!isKnown && !line.hasEnded)
+        this.#fieldsOf(compared.day.day).set(unendedField(line, parsed.time), '1');
       if (isKnown || line.earlier === 'counted' || (doubt && overlap === 'skip')) summary.known++;
       else {
         summary.accepted++;
@@ -128,7 +129,7 @@ export class Commit {
     const [encoded] = this.#increments.encode();
     const call = encoded && {
       keys: [...days.map(({ key }) => key), ...encoded.keys],
-      args: packArguments([`${days.length}`, ...expected, ...encoded.args]),
+      args: packArguments([`${days.length}`, ...expected], encoded.args),
     };
 
     return async () => {

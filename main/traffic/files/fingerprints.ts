@@ -63,8 +63,7 @@ export class FingerprintCounts {
     const all = new FingerprintList();
     const slots = this.#slots;
     for (let at = 0; at < slots.length; at += SLOT)
-      for (let left = slots[at + 2] ?? 0; left > 0; left--)
-        all.add(slots[at] ?? 0, slots[at + 1] ?? 0);
+      for (let left = slots[at + 2] ?? 0; left > 0; left--) all.add(slots[at] ?? 0, slots[at + 1] ?? 0);
     return all.pack();
   }
 

@@ -52,7 +52,13 @@ function trimmedEnd(bytes: Buffer, start: number, end: number): number {
 }
 
 /** Nothing if the line is blank. */
-function lineAt(piece: Piece, view: DataView, start: number, end: number, number: number): LogLine | undefined {
+function lineAt(
+  piece: Piece,
+  view: DataView,
+  start: number,
+  end: number,
+  number: number,
+): LogLine | undefined {
   const last = trimmedEnd(piece.bytes, start, end);
   if (last === start) return undefined;
   hashBytes(view, start, last);
@@ -72,7 +78,8 @@ function lineAt(piece: Piece, view: DataView, start: number, end: number, number
   };
 }
 
-const singleLine = (bytes: Buffer) => lineAt({ bytes, readAgain: () => [] }, viewOf(bytes), 0, bytes.length, 0);
+const singleLine = (bytes: Buffer) =>
+  lineAt({ bytes, readAgain: () => [] }, viewOf(bytes), 0, bytes.length, 0);
 
 /** The fingerprint that a line had when only so many of its bytes were written. */
 export const fingerprintOfStart = ({ piece, start }: LogLine, length: number): Fingerprint | undefined =>

@@ -48,7 +48,9 @@ export function createLogCounter(run: Import, file: string) {
     countedLines.dropIdle();
     // Only the commit before is waited for, so Redis works on one while the next is added up.
     await written;
-    written = write().then((isWritten) => (isWritten ? undefined : decideAgain(batches.flatMap((restore) => restore()))));
+    written = write().then((isWritten) =>
+      isWritten ? undefined : decideAgain(batches.flatMap((restore) => restore())),
+    );
     // A failure is met where `written` is next awaited.
     written.catch(() => undefined);
     // After a race the next commit would rest on what has proved wrong. Else a turn of the event loop sends this one.

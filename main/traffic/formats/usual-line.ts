@@ -49,11 +49,14 @@ function interned<Value>(slots: number, make: (text: string) => Value) {
 const NO_QUERY = { utm: undefined };
 const LONGEST_KEPT = 512;
 const QUOTE = 0x22;
+const COLON = 0x3a;
 const SPACE = 0x20;
 const BACKSLASH = 0x5c;
 /** From the end of the client to the start of the request line: ` - - [17/May/2015:10:05:03 +0000] "`. */
 const TIME_START = 6;
+const MINUTES_START = 21;
 const SECONDS_START = 24;
+const OFFSET_START = 26;
 const TIME_END = 32;
 const REQUEST_START = 35;
 
@@ -98,22 +101,35 @@ export function createUsualLineReader() {
   const queries = interned(2 ** 14, (text) =>
     text.includes('\\') ? null : { utm: utmOf(splitRequestLine(`GET ${text}`).target) },
   );
-  /** A time but for its seconds, as the words that are compared. */
-  const lastWords = new Int32Array(8);
-  let lastTime: number | string = '';
+  /** Where the words start that hold ` - - [17/May/2015:10:` and ` +0000] "`. */
+  const wordStarts = [0, 4, 8, 12, 16, MINUTES_START - 4, OFFSET_START, OFFSET_START + 4];
+  const lastWords = new Int32Array(wordStarts.length);
+  /** The start of the hour that those words name, or -1. */
+  let lastHour = -1;
 
-  /** ` - - [17/May/2015:10:05:` and ` +0000] "` are those of the line before, or else are checked. */
-  function timeAt({ text, view }: Chunk, clientEnd: number): number | string {
-    if (numberAt(view, clientEnd + SECONDS_START, 2) < 0) return '';
-    let isSame = true;
-    for (let word = 0; word < 8; word++) {
-      const value = view.getInt32(clientEnd + 4 * word + (4 * word < SECONDS_START ? 0 : 2), true);
-      isSame &&= value === lastWords[word];
+  function hourAt({ text }: Chunk, clientEnd: number): number {
+    const isFramed = text.startsWith(' - - [', clientEnd) && text.startsWith('] "', clientEnd + TIME_END);
+    const head = text.slice(clientEnd + TIME_START, clientEnd + MINUTES_START);
+    const offset = text.slice(clientEnd + OFFSET_START, clientEnd + TIME_END);
+    const start = parseTime(`${head}00:00${offset}`);
+    const isReal = typeof start === 'number' && parseTime(`${head}59:00${offset}`) === start + 59 * 60;
+    return isFramed && isReal ? start : -1;
+  }
+
+  /** The start of the line's minute, or -1. Its hour is parsed only if it is not that of the line before. */
+  function timeAt(chunk: Chunk, clientEnd: number): number {
+    const { view } = chunk;
+    const minute = numberAt(view, clientEnd + MINUTES_START, 2);
+    if (minute < 0 || minute > 59 || view.getUint8(clientEnd + SECONDS_START - 1) !== COLON) return -1;
+    if (numberAt(view, clientEnd + SECONDS_START, 2) < 0) return -1;
+    let difference = 0;
+    for (let word = 0; word < lastWords.length; word++) {
+      const value = view.getInt32(clientEnd + (wordStarts[word] ?? 0), true);
+      difference |= value ^ (lastWords[word] ?? 0);
       lastWords[word] = value;
     }
-    if (isSame) return lastTime;
-    const isFramed = text.startsWith(' - - [', clientEnd) && text.startsWith('] "', clientEnd + TIME_END);
-    return (lastTime = isFramed ? parseTime(text.slice(clientEnd + TIME_START, clientEnd + TIME_END)) : '');
+    if (difference !== 0) lastHour = hourAt(chunk, clientEnd);
+    return lastHour < 0 ? -1 : lastHour + 60 * minute;
   }
 
   /** The quote that ends a field, or -1 if it is escaped or beyond the line. */
@@ -129,7 +145,7 @@ export function createUsualLineReader() {
     if (clientEnd + REQUEST_START >= end) return undefined;
     if (bytes[clientEnd + REQUEST_START - 1] !== QUOTE) return undefined;
     const time = timeAt(chunk, clientEnd);
-    if (typeof time === 'string') return undefined;
+    if (time < 0) return undefined;
 
     const requestEnd = closingQuote(chunk, clientEnd + REQUEST_START, end);
     if (requestEnd < 0 || requestEnd + 5 >= end || bytes[requestEnd + 5] !== SPACE) return undefined;
