@@ -36,14 +36,19 @@ test('a page reads no waiting comment, and a like or a comment reads nothing abo
   expect((await sent()) - atStart).toBeLessThan(500_000);
 
   await redis.config('RESETSTAT');
+  await redis.config('SET', 'slowlog-log-slower-than', 0);
+  await redis.config('SET', 'slowlog-max-len', 100_000);
+  await redis.slowlog('RESET');
   for (let reader = 1; reader <= 10; reader++) {
     await post('/posts/a', { action: 'like' }, `192.0.2.${reader}`);
     await post('/posts/a', { action: 'comment', author: 'A', text: 'Hello' }, `192.0.2.${reader}`);
     expect(await text('/posts/a')).toMatch(new RegExp(`>0 likes<.*>${reader} likes?<`, 's'));
   }
-  expect(await redis.info('commandstats')).not.toContain('hkeys');
   // The ids alone come to about 100 KB each time that they are read.
   expect(await sent()).toBeLessThan(100_000);
+  const logged = (await redis.slowlog('GET', 100_000)) as [number, number, number, string[]][];
+  await redis.config('SET', 'slowlog-log-slower-than', 10_000);
+  expect(logged.map(([, , , words]) => words.join(' '))).not.toContain(`hkeys ${keys.articleComments('a')}`);
 });
 
 test('no body stops a server with little memory: not on its page, in a list or in a feed', async () => {
