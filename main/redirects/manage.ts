@@ -3,7 +3,7 @@ import { canonicalPath } from '../../common/slug';
 import { describeRedirectObstacle } from '../addresses';
 import type { Database } from '../redis/database';
 import { readSiteSettings } from '../site-settings';
-import { findRedirect, readRedirects, removeRedirect, saveRedirect, type Redirect } from './store';
+import { findRedirect, LONGEST_ADDRESS, readRedirects, removeRedirect, saveRedirect, type Redirect } from './store';
 
 /** Tells what the site answers. */
 export interface SiteProbe {
@@ -12,8 +12,6 @@ export interface SiteProbe {
   /** Where a reader who asks for an address ends up, if anywhere. */
   destinationOf: (address: string) => Promise<string | undefined>;
 }
-
-const LONGEST_ADDRESS = 2048;
 
 function checkShape(address: string): string {
   const text = address.trim();

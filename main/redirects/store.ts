@@ -7,11 +7,14 @@ import { unlessWrongType } from '../articles/header';
 import type { Database } from '../redis/database';
 import { scanHash } from '../redis/scan';
 
+export const LONGEST_ADDRESS = 2048;
+
 const WRITE_BATCH = 500;
+const LOCATION = /^(\/(?![/\\])|https?:\/\/)[!-~]*$/;
 
 const targetSchema = z.object({
   /** A path on this site or a whole address, as it goes into a `Location` header. */
-  to: z.string().regex(/^(\/(?![/\\])|https?:\/\/)[!-~]*$/),
+  to: z.string().regex(LOCATION),
   /** What made it: a person, an import, or the renaming of a tag. */
   origin: z.enum(['added', 'import', 'tag']),
 });
@@ -49,9 +52,10 @@ export async function readRedirects(database: Database): Promise<Redirect[]> {
 export const saveRedirect = ({ redis, keys }: Database, redirect: Redirect) =>
   redis.hset(keys.articleRedirects(), redirect.from, serialize(redirect));
 
-/** Saves those whose address has no redirect yet. */
+/** Saves those that are sound and whose address has no redirect yet. */
 export async function saveNewRedirects({ redis, keys }: Database, redirects: Redirect[]): Promise<void> {
-  for (const batch of batches(redirects, WRITE_BATCH))
+  const sound = redirects.filter(({ from, to }) => LOCATION.test(to) && from.length <= LONGEST_ADDRESS);
+  for (const batch of batches(sound, WRITE_BATCH))
     await Promise.all(batch.map((one) => redis.hsetnx(keys.articleRedirects(), one.from, serialize(one))));
 }
 
