@@ -3,7 +3,14 @@ import { canonicalPath } from '../../common/slug';
 import { describeRedirectObstacle } from '../addresses';
 import type { Database } from '../redis/database';
 import { readSiteSettings } from '../site-settings';
-import { findRedirect, LONGEST_ADDRESS, readRedirects, removeRedirect, saveRedirect, type Redirect } from './store';
+import {
+  findRedirect,
+  LONGEST_ADDRESS,
+  readRedirects,
+  removeRedirect,
+  saveRedirect,
+  type Redirect,
+} from './store';
 
 /** Tells what the site answers. */
 export interface SiteProbe {

@@ -21,8 +21,9 @@ export async function addressNotices(database: Database, stored: { article: Sour
     database,
     wanted.map(({ path }) => path),
   );
-  const notices = wanted.map(async ({ id, item, path, isOwn }, at): Promise<Remark[]> => {
-    const holder = claims[at] === id ? undefined : await describeHolder(database, path, id);
+  const unclaimed = wanted.filter(({ id }, at) => claims[at] !== id);
+  const notices = unclaimed.map(async ({ id, item, path, isOwn }): Promise<Remark[]> => {
+    const holder = await describeHolder(database, path, id);
     if (!holder) return [];
     if (!isOwn)
       return [

@@ -98,6 +98,7 @@ function restrictingField(item: Element): string | undefined {
 }
 
 function restrictingBlock(html: string): string | undefined {
+  if (!html.includes('!--')) return undefined;
   // Most blocks of a post open with the very same mark.
   const openings = new Set(html.match(/<!--\s+wp:[^]*?(?:-->|$)/g));
   for (const { name, attributes } of blockMarks([...openings].join(''))) {

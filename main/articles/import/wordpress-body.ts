@@ -20,13 +20,16 @@ interface Tag {
  * as a browser builds it would take longer than all the rest of an import.
  */
 function findTags(html: string): Tag[] {
-  const pattern = /<!--[^]*?(?:-->|$)|<(\/?)([a-z][\w:-]*)(?![\w:-])[^<>"]*(?:"[^"]*"[^<>"]*){0,100}>/gi;
+  const pattern =
+    /<(a|em|strong|b|i|span|code)(?: [^<>\n]*)?>[^<\n]*<\/\1>|<!--[^]*?(?:-->|$)|<(\/?)([a-z][\w:-]*)(?![\w:-])[^<>"]*(?:"[^"]*"[^<>"]*){0,100}>/gi;
   const tags: Tag[] = [];
   const open = new Map<string, Tag[]>();
   for (let found; (found = pattern.exec(html));) {
-    const tag: Tag = { name: found[2]?.toLowerCase() ?? '!', start: found.index, end: pattern.lastIndex };
+    // A link or an emphasis with only words in it, on one line, is just more text.
+    if (found[1]) continue;
+    const tag: Tag = { name: found[3]?.toLowerCase() ?? '!', start: found.index, end: pattern.lastIndex };
     const waiting = open.get(tag.name) ?? [];
-    if (found[1]) {
+    if (found[2]) {
       const opening = waiting.pop();
       if (opening) opening.closedBy = tags.length;
     } else if (VERBATIM.has(tag.name)) {
@@ -67,15 +70,7 @@ function wrapText(html: string, tags: Tag[], after: number, before: number, dept
     space = '';
   }
   function flowText(to: number) {
-    const text = take(to);
-    // Most text goes on within a paragraph, from one inline element to the next.
-    if (run && !space && !text.includes('\n') && text.trim()) {
-      last = text.trimEnd();
-      run += last;
-      space = text.slice(last.length);
-      return;
-    }
-    for (const [index, line] of text.split('\n').entries()) {
+    for (const [index, line] of take(to).split('\n').entries()) {
       if (index > 0 && /\n[ \t]*$/.test(space)) endRun('\n');
       else if (index > 0) space += '\n';
       const words = line.trim();

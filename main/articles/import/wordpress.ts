@@ -169,7 +169,7 @@ function* readItem(
   // Copies, because a piece of a string keeps all of it alive. Few menus lead to a post, so those keep the least.
   if (status === 'published')
     blog.published.set(Number(number), {
-      label: structuredClone(title),
+      label: Buffer.from(title).toString(),
       href: type === 'page' ? structuredClone(link) : '',
     });
   const { searchDescription, noindex } = searchFields(meta);
