@@ -9,7 +9,7 @@ import { findLinkTargets } from '../offline/link-targets';
 import { MOST_SHOWN, nextToPublish, publishShown } from '../offline/publish-listed';
 import { isEmpty } from '../sample/is-empty';
 import { runJob } from './jobs';
-import { atDesk, online } from './procedure';
+import { withWorkspace, online } from './procedure';
 
 const browsing = z.object({ query: querySchema, search: z.string(), bestFirst: z.boolean().optional() });
 const range = z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) });
@@ -17,42 +17,44 @@ const ids = z.array(z.string());
 
 /** Lists of articles, and what is done to many at once. */
 export const articles = {
-  page: atDesk
+  page: withWorkspace
     .input(browsing.extend(range.shape))
-    .handler(({ context, input }) => browsePage(context.desk, input, input)),
-  total: atDesk.input(browsing).handler(({ context, input }) => browseTotal(context.desk, input)),
-  ids: atDesk.input(browsing).handler(({ context, input }) => browseIds(context.desk, input)),
-  snippet: atDesk
+    .handler(({ context, input }) => browsePage(context.workspace, input, input)),
+  total: withWorkspace.input(browsing).handler(({ context, input }) => browseTotal(context.workspace, input)),
+  ids: withWorkspace.input(browsing).handler(({ context, input }) => browseIds(context.workspace, input)),
+  snippet: withWorkspace
     .input(z.object({ id: z.string(), search: z.string() }))
-    .handler(({ context, input }) => browseSnippet(context.desk, input.id, input.search)),
-  tags: atDesk.handler(({ context }) => browseTags(context.desk)),
-  linkTargets: atDesk
+    .handler(({ context, input }) => browseSnippet(context.workspace, input.id, input.search)),
+  tags: withWorkspace.handler(({ context }) => browseTags(context.workspace)),
+  linkTargets: withWorkspace
     .input(z.object({ title: z.string().max(1000) }))
-    .handler(async ({ context, input }) => findLinkTargets(await context.desk.entries(), input.title)),
+    .handler(async ({ context, input }) => findLinkTargets(await context.workspace.entries(), input.title)),
 
   explain: online
     .input(querySchema)
     .handler(({ context, input }) => explainQuery(context.database, input, { offset: 0, limit: 20 })),
 
-  savedQueries: atDesk.handler(({ context }) => context.desk.queries.list()),
-  saveQuery: atDesk
+  savedQueries: withWorkspace.handler(({ context }) => context.workspace.queries.list()),
+  saveQuery: withWorkspace
     .input(
       z.object({
         name: z.string().trim().min(1, 'Give the query a name.').max(100),
         query: querySchema.optional(),
       }),
     )
-    .handler(({ context, input }) => context.desk.queries.set(input.name, input.query)),
+    .handler(({ context, input }) => context.workspace.queries.set(input.name, input.query)),
 
-  nextToPublish: atDesk.input(ids).handler(({ context, input }) => nextToPublish(context.desk, input)),
-  publish: atDesk
+  nextToPublish: withWorkspace
+    .input(ids)
+    .handler(({ context, input }) => nextToPublish(context.workspace, input)),
+  publish: withWorkspace
     .input(z.array(z.object({ id: z.string(), digest: z.string() })).max(MOST_SHOWN))
-    .handler(({ context, input }) => publishShown(context.desk, input)),
-  change: atDesk
+    .handler(({ context, input }) => publishShown(context.workspace, input)),
+  change: withWorkspace
     .input(z.object({ ids, change: changeSchema }))
     .handler(({ context, input, signal }) =>
       changeListed(
-        context.desk,
+        context.workspace,
         input,
         (database, request) => runJob(database, ['articles', 'applyToArticles'], request, signal),
         signal,

@@ -68,7 +68,7 @@ export interface Context {
   connections: SavedConnections;
   /** The connection that the user has chosen now. */
   session: () => Session;
-  workspace: () => Promise<Workspace>;
+  openWorkspace: () => Promise<Workspace>;
   reports: () => Reports;
   /** What ends with that connection, such as "serving the site at …". */
   services: () => Promise<string[]>;

@@ -1,17 +1,19 @@
 import { z } from 'zod';
 import { readRevisions } from '../articles/revisions';
 import { fieldsSchema } from '../articles/schemas';
-import { atDesk, online } from './procedure';
+import { withWorkspace, online } from './procedure';
 
 const byId = z.object({ id: z.string().min(1) });
 
 /** One article in the editor, and the changes that wait to be sent. */
 export const drafts = {
-  open: atDesk.input(byId).handler(async ({ context, input }) => (await context.desk.open(input.id)) ?? null),
-  state: atDesk.input(byId).handler(({ context, input }) => context.desk.state(input.id)),
-  behind: atDesk.input(byId).handler(({ context, input }) => context.desk.behind(input.id)),
+  open: withWorkspace
+    .input(byId)
+    .handler(async ({ context, input }) => (await context.workspace.open(input.id)) ?? null),
+  state: withWorkspace.input(byId).handler(({ context, input }) => context.workspace.state(input.id)),
+  behind: withWorkspace.input(byId).handler(({ context, input }) => context.workspace.behind(input.id)),
 
-  edit: atDesk
+  edit: withWorkspace
     .input(
       byId.extend({
         previous: fieldsSchema.nullish(),
@@ -20,22 +22,22 @@ export const drafts = {
         caughtUp: z.boolean(),
       }),
     )
-    .handler(({ context, input }) => context.desk.edit(input)),
-  revert: atDesk.input(byId).handler(({ context, input }) => context.desk.revert(input.id)),
-  discard: atDesk.input(byId).handler(({ context, input }) => context.desk.discard(input.id)),
+    .handler(({ context, input }) => context.workspace.edit(input)),
+  revert: withWorkspace.input(byId).handler(({ context, input }) => context.workspace.revert(input.id)),
+  discard: withWorkspace.input(byId).handler(({ context, input }) => context.workspace.discard(input.id)),
 
-  conflict: atDesk.input(byId).handler(({ context, input }) => context.desk.conflict(input.id)),
-  resolve: atDesk
+  conflict: withWorkspace.input(byId).handler(({ context, input }) => context.workspace.conflict(input.id)),
+  resolve: withWorkspace
     .input(byId.extend({ choices: z.array(z.enum(['mine', 'theirs', 'both'])) }))
-    .handler(({ context, input }) => context.desk.resolve(input.id, input.choices)),
+    .handler(({ context, input }) => context.workspace.resolve(input.id, input.choices)),
 
   revisions: online.input(byId).handler(({ context, input }) => readRevisions(context.database, input.id)),
 
-  outbox: atDesk.handler(async ({ context: { desk } }) => ({
-    pending: await desk.outbox(),
-    damaged: await desk.drafts.damaged(),
+  outbox: withWorkspace.handler(async ({ context: { workspace } }) => ({
+    pending: await workspace.outbox(),
+    damaged: await workspace.drafts.damaged(),
   })),
-  discardDamaged: atDesk
+  discardDamaged: withWorkspace
     .input(z.string())
-    .handler(({ context, input }) => context.desk.drafts.discardDamaged(input)),
+    .handler(({ context, input }) => context.workspace.drafts.discardDamaged(input)),
 };

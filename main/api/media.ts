@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import { mediaIn } from '../../common/media';
 import { runJob } from './jobs';
-import { atDesk, blob, online } from './procedure';
+import { withWorkspace, blob, online } from './procedure';
 
 export const media = {
   /** Gives the file's address at once, so that the editor can show it. `prepared` then tells whether it is sound. */
-  add: atDesk
+  add: withWorkspace
     .input(z.object({ content: blob, fileName: z.string().max(1000) }))
     .handler(async ({ context, input }) =>
-      context.desk.images.add(Buffer.from(await input.content.arrayBuffer()), input.fileName),
+      context.workspace.images.add(Buffer.from(await input.content.arrayBuffer()), input.fileName),
     ),
 
-  prepared: atDesk.input(z.object({ address: z.string() })).handler(async ({ context, input }) => {
-    for (const name of mediaIn(input.address)) await context.desk.images.prepare(name);
+  prepared: withWorkspace.input(z.object({ address: z.string() })).handler(async ({ context, input }) => {
+    for (const name of mediaIn(input.address)) await context.workspace.images.prepare(name);
   }),
 
   list: online.handler(({ context, signal }) => runJob(context.database, ['media', 'listMedia'], {}, signal)),

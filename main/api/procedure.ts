@@ -45,12 +45,12 @@ export const online = procedure.use(async ({ context, next }) => {
 /** How long the first calls wait for a server before the mirror answers them. */
 const FIRST_ATTEMPT_MS = 300;
 
-/** A procedure that works with or without Redis: it has the workspace as `context.desk`. */
-export const atDesk = procedure.use(async ({ context, next }) => {
+/** A procedure that works with or without Redis: it has the workspace as `context.workspace`. */
+export const withWorkspace = procedure.use(async ({ context, next }) => {
   const session = context.session();
   if (session.state().status === 'connecting')
     await Promise.race([session.attempted, sleep(FIRST_ATTEMPT_MS)]);
-  return next({ context: { desk: await context.workspace() } });
+  return next({ context: { workspace: await context.openWorkspace() } });
 });
 
 /** Typed by the one method that is used, because the page's Blob and Node's are different types. */

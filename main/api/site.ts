@@ -9,7 +9,7 @@ import { fieldsSchema } from '../articles/schemas';
 import { ensureMedia } from '../media/store';
 import { readCountedAs, readSiteSettings, saveSiteSettings } from '../site-settings';
 import { hostedServer, shownBaseUrl } from '../site/hosted';
-import { atDesk, online } from './procedure';
+import { withWorkspace, online } from './procedure';
 
 const changesSchema = z.partialRecord(z.enum(SETTING_NAMES), z.string().optional());
 
@@ -17,30 +17,34 @@ export const site = {
   settings: online.handler(({ context }) => readSiteSettings(context.database)),
 
   /** What a search result and a share show of the site. Offline, it is the last known. */
-  identity: atDesk.handler(async ({ context: { desk } }) => {
-    const { title, baseUrl } = (await desk.ask(readSiteSettings, desk.siteSettings)) ?? DEFAULT_SETTINGS;
+  identity: withWorkspace.handler(async ({ context: { workspace } }) => {
+    const { title, baseUrl } =
+      (await workspace.ask(readSiteSettings, workspace.siteSettings)) ?? DEFAULT_SETTINGS;
     return { title: title || UNNAMED_SITE, baseUrl };
   }),
 
   /** Offline, it is the last known. */
-  language: atDesk.handler(
-    async ({ context: { desk } }) => (await desk.ask(readSiteSettings, desk.siteSettings))?.language ?? 'en',
+  language: withWorkspace.handler(
+    async ({ context: { workspace } }) =>
+      (await workspace.ask(readSiteSettings, workspace.siteSettings))?.language ?? 'en',
   ),
 
   /** A logo or an icon that was just chosen is only on this computer, and goes to the server first. */
-  saveSettings: online.input(changesSchema).handler(async ({ context: { database, workspace }, input }) => {
-    const { images } = await workspace();
-    for (const name of mediaIn(JSON.stringify(input)))
-      await ensureMedia(database, name, () => images.prepare(name));
-    return saveSiteSettings(database, input);
-  }),
+  saveSettings: online
+    .input(changesSchema)
+    .handler(async ({ context: { database, openWorkspace }, input }) => {
+      const { images } = await openWorkspace();
+      for (const name of mediaIn(JSON.stringify(input)))
+        await ensureMedia(database, name, () => images.prepare(name));
+      return saveSiteSettings(database, input);
+    }),
 
   /** A page of the site as it would be with settings that are not saved yet. */
   previewSettings: online
     .input(z.object({ changes: changesSchema, page: z.enum(['front', 'post']) }))
     .handler(async ({ context, input }) => {
       const { renderSitePreview } = await import('../site/preview');
-      return renderSitePreview(await context.workspace(), context.database, input);
+      return renderSitePreview(await context.openWorkspace(), context.database, input);
     }),
 
   /** The base URL, or until one is set the address of the server on this machine. */
@@ -62,9 +66,9 @@ export const site = {
       async ({ context, input }) => (await describeHolder(context.database, input.address, input.id)) ?? null,
     ),
 
-  preview: atDesk.input(fieldsSchema).handler(async ({ context, input }) => {
+  preview: withWorkspace.input(fieldsSchema).handler(async ({ context, input }) => {
     const { renderPreview } = await import('../site/preview');
-    return renderPreview(context.desk, input);
+    return renderPreview(context.workspace, input);
   }),
 
   /** An article's counts, and the site as whose traffic its views are counted. */

@@ -46,7 +46,7 @@ async function start(folder: string) {
     events,
     files,
     session: () => active.session,
-    workspace: () => active.workspace,
+    openWorkspace: () => active.workspace,
     reports: () => active.reports,
     services: () => active.services(),
     reconnect: () =>
