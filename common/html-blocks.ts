@@ -1,6 +1,8 @@
 import { defaultTreeAdapter, type DefaultTreeAdapterTypes, type ParserError } from 'parse5';
 import { parseWithinLimits } from './bounded-parse';
 
+type Node = DefaultTreeAdapterTypes.ChildNode;
+
 /** The elements that a browser starts on a line of their own. All others flow with the text around them. */
 export const BLOCK_TAGS = new Set(
   `address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption figure footer form
@@ -8,22 +10,38 @@ export const BLOCK_TAGS = new Set(
   xmp`.split(/\s+/),
 );
 
-export const TABLE_PARTS = new Set(['caption', 'colgroup', 'thead', 'tbody', 'tfoot', 'tr', 'th', 'td']);
+const TABLE_PARTS = new Set(['caption', 'colgroup', 'thead', 'tbody', 'tfoot', 'tr', 'th', 'td']);
+
+/** Whether an element with this name is a block, or a part of a table. */
+export const isBlockTag = (name: string) => BLOCK_TAGS.has(name) || TABLE_PARTS.has(name);
 
 /** The body's nodes, each with its place in the text, or `undefined` if it is too intricate to parse. */
-export const parseBody = (
-  html: string,
-  onParseError?: (error: ParserError) => void,
-): DefaultTreeAdapterTypes.ChildNode[] | undefined =>
+export const parseBody = (html: string, onParseError?: (error: ParserError) => void): Node[] | undefined =>
   parseWithinLimits(html, { sourceCodeLocationInfo: true, onParseError })?.childNodes;
+
+/**
+ * The nodes that the source has at one level. The parser supplies elements, such as `tbody`, and opens an unclosed
+ * `<b>` or `<a name="x"/>` again around all that follows. Their children stand in for those.
+ */
+export function nodesInSource(nodes: Node[], found: Node[] = []): Node[] {
+  for (const node of nodes) {
+    const location = node.sourceCodeLocation;
+    const previous = found.at(-1)?.sourceCodeLocation;
+    const isRepeated =
+      location && previous && location.startOffset < previous.endOffset && !isBlockTag(node.nodeName);
+    if ('childNodes' in node && (!location || isRepeated)) nodesInSource(node.childNodes, found);
+    else if (location) found.push(node);
+  }
+  return found;
+}
 
 /**
  * Cuts HTML into its top-level blocks. Joined, the slices are exactly the input, however broken that is.
  * White space stays with the block before it, and a run of bare text and inline elements is one slice.
  */
 export function splitBlocks(html: string): string[] {
-  const offset = (node: DefaultTreeAdapterTypes.ChildNode) => node.sourceCodeLocation?.startOffset ?? 0;
-  const nodes = (parseBody(html) ?? []).sort((left, right) => offset(left) - offset(right));
+  const offset = (node: Node) => node.sourceCodeLocation?.startOffset ?? 0;
+  const nodes = nodesInSource(parseBody(html) ?? []).sort((left, right) => offset(left) - offset(right));
   const starts: number[] = [];
   let covered = 0;
   let inRun = false;

@@ -13,6 +13,7 @@ import type { MergeRule } from '../field-types';
 import { isAssignedSlug } from '../slug';
 import { distinctTags, withoutTags } from '../tags';
 import { mergeBody } from './merge-body';
+import type { Passage } from './passage';
 
 export interface Conflict {
   field: FieldName;
@@ -34,6 +35,7 @@ interface Merging {
   theirs: ArticleFields;
   /** Notes a conflict, and gives the choice that was made for it. */
   choose: (conflict: Conflict) => Choice;
+  mergedBody?: Passage[];
 }
 
 function ask({ mine, theirs, choose }: Merging, field: FieldName): FieldValue {
@@ -78,8 +80,9 @@ function mergeTags({ base, mine, theirs }: Merging): string[] {
   return distinctTags([...withoutTags(theirs.tags, removed), ...added]);
 }
 
-function mergeHtml({ base, mine, theirs, choose }: Merging, field: FieldName): string {
-  const passages = mergeBody(base[field] as string, mine[field] as string, theirs[field] as string);
+function mergeHtml({ base, mine, theirs, choose, mergedBody }: Merging, field: FieldName): string {
+  const passages =
+    mergedBody ?? mergeBody(base[field] as string, mine[field] as string, theirs[field] as string);
   function settledAt(index: number) {
     const passage = passages[index];
     return typeof passage === 'string' ? passage : '';
@@ -106,17 +109,18 @@ const RULES: Record<MergeRule, (merging: Merging, field: FieldName) => FieldValu
 
 /**
  * Merges two edits of one base, each field by its rule. The nth conflict is decided by the nth choice; where there
- * is none, `fields` holds my side.
+ * is none, `fields` holds my side. A caller that tries out choices can merge the bodies once, and pass `mergedBody`.
  */
 export function mergeArticle(
   base: ArticleFields,
   mine: ArticleFields,
   theirs: ArticleFields,
   choices: readonly (Choice | undefined)[] = [],
+  mergedBody?: Passage[],
 ) {
   const conflicts: Conflict[] = [];
   const choose = (conflict: Conflict) => choices[conflicts.push(conflict) - 1] ?? 'mine';
-  const merging = { base, mine, theirs, choose };
+  const merging = { base, mine, theirs, choose, mergedBody };
   const fields = mapFields((name) => RULES[FIELDS[name].merge ?? 'whole'](merging, name)) as ArticleFields;
   return { fields, conflicts };
 }

@@ -1,3 +1,4 @@
+import { isBlockTag } from '../html-blocks';
 import type { Difference } from './align';
 import { isWellNested, nestingTag, withSoundChoices } from './nesting';
 import { allOf, mapVersions, settled, type Passage, type Side, type Versions } from './passage';
@@ -67,13 +68,45 @@ function isOneStartTag(tokens: Versions<string[]>): boolean {
 
 const isParagraph = (text: string) => /^[\t\r ]*\n\s*\n|\n[\t\r ]*\n$/.test(text);
 
+/** What can be inserted at one place, in the order in which it stands there. */
+const INSERTIONS = ['end of format', 'words', 'end of block', 'paragraph', 'start of format'] as const;
+
+function kindOfInsertion(tokens: string[]): (typeof INSERTIONS)[number] {
+  const first = nestingTag(tokens[0] ?? '') ?? '';
+  const isEnd = first.startsWith('/');
+  if (isEnd && isBlockTag(first.slice(1))) return 'end of block';
+  if (first && tokens.every(isMarkup) && !isWellNested(tokens))
+    return isEnd ? 'end of format' : 'start of format';
+  return isParagraph(tokens.join('')) ? 'paragraph' : 'words';
+}
+
+/** Two insertions at one place, if they are not rivals. */
+function bothInserted(mine: string[], theirs: string[]): string | undefined {
+  const myKind = kindOfInsertion(mine);
+  const theirKind = kindOfInsertion(theirs);
+  if (myKind === theirKind && (myKind === 'words' || myKind === 'end of block')) return undefined;
+  // Of two formats on the same words, theirs is the outer one.
+  const isMineFirst =
+    myKind === theirKind
+      ? myKind === 'end of format'
+      : INSERTIONS.indexOf(myKind) < INSERTIONS.indexOf(theirKind);
+  return (isMineFirst ? mine.concat(theirs) : theirs.concat(mine)).join('');
+}
+
+function isLeftOver(base: string[], tokens: string[]): boolean {
+  let at = 0;
+  return tokens.every((token) => (at = base.indexOf(token, at) + 1) > 0);
+}
+
 function mergeStretch({ base, mine, theirs }: Stretch<string>): Passage {
   if (!mine || !theirs) return (mine ?? theirs ?? base).join('');
   const texts = mapVersions({ base, mine, theirs }, (tokens) => tokens.join(''));
   if (texts.mine === texts.theirs) return texts.mine;
+  // One deleted a part of what the other deleted.
+  if ((!texts.mine || !texts.theirs) && isLeftOver(base, [...mine, ...theirs])) return '';
   if (isOneStartTag({ base, mine, theirs })) return mergeTag(texts);
-  if (base.length === 0 && isParagraph(texts.mine) && isParagraph(texts.theirs))
-    return texts.theirs + texts.mine;
+  const inserted = base.length === 0 ? bothInserted(mine, theirs) : undefined;
+  if (inserted !== undefined) return inserted;
 
   const question = { mine: texts.mine, theirs: texts.theirs };
   if (![mine, theirs].every((tokens) => tokens.length > 0 && isWellNested(tokens))) return question;

@@ -1,8 +1,8 @@
 // Finds out which of the blocks that replaced others are edits of them.
 import { around, isEmpty, matchBy, type Difference, type Match } from './align';
-import { isWord, tagName, tokenize } from '../html-tokens';
+import { isMarkup, tokenize } from '../html-tokens';
 
-/** How often each word occurs. A picture counts as a word. */
+/** How often each word occurs. A picture, a line break or a symbol counts as a word. */
 type Words = Map<string, number>;
 
 interface Block {
@@ -16,7 +16,8 @@ function wordsOf(block: Block): Words {
   if (words) return words;
   known.set(block, (words = new Map<string, number>()));
   for (const token of tokenize(block.html))
-    if (isWord(token) || tagName(token) === 'img') words.set(token, (words.get(token) ?? 0) + 1);
+    if (isMarkup(token) ? /^<(img|br)\b/i.test(token) : !/^[\s.,。、]/.test(token))
+      words.set(token, (words.get(token) ?? 0) + 1);
   return words;
 }
 

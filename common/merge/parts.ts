@@ -1,7 +1,7 @@
 // A body as a tree of slices of its source: blocks, and within them rows, cells, items and further blocks.
 import { defaultTreeAdapter as tree, type DefaultTreeAdapterTypes } from 'parse5';
 import { isCloser, isOpener } from '../blocks/editor-comments';
-import { BLOCK_TAGS, parseBody, TABLE_PARTS } from '../html-blocks';
+import { isBlockTag, nodesInSource, parseBody } from '../html-blocks';
 import { isSpace } from '../html-tokens';
 
 type Node = DefaultTreeAdapterTypes.ChildNode;
@@ -24,13 +24,7 @@ export interface Divided {
   end: string;
 }
 
-const isBlock = ({ nodeName }: Node) => BLOCK_TAGS.has(nodeName) || TABLE_PARTS.has(nodeName);
-
-/** An element that the parser supplied, such as `tbody`, has no source. Its children stand in for it. */
-const inSource = (nodes: Node[]): Node[] =>
-  nodes.flatMap((node) =>
-    node.sourceCodeLocation ? node : 'childNodes' in node ? inSource(node.childNodes) : [],
-  );
+const isBlock = ({ nodeName }: Node) => isBlockTag(nodeName);
 
 const PARAGRAPH_BREAK = /\n[\t\r ]*\n/g;
 
@@ -95,7 +89,7 @@ function divide(
 }
 
 export const divideBody = (html: string): Divided =>
-  divide(html, inSource(parseBody(html) ?? []), [0, 0, html.length, html.length]);
+  divide(html, nodesInSource(parseBody(html) ?? []), [0, 0, html.length, html.length]);
 
 export const holdsBlocks = ({ element }: Part) => element?.childNodes.some(isBlock) ?? false;
 
@@ -105,7 +99,7 @@ export function dividePart({ source, html, offset, element }: Part): Divided {
   const location = element?.sourceCodeLocation;
   const last = Math.min(location?.endTag?.startOffset ?? location?.endOffset ?? end, end);
   const first = Math.min(location?.startTag?.endOffset ?? offset, last);
-  return divide(source, inSource(element?.childNodes ?? []), [offset, first, last, end]);
+  return divide(source, nodesInSource(element?.childNodes ?? []), [offset, first, last, end]);
 }
 
 export const nameOf = (part: Part | undefined) => part?.element?.tagName ?? '';

@@ -4,24 +4,56 @@ import { isMarkup, isSpace, isUnspaced, isWord } from '../html-tokens';
 
 const LONGEST_SHIFT = 12;
 
-/** Deleting `a</li><li>` and deleting `<li>a</li>` give the same text, and it is the second that people do. */
-function shiftedToElements(before: string[], after: string[], found: Difference, floor: number): Difference {
+const shifted = ({ from, to, start, end }: Difference, by: number): Difference => ({
+  from: from + by,
+  to: to + by,
+  start: start + by,
+  end: end + by,
+});
+
+/**
+ * Deleting `a</li><li>` and deleting `<li>a</li>` give the same text, and it is the second that people do. Of the places
+ * between `floor` and `ceiling` that give the same text, this takes one with whole elements and the space before them.
+ */
+function bestPlace(
+  before: string[],
+  after: string[],
+  found: Difference,
+  floor: number,
+  ceiling: number,
+): Difference {
   const isInsertion = found.from === found.to;
   if (!isInsertion && found.start < found.end) return found;
-  let { from, to, start, end } = found;
-  while (!isWellNested(isInsertion ? after.slice(start, end) : before.slice(from, to))) {
-    if (from <= Math.max(floor, found.from - LONGEST_SHIFT) || before[--to] !== after[--end]) return found;
-    from--;
-    start--;
-  }
-  return { from, to, start, end };
+  const places = [found];
+  for (
+    let at = found;
+    at.from > floor && before[at.to - 1] === after[at.end - 1] && places.length < LONGEST_SHIFT;
+  )
+    places.push((at = shifted(at, -1)));
+  for (
+    let at = found;
+    at.to < ceiling && before[at.from] === after[at.start] && places.length < 2 * LONGEST_SHIFT;
+  )
+    places.push((at = shifted(at, 1)));
+
+  const tokensAt = ({ from, to, start, end }: Difference) =>
+    isInsertion ? after.slice(start, end) : before.slice(from, to);
+  const whole = places.filter((place) => isWellNested(tokensAt(place)));
+  return whole.find((place) => isSpace(tokensAt(place)[0])) ?? whole[0] ?? found;
 }
 
 /** Where two lists of tokens differ. */
 export function wordDifferences(before: string[], after: string[]): Difference[] {
-  return differences(before, after, isSpace).map((found, index, all) =>
-    shiftedToElements(before, after, found, all[index - 1]?.to ?? 0),
-  );
+  const found = differences(before, after, isSpace);
+  for (const [index, difference] of found.entries())
+    found[index] = bestPlace(
+      before,
+      after,
+      difference,
+      found[index - 1]?.to ?? 0,
+      found[index + 1]?.from ?? before.length,
+    );
+  return found;
 }
 
 /** Parts the tags at either end of a replacement from the words between them. */

@@ -1,9 +1,10 @@
 import type { Node, Schema } from '@tiptap/pm/model';
 import type { Transaction } from '@tiptap/pm/state';
 import { parseBody, splitBlocks } from '../../common/html-blocks';
+import { differences } from '../../common/merge/align';
 import { attachComments } from './block-comments';
-import { differences } from './differences';
 import { isBlock, isText } from './html-tree';
+import { sourceKeeper, type Block } from './keep-source';
 import { patchBlocks } from './patch-blocks';
 import { readBlock } from './read-block';
 import { isBare, writeBlock } from './write-block';
@@ -56,11 +57,14 @@ function toPiecesAround(html: string, raw: string): Piece[] {
 
 const UNCLOSED_PARAGRAPH = /^<p\b(?![^]*<\/p>$)/i;
 
+const isRaw = (node: Node | undefined) => node?.type.name === 'rawBlock';
+
 const isEmptyParagraph = (node: Node) => node.type.name === 'paragraph' && node.childCount === 0;
 
 /**
  * Stands between an article's HTML and the editor's document. The HTML is the master copy: a block that reads
- * as it did when it was loaded is written back as the very text that it came from.
+ * as it did when it was loaded is written back as the very text that it came from, and an edited one keeps as much
+ * of that text as it can.
  */
 export class BodySource {
   #originals: Original[] = [];
@@ -68,6 +72,7 @@ export class BodySource {
   /** Outlives `replace`, since undo can bring back a block from before it. */
   readonly #byWritten = new Map<string, Original>();
   readonly #written = new WeakMap<Node, string>();
+  readonly #keepSource = sourceKeeper();
 
   load(schema: Schema, html: string): Node {
     const pieces = toPieces(html);
@@ -93,7 +98,7 @@ export class BodySource {
   replace(transaction: Transaction, html: string): void {
     const { doc, selection } = transaction;
     const { parent } = selection.$head;
-    const isTypingRaw = parent.type.name === 'rawBlock' && !this.#byNode.has(parent);
+    const isTypingRaw = isRaw(parent) && !this.#byNode.has(parent);
     const pieces = isTypingRaw ? toPiecesAround(html, writeBlock(parent)) : toPieces(html);
     const current = this.#pieces(doc);
     const texts = (list: Piece[]) => list.map((piece) => toPiece(piece.html).html);
@@ -131,6 +136,8 @@ export class BodySource {
   #pieces({ children }: Node): Piece[] {
     const present = new Set(children);
     const pieces: Piece[] = [];
+    const gone = new Set(this.#originals);
+    const edited: (Block & { index: number })[] = [];
     let next = 0;
     let previous: { node: Node; place: Original | undefined } | undefined;
 
@@ -156,9 +163,22 @@ export class BodySource {
             ? writeBlock(node, true)
             : this.#write(node);
 
+      if (original && html === original.html) gone.delete(original);
+      else if (!isRaw(node)) edited.push({ node, html, index });
       pieces.push({ lead: place?.lead ?? '', html, gap: place?.gap ?? '' });
       if (place) next = place.index + 1;
       previous = { node, place };
+    }
+
+    const kept = this.#keepSource(
+      [...gone].filter(({ node }) => !isRaw(node)),
+      edited,
+    );
+    for (const [at, { index }] of edited.entries()) {
+      const html = kept[at] as string;
+      const after = children[index + 1];
+      const wouldRunOn = (isBare(after) || isRaw(after)) && UNCLOSED_PARAGRAPH.test(html);
+      if (!wouldRunOn) (pieces[index] as Piece).html = html;
     }
     return pieces;
   }

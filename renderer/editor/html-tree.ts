@@ -1,5 +1,5 @@
 import { defaultTreeAdapter, type DefaultTreeAdapterTypes } from 'parse5';
-import { BLOCK_TAGS, TABLE_PARTS } from '../../common/html-blocks';
+import { isBlockTag } from '../../common/html-blocks';
 import type { Tag } from './markup';
 
 export type HtmlNode = DefaultTreeAdapterTypes.ChildNode;
@@ -9,8 +9,7 @@ export const isElement = (node: HtmlNode): node is HtmlElement => defaultTreeAda
 export const isText = (node: HtmlNode): node is DefaultTreeAdapterTypes.TextNode =>
   defaultTreeAdapter.isTextNode(node);
 export const isBlank = (node: HtmlNode) => isText(node) && !/[^\t\n\f\r ]/.test(node.value);
-export const isBlock = (node: HtmlNode): boolean =>
-  BLOCK_TAGS.has(node.nodeName) || TABLE_PARTS.has(node.nodeName);
+export const isBlock = (node: HtmlNode): boolean => isBlockTag(node.nodeName);
 
 export const childElements = (parent: HtmlElement): HtmlElement[] => parent.childNodes.filter(isElement);
 

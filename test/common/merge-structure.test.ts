@@ -57,6 +57,8 @@ describe('without a question, either way round', () => {
     ['a split and an edit after it', paragraphs, 'a b. c d', 'a b.,c d', 'a b. C d', 'a b.,C d'],
     ['a split and an addition at the end', paragraphs, 'a b c. d', 'a b c.,d', 'a b c. d e', 'a b c.,d e'],
     ['a join and an edit', paragraphs, 'a b,c d', 'a b c d', 'a b,c D', 'a b c D'],
+    ['a deletion within a deletion', paragraphs, 'a b c d e', 'a e', 'a b d e', 'a e'],
+    ['bold and a word after it', paragraphs, 'a b', 'a <b>b</b>', 'a b c', 'a <b>b</b> c'],
     ['neighbouring words', paragraphs, 'a b.', 'A b.', 'a B!', 'A B!'],
     ['bold and a change of the word', paragraphs, 'a b c', 'a <b>b</b> c', 'a B c', 'a <b>B</b> c'],
     ['a new first paragraph of bare text', bare, 'a,b', 'n,a,b', 'b', 'n,b'],
@@ -94,6 +96,7 @@ it.each([
   ['pictures', gallery, 'a,b', 'a,b,m', 'a,b,t', 'a,b,t,m'],
   ['paragraphs between comments', commented, 'a', 'a,m', 'a,t', 'a,t,m'],
   ['paragraphs of bare text', bare, 'a', 'a,m', 'a,t', 'a,t,m'],
+  ['formats', paragraphs, 'a b', 'a <i>b</i>', 'a <b>b</b>', 'a <b><i>b</i></b>'],
   ['places for one item', list, 'a,b,c,d', 'b,c,a,d', 'b,c,d,a', 'b,c,d,a'],
 ])('puts their %s before mine', (_, write, base, mine, theirs, merged) => {
   expect(mergeBody(write(base), write(mine), write(theirs))).toEqual([write(merged)]);

@@ -18,12 +18,29 @@ describe('markup', () => {
     await open(UNUSUAL);
     await desk.clickAtEndOf('Edit me');
     await type(' now');
-    await expect.poll(stored).toBe(UNUSUAL.replace('<P>Edit me</P>', '<p>Edit me now</p>'));
+    await expect.poll(stored).toBe(UNUSUAL.replace('Edit me', 'Edit me now'));
     await desk.show('Source');
     await desk.show('Write');
     await desk.body.focus();
     await press('Mod+z');
     await expect.poll(stored).toBe(UNUSUAL);
+  });
+
+  test('with an anchor that is closed as in XML keeps it through edits in both views', async () => {
+    const anchored = '<h2><a name="x"/>t</h2>\n<p>after</p>';
+    await open(anchored);
+    await desk.clickAtEndOf('t');
+    await type('op');
+    // What is typed after the anchor is outside it, so it gets its end tag.
+    await expect.poll(stored).toBe(anchored.replace('>t<', '>t</a>op<'));
+    await desk.show('Source');
+    await desk.body.focus();
+    await press('Mod+End');
+    await type('!');
+    await desk.show('Write');
+    await desk.clickAtEndOf('after');
+    await type('wards');
+    await expect.poll(stored).toBe('<h2><a name="x"/>t</a>op</h2>\n<p>afterwards</p>!');
   });
 
   test('with an unclosed quote loses nothing when views are switched', async () => {

@@ -174,6 +174,31 @@ describe('any markup', () => {
     );
   });
 
+  test('reads as the document does after an edit', () => {
+    const shown = (editor) => editor.doc().textContent.replace(/\s/g, '');
+    const edit = fc.record({
+      place: fc.nat(),
+      length: fc.nat(4),
+      text: fc.constantFrom('', 'amp;', 'p', ' a '),
+    });
+    fc.assert(
+      fc.property(markup, edit, (html, { place, length, text }) => {
+        const editor = open(html);
+        fc.pre(!/"raw(Block|Inline)"/.test(JSON.stringify(editor.doc())));
+        editor.change((transaction) => {
+          const { doc } = transaction;
+          const from = place % doc.content.size;
+          const to = Math.min(from + length, doc.content.size);
+          transaction
+            .setSelection(TextSelection.between(doc.resolve(from), doc.resolve(to)))
+            .insertText(text);
+        });
+        expect(shown(open(editor.html()))).toBe(shown(editor));
+      }),
+      { ...runs, numRuns: 500 },
+    );
+  });
+
   test('can replace any other, and then shows as it would if opened', () => {
     fc.assert(
       fc.property(markup, markup, markup, (shared, before, after) => {

@@ -1,6 +1,6 @@
 import { getSchema } from '@tiptap/core';
 import { history, undo } from '@tiptap/pm/history';
-import { EditorState, TextSelection, type Transaction } from '@tiptap/pm/state';
+import { EditorState, TextSelection, type Command, type Transaction } from '@tiptap/pm/state';
 import { BodySource } from '../../renderer/editor/body-source';
 import { keepFootnotesInStep } from '../../renderer/editor/footnote-order';
 import { CONTENT } from '../../renderer/editor/schema';
@@ -26,6 +26,19 @@ export function open(html: string) {
     doc: () => state.doc,
     html: () => source.html(state.doc),
     types: () => state.doc.children.map((node) => node.type.name),
+    run: (command: Command) => command(state, apply),
+    replaceWord: (word: string, text: string) =>
+      change((transaction) =>
+        state.doc.descendants((node, position) => {
+          const at = node.text?.indexOf(word) ?? -1;
+          if (at >= 0)
+            transaction.replaceWith(
+              position + at,
+              position + at + word.length,
+              schema.text(text, node.marks),
+            );
+        }),
+      ),
     undo: () => undo(state, apply),
     type: (text: string) => change((transaction) => transaction.insertText(text)),
     replace: (text: string) =>

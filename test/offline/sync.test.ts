@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { DEFAULT_QUERY } from '../../common/article-query';
@@ -121,6 +121,51 @@ it('keeps both sides of a conflict through a restart, and the losing one in the 
   await desk.sync();
   expect((await stored()).body).toContain('Theirs');
   expect((await readRevisions(fixture.database, 'x'))[0].body).toContain('Mine');
+});
+
+it('resolves a conflict that release 0.1.0 raised over a whole list, which needs no choice now', async () => {
+  const list = (first, second) => `<ul><li>${first}</li><li>${second}</li></ul>`;
+  const desk = await deskWith({ body: list('a', 'b') });
+  await desk.edit('x', { body: list('A', 'b') });
+  await put({ body: list('a', 'B') });
+  await desk.workspace.close();
+  const folder = path.join(
+    desk.dataFolder,
+    'servers',
+    readdirSync(path.join(desk.dataFolder, 'servers'))[0],
+    'drafts',
+  );
+  const file = path.join(folder, readdirSync(folder)[0]);
+  const { base, fields, server } = JSON.parse(readFileSync(file, 'utf8'));
+  const asReleased = ({ kind, status, title, slug, date, author, excerpt, tags, body }) => ({
+    kind,
+    status,
+    title,
+    slug,
+    date,
+    author,
+    excerpt,
+    tags,
+    body,
+  });
+  const conflict = { theirs: asReleased({ ...base, body: list('a', 'B') }), deleted: false, editor: 'ed' };
+  writeFileSync(
+    file,
+    JSON.stringify({
+      id: 'x',
+      base: asReleased(base),
+      fields: asReleased(fields),
+      conflict,
+      edited: 1,
+      format: 1,
+      server,
+    }),
+  );
+  await desk.restart();
+  expect(await waiting(desk)).toEqual(['conflict']);
+  await desk.workspace.resolve('x', []);
+  await desk.sync();
+  expect([(await stored()).body, await waiting(desk)]).toEqual([list('A', 'B'), []]);
 });
 
 it('asks about an edit to an article that was deleted, and can bring it back', async () => {

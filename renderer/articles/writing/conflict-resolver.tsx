@@ -1,20 +1,21 @@
 import { Button, Group, Radio, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { FIELD_NAMES, FIELDS, isLive, sameFields, type Status } from '../../../common/article';
 import { BLOCK_TAGS } from '../../../common/html-blocks';
 import { mergeArticle, type Choice, type Conflict } from '../../../common/merge/merge-article';
 import { tagName, tokenize } from '../../../common/html-tokens';
+import { mergeBody } from '../../../common/merge/merge-body';
 import { queries, type Outputs } from '../../api';
 import { Loaded } from '../../ui/states';
 import classes from './conflict-resolver.module.css';
 import { FieldsDiff, fieldText } from './fields-diff';
 import { readable, WordDiff } from './text-diff';
 
-const HEADINGS: Partial<Record<Conflict['field'], string>> = {
-  body: 'A passage',
-  status: 'What becomes of it',
-};
+function labelOf({ field, mine }: Conflict): string {
+  if (field === 'body') return /<table\b/i.test(mine as string) ? 'A table' : 'A passage';
+  return field === 'status' ? 'What becomes of it' : `The ${FIELDS[field].label}`;
+}
 
 const FATES: Record<Status, string> = {
   trash: 'Delete it: the article goes to the trash, with all edits.',
@@ -79,7 +80,8 @@ function Choices({
 }) {
   const { base, mine, theirs, editor } = sides;
   const [choices, setChoices] = useState<(Choice | undefined)[]>([]);
-  const { conflicts, fields } = mergeArticle(base, mine, theirs, choices);
+  const body = useMemo(() => mergeBody(base.body, mine.body, theirs.body), [base, mine, theirs]);
+  const { conflicts, fields } = mergeArticle(base, mine, theirs, choices, body);
   const resolve = useMutation(queries.drafts.resolve.mutationOptions({ onSuccess: onResolved }));
   const decided = conflicts.flatMap((_, index) => choices[index] ?? []);
   const title = mine.title || 'Untitled';
@@ -111,7 +113,7 @@ function Choices({
         return (
           <Radio.Group
             key={index}
-            label={HEADINGS[conflict.field] ?? `The ${FIELDS[conflict.field].label}`}
+            label={labelOf(conflict)}
             value={choices[index] ?? null}
             onChange={(choice) => setChoices(Object.assign([...choices], { [index]: choice }))}
           >
