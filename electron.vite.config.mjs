@@ -14,7 +14,7 @@ export default defineConfig({
           'job-worker': 'main/api/job-worker.ts',
           'picture-worker': 'main/media/picture-worker.ts',
           'report-worker': 'main/api/report-worker.ts',
-          'body-text-worker': 'main/search/body-text.ts',
+          'body-text-worker': 'common/body-text.ts',
           'sanitize-worker': 'main/site/theme/sanitize.ts',
         },
         // One flat folder, so that any chunk finds a worker's entry beside itself.

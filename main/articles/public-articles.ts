@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import type { ArticleHeader, Kind } from '../../common/article';
 import { batches } from '../../common/batches';
-import { htmlToText } from '../../common/html-text';
+import { bodyText } from '../../common/body-text';
 import { unlessRefused } from '../failures';
 import type { Database } from '../redis/database';
 import { STEP } from '../redis/scores';
@@ -55,14 +55,15 @@ const EXCERPT_LENGTH = 200;
 
 const openings = new LRUCache<string, string>({ max: 5000 });
 
-/** The first words of a body, for an article that has no excerpt. */
+/** The first words that a body's page shows, for an article that has no excerpt. */
 export function openingOf(body: string): string {
   const html = body.slice(0, OPENING_BYTES);
   const known = openings.get(html);
   if (known !== undefined) return known;
-  const text = htmlToText(html)
+  const text = bodyText(html)
     .replace(/\s+/g, ' ')
-    .replace(/\uFFFD+$/, '');
+    .replace(/\uFFFD+$/, '')
+    .trim();
   const cut = () => text.slice(0, EXCERPT_LENGTH).replace(/ \S{0,30}$|[\uD800-\uDBFF]$/, '');
   const opening = text.length > EXCERPT_LENGTH ? `${cut()}…` : text;
   // Copies, because a piece of a string keeps all of it alive.

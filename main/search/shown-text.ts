@@ -1,6 +1,6 @@
-import { LONG_BODY } from '../articles/bounded-parse';
+import { bodyText } from '../../common/body-text';
+import { LONG_BODY } from '../../common/parse-for-readers';
 import { inWorker } from '../in-worker';
-import { bodyText } from './body-text';
 
 const bodyTextInWorker = inWorker<typeof bodyText>('#body-text-worker', 'bodyText');
 

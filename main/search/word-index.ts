@@ -1,9 +1,10 @@
 import { setImmediate as otherWork } from 'node:timers/promises';
 import type { ArticleFields } from '../../common/article';
+import { BREAK, onOneLine } from '../../common/body-text';
 import { nextShared, phraseStart, Postings, Reader } from './postings';
 import { shownText } from './shown-text';
 import type { Term } from './terms';
-import { BREAK, onOneLine, slicesOf, wordsOf } from './words';
+import { slicesOf, wordsOf } from './words';
 
 export type Searched = Pick<ArticleFields, 'title' | 'author' | 'excerpt' | 'body' | 'date'>;
 

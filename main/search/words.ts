@@ -5,9 +5,6 @@ const LETTER = String.raw`[\p{L}\p{N}\p{M}]`;
 const UNSPACED = String.raw`[[[\p{L}\p{N}]--\u02bc]&&[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]]`;
 const IS_UNSPACED = new RegExp(`^${UNSPACED}`, 'v');
 
-/** Stands between the blocks of a text, and no phrase reaches across it. */
-export const BREAK = '\n';
-
 /** A word, with the ending of `C++` or `C#`; one character of an unspaced script; an emoji; or a break. */
 export const WORD = new RegExp(
   String.raw`[${LETTER}--${UNSPACED}]+(?:(?:\+\+|#)(?![a-zA-Z]))?|${UNSPACED}[\p{M}\uff9e\uff9f]*|\p{Extended_Pictographic}|\n`,
@@ -44,8 +41,6 @@ export const fold = (text: string) =>
 export const wordsOf = (text: string): string[] => fold(text).match(WORD) ?? [];
 
 export const isUnspaced = (word: string) => IS_UNSPACED.test(word);
-
-export const onOneLine = (text: string) => text.replaceAll(BREAK, ' ');
 
 const SLICE_LENGTH = 30_000;
 

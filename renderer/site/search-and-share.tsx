@@ -2,7 +2,7 @@ import { Checkbox, Input, Stack, Textarea } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { ARTICLE_LIMITS, type ArticleFields } from '../../common/article';
-import { htmlToText } from '../../common/html-text';
+import { bodyText } from '../../common/body-text';
 import { articlePath, slugStem } from '../../common/slug';
 import { queries } from '../api';
 import classes from './search-and-share.module.css';
@@ -24,7 +24,7 @@ const cut = (text: string) =>
 export function SearchAndShare({ fields, url, set }: SearchAndShareProps) {
   const site = useQuery(queries.site.identity.queryOptions()).data;
   const start = fields.body.slice(0, OPENING_LENGTH);
-  const opening = useMemo(() => htmlToText(start).replace(/\s+/g, ' '), [start]);
+  const opening = useMemo(() => bodyText(start).replace(/\s+/g, ' ').trim(), [start]);
   const description = cut(fields.searchDescription || fields.excerpt || opening);
   const title = fields.title.trim() || 'Untitled';
   const host = URL.parse(site?.baseUrl ?? '')?.host ?? site?.title;

@@ -55,6 +55,22 @@ test('a tag page that has been kept follows plain writes to its posts', async ()
   }
 });
 
+test('text that a page hides is in no list, description or share card', async () => {
+  const unshown = [
+    '<div hidden>Embargoed</div>',
+    '<p style="display: none">Embargoed</p>',
+    '<video src="/a.mp4">Embargoed</video>',
+    '<noscript>Embargoed</noscript>',
+  ];
+  await put({ title: 'A', tags: ['tea'], body: `${unshown.join('')}<p>First</p><p>words</p>` });
+  const { text } = await serve();
+  for (const path of ['/', '/tags/tea', '/search?tags=tea'])
+    expect(await text(path)).toContain('dir="auto">First words</p>');
+  const page = await text('/posts/a');
+  expect(page).toContain('<meta property="og:description" content="First words">');
+  expect(dataOf(page).description).toBe('First words');
+});
+
 test('Next on Popular leads to more popular posts', async () => {
   for (let number = 1; number <= 11; number++)
     await put({ title: `N${number}` }, { counts: { likes: number } });

@@ -1,4 +1,4 @@
-import { LONG_BODY } from '../../articles/bounded-parse';
+import { LONG_BODY } from '../../../common/parse-for-readers';
 import { inWorker } from '../../in-worker';
 import { Markup } from './markup';
 import { sanitize } from './sanitize';

@@ -3,7 +3,7 @@ import { decodeHTML, decodeHTMLAttribute } from 'entities';
 import { defaultTreeAdapter as tree, serialize, type DefaultTreeAdapterTypes } from 'parse5';
 import { FilterXSS } from 'xss';
 import { BLOCK_TAGS } from '../../../common/html-blocks';
-import { DROPPED, LONGEST_BODY, parseForReaders } from '../../articles/bounded-parse';
+import { DROPPED, LONGEST_BODY, parseForReaders } from '../../../common/parse-for-readers';
 import { markup } from './markup';
 
 type Element = DefaultTreeAdapterTypes.Element;

@@ -1,6 +1,6 @@
 // What pages and the search index read of a body.
 import type { DefaultTreeAdapterTypes } from 'parse5';
-import { parseWithinLimits } from '../../common/bounded-parse';
+import { parseWithinLimits } from './bounded-parse';
 
 /** Elements whose text is not for reading, and which pages leave out. */
 export const DROPPED = new Set(

@@ -1,8 +1,12 @@
 import { decodeHTML } from 'entities';
 import { defaultTreeAdapter as tree, type DefaultTreeAdapterTypes } from 'parse5';
-import { BLOCK_TAGS } from '../../common/html-blocks';
-import { DROPPED, LONGEST_BODY, parseForReaders } from '../articles/bounded-parse';
-import { BREAK, onOneLine } from './words';
+import { BLOCK_TAGS } from './html-blocks';
+import { DROPPED, LONGEST_BODY, parseForReaders } from './parse-for-readers';
+
+/** Stands between the blocks of a text, and no phrase reaches across it. */
+export const BREAK = '\n';
+
+export const onOneLine = (text: string) => text.replaceAll(BREAK, ' ');
 
 /** Besides what the site drops: fallbacks that no browser shows, and readings, which would stand inside their words. */
 const UNSHOWN = new Set([...DROPPED, 'iframe', 'audio', 'video', 'svg', 'rt', 'rp']);
