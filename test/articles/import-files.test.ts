@@ -62,6 +62,16 @@ it("takes Ghost's recordings and downloads, and keeps them when the folder is go
   expect(await load(scratchFile('ghost.json', json))).toMatchObject({ unchanged: 1, notices: [] });
 });
 
+it('stores a picture that is written into its address, so that it loses its metadata', async () => {
+  const inline = (bytes) => `<img src="data:image/png;base64,${bytes.toString('base64')}">`;
+  const body = inline(png('a')) + inline(Buffer.from('damaged'));
+  expect(await load(scratchFile('export.xml', wxr([{ id: 1, body }])))).toMatchObject({
+    images: 1,
+    notices: [{ item: 'post 1 "Post 1": a picture in its text' }],
+  });
+  expect((await at('/?p=1')).body).toMatch(/^<p><img src="\/media\/\w{64}\.png"><img/);
+});
+
 it('publishes no file that the old site kept back', async () => {
   const links = (...addresses) => addresses.map((address) => `<a href="${address}">File</a>`).join('');
   const page = `---\ndate: 2020-01-02\n---\n${links('/notes/pay.csv', '/_data/staff.csv', '/_config.yml')}`;

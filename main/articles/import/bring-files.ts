@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import pLimit from 'p-limit';
+import { decodeOrKeep } from '../../../common/link-address';
 import { MEDIA_LIMITS, mediaPath } from '../../../common/media';
 import { canonicalPath } from '../../../common/slug';
 import { nameMedia } from '../../media/identify';
@@ -14,6 +15,10 @@ import { reasonOf } from './item-faults';
 import type { FileLocation, Remark, SourceArticle, SourceFiles, SourceImage } from './source';
 
 const DOWNLOADS_AT_ONCE = 4;
+
+/** A picture that is written into its address. Left there, it would reach readers with its metadata. */
+const INLINE_PICTURE = /^data:image\/(?!svg)[^,]{1,100};base64,/i;
+const INLINE: FileLocation = { address: '', places: [], isCertain: true, mustBePicture: true };
 
 interface Importing {
   database: Database;
@@ -72,6 +77,11 @@ export function createFileBringer({ database, download, store, note, redirect }:
       }),
     );
 
+  async function takeInline(address: string) {
+    const bytes = Buffer.from(decodeOrKeep(address.slice(address.indexOf(',') + 1)), 'base64');
+    return mediaPath(await storeBytes(bytes, '', INLINE));
+  }
+
   /** Each file is noted as soon as it is stored, so an import that was stopped goes on from there. */
   async function take(id: string, { root }: SourceFiles, location: FileLocation) {
     const field = `${id} ${location.address}`;
@@ -92,7 +102,7 @@ export function createFileBringer({ database, download, store, note, redirect }:
       const addresses = fileAddressesIn(body);
       if (cover) addresses.set(cover.src, true);
       const located = [...addresses].flatMap(([written, isPicture]) => {
-        const location = written && files.locate(written, isPicture);
+        const location = INLINE_PICTURE.test(written) ? INLINE : written && files.locate(written, isPicture);
         return location ? { written, location } : [];
       });
       if (located.length === 0) return undefined;
@@ -100,14 +110,16 @@ export function createFileBringer({ database, download, store, note, redirect }:
       async function newAddress({ written, location }: (typeof located)[number]) {
         let reason = files.whenMissing;
         try {
-          const address = await take(id, files, location);
+          const address = await (location === INLINE
+            ? reading(takeInline, written)
+            : take(id, files, location));
           if (address) return [[written, address] as const];
         } catch (error) {
           reason = `The file was left out. ${reasonOf(error)}`;
         }
         if (!location.isCertain && reason === files.whenMissing) return [];
         if (reason === files.whenMissing) missing.add(structuredClone(location.address));
-        note({ item: `${item}: ${written}`, reason });
+        note({ item: `${item}: ${location === INLINE ? 'a picture in its text' : written}`, reason });
         return [];
       }
 
