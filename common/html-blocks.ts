@@ -19,29 +19,33 @@ export const isBlockTag = (name: string) => BLOCK_TAGS.has(name) || TABLE_PARTS.
 export const parseBody = (html: string, onParseError?: (error: ParserError) => void): Node[] | undefined =>
   parseWithinLimits(html, { sourceCodeLocationInfo: true, onParseError })?.childNodes;
 
-/**
- * The nodes that the source has at one level. The parser supplies elements, such as `tbody`, and opens an unclosed
- * `<b>` or `<a name="x"/>` again around all that follows. Their children stand in for those.
- */
-export function nodesInSource(nodes: Node[], found: Node[] = []): Node[] {
+function addNodesInSource(nodes: Node[], found: Node[]): Node[] {
   for (const node of nodes) {
     const location = node.sourceCodeLocation;
     const previous = found.at(-1)?.sourceCodeLocation;
     const isRepeated =
       location && previous && location.startOffset < previous.endOffset && !isBlockTag(node.nodeName);
-    if ('childNodes' in node && (!location || isRepeated)) nodesInSource(node.childNodes, found);
+    if ('childNodes' in node && (!location || isRepeated)) addNodesInSource(node.childNodes, found);
     else if (location) found.push(node);
   }
   return found;
 }
+
+const offsetOf = (node: Node) => node.sourceCodeLocation?.startOffset ?? 0;
+
+/**
+ * The nodes that the source has at one level, in its order. The parser supplies elements, such as `tbody`, and opens an
+ * unclosed `<b>` or `<a name="x"/>` again around all that follows. Their children stand in for those.
+ */
+export const nodesInSource = (nodes: Node[]): Node[] =>
+  addNodesInSource(nodes, []).sort((left, right) => offsetOf(left) - offsetOf(right));
 
 /**
  * Cuts HTML into its top-level blocks. Joined, the slices are exactly the input, however broken that is.
  * White space stays with the block before it, and a run of bare text and inline elements is one slice.
  */
 export function splitBlocks(html: string): string[] {
-  const offset = (node: Node) => node.sourceCodeLocation?.startOffset ?? 0;
-  const nodes = nodesInSource(parseBody(html) ?? []).sort((left, right) => offset(left) - offset(right));
+  const nodes = nodesInSource(parseBody(html) ?? []);
   const starts: number[] = [];
   let covered = 0;
   let inRun = false;

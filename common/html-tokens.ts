@@ -6,8 +6,8 @@ const LETTERS = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]){1,100}`;
 const WORD = `${LETTERS}(?:(?:&(?!nbsp)#?\\w{1,32};|[-.,:/_@'’]{1,3})${LETTERS}){0,20}`;
 const TAG = `</?[a-zA-Z](?:[^<>"']*(?:(?:"[^"<]*"|'[^'<]*')[^<>"']*){0,200}|[^<>]*)>`;
 
-/** The source of a pattern for what is never cut: a comment, a tag, an entity or a run of white space. */
-export const UNCUT = `<!--[^]*?(?:-->|$)|${TAG}|&#?\\w{1,32};|[\\t\\n\\f\\r ]+`;
+/** A comment, a tag, an entity or a run of white space. */
+const UNCUT = `<!--[^]*?(?:-->|$)|${TAG}|&#?\\w{1,32};|[\\t\\n\\f\\r ]+`;
 
 const TOKEN = new RegExp(`${UNCUT}|${WORD}|[^]`, 'gu');
 const UNSPACED_LETTER = new RegExp(`^[${UNSPACED}]`, 'u');

@@ -103,7 +103,9 @@ function countPieces(whole: Block | undefined, partner: Block | undefined, neigh
   const missing = new Map(wordsOf(whole));
   subtract(missing, wordsOf(partner));
   let stillMissing = sizeOf(missing);
-  let count = 0;
+  // A block without words, such as a divider, is known by its source.
+  const nearest = neighbours[0]?.html ?? '';
+  let count = whole.html.includes(nearest) && !partner.html.includes(nearest) ? 1 : 0;
   for (const [index, words] of neighbours.map(wordsOf).entries()) {
     if (words.size === 0) continue;
     const shared = sharedBy(words, missing);

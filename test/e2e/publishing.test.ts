@@ -22,7 +22,7 @@ it('shows the text before publishing from the list, and asks about a date that h
   await page.getByText('1 post not published').waitFor();
 
   await page.getByRole('grid').getByText('Harbour').click();
-  await page.getByText('Other words').waitFor();
+  await page.getByRole('textbox', { name: 'Body' }).getByText('Other words').waitFor();
   await button(page, 'Publish').click();
   await button(dialog, 'Publish now').waitFor();
   await button(dialog, 'Schedule').click();
