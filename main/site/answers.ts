@@ -19,6 +19,8 @@ import type { SiteContext } from './theme/layout';
 const MOST_LIST_BYTES = 64_000_000;
 const MOST_REDIRECT_BYTES = 16_000_000;
 
+type Query = ReturnType<typeof splitQuery>;
+
 interface Page {
   name: PageName;
   pattern: RegExp;
@@ -30,6 +32,11 @@ const OWN_PAGES = toPages(SITE_PAGES);
 const PAGES_THAT_YIELD = toPages(YIELDING_PAGES);
 const pageFor = (pages: Page[], path: string) => pages.find(({ pattern }) => pattern.test(path));
 
+/** Only a search has many parameters. Elsewhere a campaign's, or made-up ones, must not get past the cache. */
+const usedQuery = (name: PageName, query: string) =>
+  name === 'search' ? query : query && (/(?<=^|&)page=\d+/.exec(query)?.[0] ?? '');
+const listKey = ({ origin }: SiteContext, path: string, used: string) => `${origin}${path}?${used}`;
+
 /** What the blog has at each address. */
 export function createAnswers(database: Database) {
   const articles = createArticleAnswers(database);
@@ -40,9 +47,8 @@ export function createAnswers(database: Database) {
   const assetAt = createAssetAnswers();
 
   function listAt(site: SiteContext, epoch: number, { name, pattern }: Page, path: string, query: string) {
-    // Only a search has many parameters. Elsewhere a campaign's, or made-up ones, must not get past the cache.
-    const used = name === 'search' ? query : query && (/(?<=^|&)page=\d+/.exec(query)?.[0] ?? '');
-    return lists.get(`${site.origin}${path}?${used}`, epoch, (stale) =>
+    const used = usedQuery(name, query);
+    return lists.get(listKey(site, path, used), epoch, (stale) =>
       routes[name](site, decodeOrKeep(pattern.exec(path)?.[1] ?? ''), new URLSearchParams(used), stale),
     );
   }
@@ -78,9 +84,7 @@ export function createAnswers(database: Database) {
   const passingOn = (query: string, found: Answer | undefined) =>
     query && found?.location ? redirect(withQuery(found.location, query)) : found;
 
-  async function answerAt(site: SiteContext, epoch: number, url: string): Promise<Answer | undefined> {
-    const path = pathOf(url);
-    const { query, own, campaign } = splitQuery(url);
+  async function findAnswer(site: SiteContext, epoch: number, path: string, { query, own, campaign }: Query) {
     const wordSearch = wordSearchAt(path, query);
     // Never kept, so that it cannot quote what was withdrawn a moment ago.
     if (wordSearch) return readOrKeep(database, undefined, () => routes.search(site, '', wordSearch));
@@ -95,6 +99,22 @@ export function createAnswers(database: Database) {
       query,
       (await pageAt(site, epoch, path, query)) ?? (await redirectAt(site, epoch, path)),
     );
+  }
+
+  /** The last answer at an address where Redis is first asked whether an article has taken it. */
+  function lastYielding(site: SiteContext, path: string, { query, own, campaign }: Query) {
+    const page = pageFor(PAGES_THAT_YIELD, path);
+    const location = destinations.last(`${path}?${own}`);
+    if (location !== undefined) return passingOn(campaign, redirect(location));
+    return page && lists.last(listKey(site, path, usedQuery(page.name, query)));
+  }
+
+  function answerAt(site: SiteContext, epoch: number, url: string): Promise<Answer | undefined> {
+    const path = pathOf(url);
+    const query = splitQuery(url);
+    const find = () => findAnswer(site, epoch, path, query);
+    const last = lastYielding(site, path, query);
+    return last ? readOrKeep(database, last, find) : find();
   }
 
   return {

@@ -64,6 +64,8 @@ export function createFreshCache<Value>(
       loading.set(key, started);
       return started;
     },
+    /** What was last loaded, however old. */
+    last: (key: string) => entries.peek(key)?.value,
     /** Makes the next caller load anew. */
     expire(key: string): void {
       const entry = entries.peek(key);

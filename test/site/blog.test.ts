@@ -234,14 +234,18 @@ test('while Redis is away, pages that were served stay up, and their views count
   const redis = await startRedis(DURABLE);
   const database = await openDatabase({ url: redis.url });
   onTestFinished(() => database.close().then(() => redis.stop()));
-  const { id } = await putArticle(database, { title: 'A' });
+  const { id } = await putArticle(database, { title: 'A', author: 'Zoe', tags: ['tea'] });
   const { get } = await serveBlog(database);
+  const others = ['/archive', '/author/zoe', '/author/zoe?page=1', '/tag/tea'];
+  const statusesOfOthers = () => Promise.all(others.map(async (path) => (await get(path)).status));
   await get('/posts/a');
+  await statusesOfOthers();
   await redis.stop();
   await soon(() => database.redis.status).not.toBe('ready');
   // Pages are trusted for a moment, and this one must be past that.
   skipAhead(1000);
   expect([(await get('/posts/a')).status, (await get('/posts/b')).status]).toEqual([200, 503]);
+  expect(await statusesOfOthers()).toEqual([200, 200, 200, 301]);
   await redis.start();
   await soon(() => database.redis.zscore(database.keys.articleIndex('views'), id).catch(String)).toBe('2');
 });
