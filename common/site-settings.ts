@@ -96,6 +96,12 @@ function toColour(given: string): string {
   return `#${digits.length === 3 ? digits.replace(/./g, '$&$&') : digits}`;
 }
 
+/** Browsers pass over an `@import` that follows other rules, and the pages' content policy would stop it anyway. */
+const toStyleRules = (given: string) =>
+  /^[ \t]*@import\b/im.test(given)
+    ? refuse("The site's CSS cannot use @import, because pages load no styles or fonts from other sites.")
+    : given;
+
 /** The title of a site that has none. */
 export const UNNAMED_SITE = 'Blog';
 
@@ -149,6 +155,7 @@ const TABLE = {
     help: "a style sheet that follows the theme's own",
     argument: 'file',
     limit: 50_000,
+    tidy: toStyleRules,
   }),
 };
 

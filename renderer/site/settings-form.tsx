@@ -68,6 +68,7 @@ export function SettingsForm({ values, set }: SettingsFormProps) {
             label="Accent"
             description="It is made darker or lighter where text would be hard to read."
             withEyeDropper={false}
+            fixOnBlur={false}
             swatches={SWATCHES}
             value={values.accent}
             onChange={setter('accent')}

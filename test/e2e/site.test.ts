@@ -234,3 +234,14 @@ test('an editor is told that a rejected comment was just approved, and why a slu
   await page.getByText('/careers is a short link. So this slug has a number.').waitFor();
   expect(await page.getByLabel('Slug').inputValue()).toBe('careers-2');
 });
+
+test('an accent that is no colour is refused, and stays in its field', async () => {
+  const { url } = await testServer();
+  const { page, goTo } = await testWindow({ url });
+  await goTo('Site');
+  const accent = page.getByRole('textbox', { name: 'Accent' });
+  await accent.fill('teal');
+  await button(page, 'Save').click();
+  await page.getByText('The accent is a colour such as').waitFor();
+  expect(await accent.inputValue()).toBe('teal');
+});
