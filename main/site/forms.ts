@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { RubricError } from '../../common/errors';
 import { readApprovedComment, type Comment } from '../articles/comments';
 import { likeArticle } from '../articles/engagement/likes';
-import { COMMENT_WINDOW_SECONDS, commentsClosed, submitComment } from '../articles/engagement/submit-comment';
+import { COMMENT_WINDOW_SECONDS, submitComment } from '../articles/engagement/submit-comment';
 import type { Database } from '../redis/database';
 import { unlessSilent } from '../redis/silence';
 import { htmlAnswer, redirect, type Answer } from './answer';
@@ -49,23 +49,27 @@ export async function answerForm(
     );
     return backTo(counted ? NOTICES.liked : NOTICES.likedBefore);
   }
+  const { words } = site.frame;
   let parent: Comment | undefined;
+  const giveBack = (status: number, reason: string) =>
+    htmlAnswer(commentAgainPage(site, href, { ...form, parent: parent?.id }, reason), status);
   try {
     return await unlessSilent(database, PATIENCE_MS.without, async () => {
       parent = form.parent ? await readApprovedComment(database, id, form.parent) : undefined;
-      if (site.frame.comments === 'closed') throw commentsClosed();
-      if (form.parent && !parent)
-        throw new RubricError(
-          'conflict',
-          'The comment that you are answering is no longer here. You can send yours on its own.',
-        );
+      if (site.frame.comments === 'closed') return giveBack(409, words.commentsClosed);
+      if (form.parent && !parent) return giveBack(409, words.parentGone);
       if (form.action === 'reply' && parent) return htmlAnswer(replyPage(site, href, parent));
       await submitComment(database, id, { ...form, parent: parent?.id }, client);
       return backTo(NOTICES.commented);
     });
   } catch (thrown) {
     const { status, message } = describeFailure(thrown as FastifyError, request);
-    const page = htmlAnswer(commentAgainPage(site, href, { ...form, parent: parent?.id }, message), status);
+    const reasons: Partial<Record<number, string>> = {
+      409: words.commentsClosed,
+      429: words.commentLater,
+      503: words.commentLater,
+    };
+    const page = giveBack(status, reasons[status] ?? message);
     if (status === 429) page.headers.push('Retry-After', String(COMMENT_WINDOW_SECONDS));
     return page;
   }

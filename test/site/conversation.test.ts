@@ -75,6 +75,22 @@ test('a reader answers a public comment, and cannot pass for staff or learn of o
   expect(await comments()).toHaveLength(3);
 });
 
+test.each([
+  ['ja', /返信先のコメント/, /10分後/, /コメントは受け付けていません。/],
+  ['zh-TW', /你要回覆的留言/, /十分鐘後/, /留言已關閉/],
+])('a refused comment is explained in the language %s', async (language, gone, later, closed) => {
+  await saveSiteSettings(fixture.database, { language });
+  await putWith(stored('shown'));
+  await putArticle(fixture.database, { title: 'Shut', commentsClosed: true });
+  const { post } = await serveBlog(fixture.database);
+  const reason = async (path, form) =>
+    /role="alert".*/.exec(await (await post(path, typed(form))).text())?.[0];
+  expect(await reason(PATH, { parent: 'missing' })).toMatch(gone);
+  expect(await reason('/posts/shut', {})).toMatch(closed);
+  for (let number = 0; number < 5; number++) await post(PATH, typed({ text: `No. ${number}` }));
+  expect(await reason(PATH, {})).toMatch(later);
+});
+
 test('a reply stays, on its own, when its comment is deleted', async () => {
   await putWith(stored('rude'), stored('answer', { parent: 'rude' }));
   await moderateComments(fixture.database, [{ articleId: 'a', id: 'rude' }], 'delete');

@@ -281,7 +281,10 @@ describe('the brand', () => {
     [['--typeface', 'comic'], 'one of classic'],
     [['--header-menu', 'Run javascript:alert(1)'], 'needs a label, and then an address'],
     [['--footer-menu', 'Away //example.com'], 'needs a label, and then an address'],
-    [['--css', scratchFile('fonts.css', '@import url(https://example.com/fonts.css);')], 'cannot use @import'],
+    [
+      ['--css', scratchFile('fonts.css', '@import url(https://example.com/fonts.css);')],
+      'cannot use @import',
+    ],
     [['--logo', scratchFile('logo.svg', '<svg/>')], 'logo.svg'],
   ])('refuses a bad setting (%#), and saves no other', async (options, reason) => {
     expect((await rubric(['site', '--title', 'New', ...options], fixture)).stderr).toContain(reason);

@@ -20,8 +20,6 @@ const MOST_WAITING = 20_000;
 
 export type Submission = Pick<Comment, 'author' | 'email' | 'text' | 'parent'>;
 
-export const commentsClosed = () => new RubricError('conflict', 'Comments are closed.');
-
 const tidy = (text: string) =>
   text
     .toWellFormed()
@@ -80,7 +78,7 @@ export async function submitComment(
     ],
   });
   if (outcome === 'gone') throw new RubricError('not-found', 'This article is no longer here.');
-  if (outcome === 'closed') throw commentsClosed();
+  if (outcome === 'closed') throw new RubricError('conflict', 'Comments are closed.');
   if (outcome === 'too-fast')
     throw new RubricError(
       'rate-limited',

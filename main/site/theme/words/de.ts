@@ -35,6 +35,9 @@ export const de: Phrases = {
   commentHow: 'Nur Text. Er erscheint nach der Freigabe.',
   commentWaits: 'Danke. Der Kommentar wartet auf Freigabe.',
   commentRefused: 'Der Kommentar wurde nicht gesendet',
+  parentGone:
+    'Der Kommentar, dem die Antwort gilt, ist nicht mehr da. Sie lässt sich als eigener Kommentar senden.',
+  commentLater: 'Der Kommentar kann gerade nicht angenommen werden. Bitte in zehn Minuten erneut versuchen.',
   commentsClosed: 'Die Kommentare sind geschlossen.',
   reply: 'Antworten',
   replyTo: 'Antwort an #',

@@ -34,6 +34,8 @@ export const en = {
   commentHow: 'Plain text. It appears once it is approved.',
   commentWaits: 'Thank you. Your comment is waiting for approval.',
   commentRefused: 'Your comment was not sent',
+  parentGone: 'The comment that you are answering is no longer here. You can send yours on its own.',
+  commentLater: 'Your comment cannot be taken just now. Try again in ten minutes.',
   commentsClosed: 'Comments are closed.',
   reply: 'Reply',
   replyTo: 'Reply to #',

@@ -35,6 +35,8 @@ export const es: Phrases = {
   commentHow: 'Solo texto. Aparecerá cuando se apruebe.',
   commentWaits: 'Gracias. Tu comentario está pendiente de aprobación.',
   commentRefused: 'Tu comentario no se ha enviado',
+  parentGone: 'El comentario al que respondes ya no está. Puedes enviar el tuyo por separado.',
+  commentLater: 'Ahora no se puede recibir tu comentario. Vuelve a intentarlo en diez minutos.',
   commentsClosed: 'Los comentarios están cerrados.',
   reply: 'Responder',
   replyTo: 'Responder a #',

@@ -35,6 +35,8 @@ export const fr: Phrases = {
   commentHow: 'Texte brut. Il paraîtra une fois approuvé.',
   commentWaits: 'Merci. Votre commentaire attend d’être approuvé.',
   commentRefused: 'Votre commentaire n’a pas été envoyé',
+  parentGone: 'Le commentaire auquel vous répondez n’est plus là. Vous pouvez envoyer le vôtre séparément.',
+  commentLater: 'Votre commentaire ne peut pas être reçu pour le moment. Réessayez dans dix minutes.',
   commentsClosed: 'Les commentaires sont fermés.',
   reply: 'Répondre',
   replyTo: 'Répondre à #',

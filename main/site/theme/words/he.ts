@@ -35,6 +35,8 @@ export const he: Phrases = {
   commentHow: 'טקסט בלבד. התגובה תופיע לאחר אישור.',
   commentWaits: 'תודה. התגובה שלך ממתינה לאישור.',
   commentRefused: 'התגובה לא נשלחה',
+  parentGone: 'התגובה שאליה השבת כבר אינה כאן. אפשר לשלוח את שלך בנפרד.',
+  commentLater: 'לא ניתן לקבל את התגובה כרגע. אפשר לנסות שוב בעוד עשר דקות.',
   commentsClosed: 'התגובות סגורות.',
   reply: 'מענה',
   replyTo: 'מענה אל #',

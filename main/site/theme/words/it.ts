@@ -35,6 +35,8 @@ export const it: Phrases = {
   commentHow: 'Solo testo. Apparirà dopo l’approvazione.',
   commentWaits: 'Grazie. Il tuo commento è in attesa di approvazione.',
   commentRefused: 'Il commento non è stato inviato',
+  parentGone: 'Il commento a cui rispondi non c’è più. Puoi inviare il tuo da solo.',
+  commentLater: 'Al momento non è possibile ricevere il commento. Riprova tra dieci minuti.',
   commentsClosed: 'I commenti sono chiusi.',
   reply: 'Rispondi',
   replyTo: 'Rispondi a #',

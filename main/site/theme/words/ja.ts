@@ -35,6 +35,8 @@ export const ja: Phrases = {
   commentHow: 'テキストのみ。承認後に表示されます。',
   commentWaits: 'ありがとうございます。コメントは承認待ちです。',
   commentRefused: 'コメントを送信できませんでした',
+  parentGone: '返信先のコメントはなくなりました。新しいコメントとして送信できます。',
+  commentLater: '現在コメントを受け付けられません。10分後にもう一度お試しください。',
   commentsClosed: 'コメントは受け付けていません。',
   reply: '返信',
   replyTo: '#さんに返信',

@@ -35,6 +35,8 @@ export const pt: Phrases = {
   commentHow: 'Somente texto. Aparece depois de aprovado.',
   commentWaits: 'Agradecemos. Seu comentário aguarda aprovação.',
   commentRefused: 'Seu comentário não foi enviado',
+  parentGone: 'O comentário ao qual você responde não está mais aqui. Você pode enviar o seu separadamente.',
+  commentLater: 'Não é possível receber seu comentário agora. Tente novamente em dez minutos.',
   commentsClosed: 'Os comentários estão encerrados.',
   reply: 'Responder',
   replyTo: 'Responder a #',

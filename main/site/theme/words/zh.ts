@@ -35,6 +35,8 @@ export const zh: Phrases = {
   commentHow: '仅限纯文本，审核通过后显示。',
   commentWaits: '谢谢，你的评论正在等待审核。',
   commentRefused: '评论未能发送',
+  parentGone: '你要回复的评论已不存在，可以单独发表你的评论。',
+  commentLater: '暂时无法接收评论，请十分钟后再试。',
   commentsClosed: '评论已关闭。',
   reply: '回复',
   replyTo: '回复 #',
