@@ -71,6 +71,24 @@ test('text that a page hides is in no list, description or share card', async ()
   expect(dataOf(page).description).toBe('First words');
 });
 
+test('a pinned post that goes to the trash leaves every page, and returns to them all', async () => {
+  const shown = { title: 'Withdrawn', slug: 'withdrawn', author: 'Withdrawn', tags: ['tea', 'Withdrawn'] };
+  await put({ title: 'A', date: secondsAt('2020-01-01'), tags: ['tea'] });
+  await put({ id: 'x', ...shown, date: secondsAt('2022-01-01'), pinned: true, body: '<p>Tea</p>' });
+  const { text } = await serve();
+  const lists = ['/', '/popular', '/tags', '/tags/tea', '/archive/2022', '/author/withdrawn'];
+  const paths = [...lists, '/posts/a', '/feed.xml', '/sitemap.xml', '/search?q=tea', '/search?tags=tea'];
+  async function naming() {
+    const pages = await Promise.all(paths.map(text));
+    return paths.filter((_, at) => /withdrawn/i.test(pages[at]!));
+  }
+  expect(await naming()).toEqual(paths);
+  await put({ id: 'x', status: 'trash' });
+  await soon(naming).toEqual([]);
+  await put({ id: 'x', status: 'published' });
+  await soon(naming).toEqual(paths);
+});
+
 test('Next on Popular leads to more popular posts', async () => {
   for (let number = 1; number <= 11; number++)
     await put({ title: `N${number}` }, { counts: { likes: number } });
