@@ -3,6 +3,7 @@ import { rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { readTop } from '../../main/redis/scores';
 import { putArticle } from '../support/articles';
 import { useDatabase } from '../support/database';
 import { asLog, logLine } from '../support/log-lines';
@@ -167,7 +168,7 @@ describe('traffic', () => {
     expect(await ingest(file)).toMatchObject({ accepted: 2, rejected: 1 });
   });
 
-  it('keeps a window to its numbers of pages, missing paths and referrers', async () => {
+  it('keeps a window to its numbers of pages and missing paths, and counts the rest together', async () => {
     const lines = (at) =>
       asLog([
         logLine(`/p${at}`, { referrer: `https://r${at}.example/` }),
@@ -178,12 +179,16 @@ describe('traffic', () => {
     });
     const { redis, keys } = fixture.database;
     const day = '2015:05:17';
-    const sets = [
-      keys.trafficDaily('site', day),
-      keys.trafficMissing('site', day),
-      keys.trafficReferrers('site', day),
+    const windows = [
+      { key: keys.trafficDaily('site', day), most: 100_000, total: 100_100 },
+      { key: keys.trafficMissing('site', day), most: 2000, total: 10_100 },
     ];
-    expect(await Promise.all(sets.map((key) => redis.zcard(key)))).toEqual([100_001, 10_001, 2001]);
+    for (const { key, most, total } of windows) {
+      const kept = await readTop(redis, key, 0, total);
+      expect(kept.filter(({ member }) => member !== '(other)').length).toBeLessThanOrEqual(most);
+      expect(kept.length).toBeGreaterThanOrEqual(most - 1000);
+      expect(kept.reduce((sum, { score }) => sum + score, 0)).toBe(total);
+    }
   });
 
   it("holds a site's name and a period", async () => {

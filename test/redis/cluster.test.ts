@@ -26,7 +26,7 @@ it('takes a site from one server by backup, and spreads its links over the shard
     );
     expect(moved).toMatchObject(JSON.parse(JSON.stringify({ total, items, visits, findings })));
   }
-  for (const node of cluster.nodes) expect(await node.call('keys', 'short:*:days')).not.toEqual([]);
+  for (const node of cluster.nodes) expect(await node.call('keys', 'short:*:visits')).not.toEqual([]);
 });
 
 it('is found from any one node, and explains what cannot work', async () => {

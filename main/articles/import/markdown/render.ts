@@ -65,7 +65,7 @@ markdown.core.ruler.after('block', 'heading-ids', ({ tokens }) => {
 
 /** CommonMark with tables, strikethrough, footnotes, callouts, attribute lists and HTML. */
 export function renderMarkdown(text: string): string {
-  if (text.split('\n', MOST_LINES + 1).length > MOST_LINES)
+  if (text.trimEnd().split('\n', MOST_LINES + 1).length > MOST_LINES)
     refuse(`It has more than ${MOST_LINES.toLocaleString()} lines.`);
   if (text.split('@', MOST_AT_SIGNS + 2).length > MOST_AT_SIGNS + 1)
     refuse(`It has more than ${MOST_AT_SIGNS.toLocaleString()} @ signs.`);
