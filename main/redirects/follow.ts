@@ -22,6 +22,7 @@ const PARENT_CATEGORIES = /(?<=\/category\/).+\/(?=[^/]+$)/;
 const PICTURE_SIZE = /-(?:\d+x\d+|scaled)(?=\.\w+$)|(?<=\/content\/images)\/size\/\w+(?:\/format\/\w+)?/;
 const DATE = /^(?:\/date|\/blog)?\/(\d{4})(?:\/(\d\d?)(?:\/\d\d?)?)?$/;
 const SITEMAP = /^\/(?:wp-sitemap|sitemap[_-](?:index|posts|pages))\.xml$/;
+const IN_FOLDER = /^(\/.+?)((?:\/date)?\/\d{4}(?:\/\d\d?){0,2}|\/[^/]+\.xml)$/;
 
 /** The path that WordPress, without pretty permalinks, writes as a query of the front page. */
 function pathOfQuery(query: string): string | undefined {
@@ -79,7 +80,15 @@ export function followRedirects(database: Database, findPage: FindPage, asked: s
     if (path === '/comments/feed') return FEED;
     if (FEED_ENDING.test(path)) return feedOf(path.replace(FEED_ENDING, ''));
     const meant = usualMeaning(path);
-    return meant && reach(meant);
+    return meant ? reach(meant) : withinOldFolder(path);
+  }
+
+  /** A site that lay in a folder of its host had its archives and its sitemap there too. */
+  async function withinOldFolder(path: string) {
+    const [, folder, rest = ''] = IN_FOLDER.exec(path) ?? [];
+    const meant = folder && usualMeaning(rest);
+    if (!meant) return undefined;
+    return (await findRedirect(database, [folder]))?.to === '/' ? reach(meant) : undefined;
   }
 
   return follow(asked, askedQuery);

@@ -8,9 +8,9 @@ import { serveBlog } from '../support/blog';
 import { useDatabase } from '../support/database';
 import { ghostFile, ghostPost } from '../support/ghost';
 import { importing } from '../support/importing';
-import { scratchFolder } from '../support/scratch';
+import { scratchFile, scratchFolder } from '../support/scratch';
 import { scratchSite } from '../support/scratch-site';
-import { postMeta, wxrFile } from '../support/wxr';
+import { postMeta, wxr, wxrFile } from '../support/wxr';
 
 const fixture = useDatabase();
 const { load, at } = importing(fixture);
@@ -167,4 +167,46 @@ it.each([
 ])('makes the blocks of the editor from the Markdown %j', async (text, body) => {
   await load(scratchSite({ '2020-01-02-a.md': text }));
   expect((await at('/posts/a')).body).toBe(body);
+});
+
+it('leads each address to the article that WordPress had there, not to a former holder or a child page', async () => {
+  const items = [
+    { id: 1, more: postMeta('_wp_old_slug', 'post-2') + postMeta('_wp_old_slug', '') },
+    { id: 2 },
+    { id: 3, type: 'page', slug: 'about', more: '<wp:post_parent>9</wp:post_parent>' },
+    { id: 4, type: 'page', slug: 'about' },
+  ];
+  const xml = wxr(items).replace('/2020/about/', '/team/about/').replace('/2020/about/', '/about/');
+  await load(scratchFile('export.xml', xml));
+  expect((await at('/about')).title).toBe('Post 4');
+  await expectRedirects({
+    '/2020/post-2/': '/posts/post-2',
+    '/team/about/': '/about-2',
+    '/2020/': '/archive/2020',
+  });
+});
+
+it('lets neither a draft nor a nested page take the address of a published page', async () => {
+  const page = (matter) => `---\n${matter}\n---\nText`;
+  await load(
+    scratchSite({
+      '_config.yml': 'url: https://blog.example',
+      'a.md': page('title: Next\npublished: false\nslug: tea\npermalink: /tea/'),
+      'shop/tea.md': page('title: Nested'),
+      'tea.md': page('title: Tea\npermalink: /tea/'),
+    }),
+  );
+  expect((await at('/tea')).title).toBe('Tea');
+  await expectRedirects({ '/tea': 200, '/shop/tea.html': '/tea-2' });
+});
+
+it('keeps the archives and the sitemap of a site that lay in a folder', async () => {
+  const xml = wxr([{ id: 1 }]).replaceAll('https://blog.example', 'https://blog.example/old/diary');
+  await load(scratchFile('export.xml', xml));
+  await expectRedirects({
+    '/old/diary/2020/01/': '/archive/2020/01',
+    '/old/diary/date/2020/page/2/': '/archive/2020',
+    '/old/diary/wp-sitemap.xml': '/sitemap.xml',
+    '/other/2020/01/': 404,
+  });
 });

@@ -46,3 +46,14 @@ it.each([
     { reason: expect.stringContaining(reason) },
   ]);
 });
+
+it("keeps the code in Octopress's codeblock as code, with its title and its source", async () => {
+  const text =
+    '{% codeblock main.cpp start:3 https://code.example/a %}\n#include <vector>\n\n# *a*\n{% endcodeblock %}\n' +
+    '{% codeblock lang:html %}\n<script>go()</script>\n{% endcodeblock %}';
+  expect((await load(scratchSite(jekyllSiteWith(text)))).notices).toEqual([]);
+  const { body } = await at('/posts/a');
+  expect(body).toContain('<a href="https://code.example/a">main.cpp</a>');
+  expect(body).toContain('<code class="language-cpp">#include &lt;vector&gt;\n\n# *a*');
+  expect(body).toContain('<code class="language-html">&lt;script&gt;go()&lt;/script&gt;');
+});

@@ -5,6 +5,7 @@ import { renderWordPressBody } from '../../main/articles/import/wordpress-body';
 import { readCounts } from '../../main/articles/read-articles';
 import { unattended } from '../../main/task';
 import { putArticle, titlesOf } from '../support/articles';
+import { readRedirects } from '../../main/redirects/store';
 import { useDatabase } from '../support/database';
 import { importing } from '../support/importing';
 import { scratchFile } from '../support/scratch';
@@ -48,7 +49,12 @@ it('brings posts, pages, authors, terms, comments and old addresses', async () =
     tags: ['Food', 'Q&A'],
     date: 1588327200,
   });
-  expect([(await at('/?p=1')).id, (await at('/2020/former')).id]).toEqual([article.id, article.id]);
+  expect((await at('/?p=1')).id).toBe(article.id);
+  expect(await readRedirects(fixture.database)).toContainEqual({
+    from: '/2020/former',
+    to: '/2020/%e9%ad%9a/',
+    origin: 'import',
+  });
   expect(await readComments(fixture.database, article.id)).toMatchObject([
     { text: 'A\n& B', approved: true },
     { approved: false },

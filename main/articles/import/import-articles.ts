@@ -140,13 +140,7 @@ export async function importSources(
   }
 
   const storing: Promise<void>[] = [];
-  try {
-    const batches = batchesBySize(articles(), {
-      mostItems: WRITE_BATCH,
-      size: BATCH_CHARACTERS,
-      sizeOf: ({ article }) => article.fields.body.length,
-    });
-    for await (const batch of batches) {
+  async function store(batch: Waiting) {
       await checkRoom?.(batch.reduce((sum, { article }) => sum + bytesOf(article), 0));
       if (redirects.length > 0) await saveNewRedirects(database, redirects.splice(0));
       const stored = storeBatch(database, batch, report, options);
@@ -154,6 +148,19 @@ export async function importSources(
       stored.catch(() => undefined);
       // The check of room can only see what has been stored.
       if (storing.push(stored) > (checkRoom ? 0 : BATCHES_UNDER_WAY)) await storing.shift();
+  }
+
+  try {
+    const batches = batchesBySize(articles(), {
+      mostItems: WRITE_BATCH,
+      size: BATCH_CHARACTERS,
+      sizeOf: ({ article }) => article.fields.body.length,
+    });
+    for await (const batch of batches) {
+      for (const turn of new Set(batch.map(({ article }) => article.givesWayAs))) {
+        while (turn && storing.length > 0) await storing.shift();
+        await store(batch.filter(({ article }) => article.givesWayAs === turn));
+      }
     }
   } catch (error) {
     if (!(error instanceof RubricError && error.code === 'bad-input') || seen.size === 0) throw error;

@@ -38,7 +38,7 @@ const MOST_FORMER = 50;
 /** WordPress notes each slug and each date that a post has had, and redirects every pairing of them. */
 export function formerLinks(link: string, meta: Meta): string[] {
   if (link.includes('?')) return [];
-  const former = (key: string) => (meta.get(key) ?? []).slice(-MOST_FORMER);
+  const former = (key: string) => (meta.get(key) ?? []).filter(Boolean).slice(-MOST_FORMER);
   const withDates = former('_wp_old_date').map((day) =>
     link.replace(/\/\d{4}(\/\d\d){0,2}(?=\/)/, ({ length }) =>
       `/${day.replaceAll('-', '/')}`.slice(0, length),

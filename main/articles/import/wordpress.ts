@@ -102,6 +102,9 @@ function attachmentRedirects(element: Element): SourceEntry[] {
 
 const typeOf = (element: Element) => field(element, 'wp:post_type').toLowerCase() || 'post';
 
+const isChildPage = (element: Element) =>
+  typeOf(element) === 'page' && Number(field(element, 'wp:post_parent')) > 0;
+
 /** The item as the report names it. */
 function nameOf(element: Element): string {
   const title = plainLine(field(element, 'title').slice(0, 200));
@@ -172,12 +175,16 @@ function* readItem(
       label: Buffer.from(title).toString(),
       href: type === 'page' ? structuredClone(link) : '',
     });
+  // These are redirects, which give way, because another article may have been given such an address since.
+  for (const from of formerLinks(link, meta))
+    yield { redirect: { from, to: URL.parse(link, 'https://site')?.pathname ?? '' } };
   const { searchDescription, noindex } = searchFields(meta);
   yield {
     item,
     files,
     article: {
       id: idOf(element, blog, title),
+      givesWayAs: isChildPage(element) ? 'nested page' : undefined,
       fields: {
         kind: type,
         status,
@@ -194,7 +201,7 @@ function* readItem(
         noindex,
         commentsClosed: field(element, 'wp:comment_status') === 'closed',
       },
-      aliases: [link, ...formerLinks(link, meta), shortLink].filter(Boolean),
+      aliases: [link, shortLink].filter(Boolean),
       comments,
       privateComments,
     },
@@ -221,6 +228,13 @@ export async function* readWordPress(file: string): AsyncGenerator<SourceEntry> 
     throw new RubricError('bad-input', `${file} ${found}.`);
   }
 
+  function entriesOf(element: Element) {
+    const item = nameOf(element);
+    return orSkipped(item, readItem(element, item, blog, files));
+  }
+
+  // These come in last. Here /team/about asks for /about, where readers may know another article.
+  const childPages: Element[] = [];
   for await (const { elements, read } of readChannel(file)) {
     for (const element of elements) {
       if (element.name === 'wp:wxr_version') version = element.text.trim();
@@ -230,11 +244,13 @@ export async function* readWordPress(file: string): AsyncGenerator<SourceEntry> 
       }
       checkVersion();
       if (!blog.shared && needsSharedItems(element)) blog.shared = await readSharedItems(file, uploads);
-      const item = nameOf(element);
-      yield* orSkipped(item, readItem(element, item, blog, files));
+      // A copy, because a piece of a string keeps all of it alive.
+      if (isChildPage(element)) childPages.push(structuredClone(element));
+      else yield* entriesOf(element);
     }
     yield { read };
   }
   checkVersion();
+  for (const element of childPages) yield* entriesOf(element);
   yield { settings: settingsOf(blog) };
 }

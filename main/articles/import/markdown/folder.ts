@@ -3,13 +3,14 @@ import { basename, dirname, join } from 'node:path/posix';
 import { escapeAttribute } from 'entities';
 import { ARTICLE_LIMITS } from '../../../../common/article';
 import { decodeOrKeep } from '../../../../common/link-address';
+import { canonicalPath } from '../../../../common/slug';
 import { MANIFEST } from '../../export/layout';
 import { withoutActiveContent } from '../embedded-code';
 import { isRemote, PICTURE_FILE } from '../file-addresses';
 import { firstText, listOf, toSettings, type Settings } from '../front-matter';
 import { importedId } from '../imported-id';
 import { orSkipped, reasonOf, refuse } from '../item-faults';
-import type { SourceEntry } from '../source';
+import type { SourceArticle, SourceEntry } from '../source';
 import { findSite } from './find-site';
 import type { Page } from './page';
 import { renderMarkdown } from './render';
@@ -54,6 +55,8 @@ interface Reading {
   linkTo: ReturnType<typeof linkFinder>;
   listsOf: ReturnType<typeof listAddresses>;
   ids: Set<string>;
+  /** By file, those that give way to others, and so are read last. */
+  postponed: Map<string, { id: string; isDraft: boolean }>;
   now: number;
 }
 
@@ -128,8 +131,13 @@ function idOf({ site, ids }: Reading, { file, stem, date }: Page, title: string)
   return id;
 }
 
+function whyGivesWay({ visibility, kind, address = '/' }: Page): SourceArticle['givesWayAs'] {
+  if (visibility.status === 'draft') return 'draft';
+  return kind === 'page' && canonicalPath(address).includes('/', 1) ? 'nested page' : undefined;
+}
+
 function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
-  const { site } = reading;
+  const { site, postponed } = reading;
   const page = site.readPage(file);
   const { matter, kind, name, date, address } = page;
   if (matter.size === 0 && !page.text.trim() && statSync(join(site.root, file)).size < 4)
@@ -138,6 +146,14 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
     refuse(`It is part of a Rubric export. Import the folder that holds ${MANIFEST}.`);
 
   const heading = firstText(matter, 'title') ? null : /^\s*# +(.+)\n?/.exec(page.text);
+  const title = firstText(matter, 'title') || heading?.[1]?.trim() || name.replace(/[-_]+/g, ' ');
+  const id = postponed.get(file)?.id ?? idOf(reading, page, title);
+  const givesWayAs = whyGivesWay(page);
+  if (givesWayAs && !postponed.has(file)) {
+    postponed.set(file, { id, isDraft: givesWayAs === 'draft' });
+    return;
+  }
+
   let { visibility } = page;
   const body = yield* renderBody(reading, page, page.text.slice(heading?.[0].length), (cause) => {
     if (visibility.status !== 'draft')
@@ -156,7 +172,6 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
       notice: { item: file, reason: 'It was public with a date to come, so it is dated by its import.' },
     };
 
-  const title = firstText(matter, 'title') || heading?.[1]?.trim() || name.replace(/[-_]+/g, ' ');
   const author = matter.get('author') ?? matter.get('authors');
   const fields = {
     kind,
@@ -175,7 +190,8 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
     item: file,
     files: filesOf(site, page),
     article: {
-      id: idOf(reading, page, title),
+      id,
+      givesWayAs,
       fields,
       aliases: address ? [address, ...page.aliases] : page.aliases,
     },
@@ -205,12 +221,21 @@ export function* readMarkdown(given: string, now: number): Generator<SourceEntry
     site,
     now,
     ids: new Set(),
+    postponed: new Map(),
     linkTo: linkFinder(site, files),
     listsOf: listAddresses(site),
   };
-  for (const [index, file] of chosen.entries()) {
+  let done = 0;
+  for (const file of chosen) {
     yield* orSkipped(file, readFile(reading, file));
-    yield { read: (index + 1) / chosen.length };
+    if (!reading.postponed.has(file)) yield { read: ++done / chosen.length };
+  }
+  const draftsLast = [...reading.postponed].sort(
+    ([, left], [, right]) => Number(left.isDraft) - Number(right.isDraft),
+  );
+  for (const [file] of draftsLast) {
+    yield* orSkipped(file, readFile(reading, file));
+    yield { read: ++done / chosen.length };
   }
   yield { settings: settingsOf(site) };
 }

@@ -1,4 +1,5 @@
 import path from 'node:path/posix';
+import { escapeText } from 'entities';
 import { Drop, Liquid, LiquidError, Tag, type Context, type Emitter } from 'liquidjs';
 import { ARTICLE_LIMITS } from '../../../../common/article';
 import { isRemote } from '../file-addresses';
@@ -7,12 +8,13 @@ import { refuse } from '../item-faults';
 import { parseArguments } from '../shortcode-arguments';
 import { renderMarkdown } from './render';
 import { timeZoneOf } from './site';
-import { codeBlock, embedLink, SHOWS_ITS_TEXT, standIn, type TemplateContext } from './template-parts';
+import { codeBlock, embedLink, link, SHOWS_ITS_TEXT, standIn, type TemplateContext } from './template-parts';
 
 const MOST_TAGS = 20_000;
 const LIMITS = { renderLimit: 5000, memoryLimit: 5 * ARTICLE_LIMITS.bodyBytes };
 /** The words that only stand within Liquid's own tags. */
 const INNER_WORDS = /^(else|elsif|when|end(if|unless|case|for|tablerow|capture|comment|raw))$/;
+const CODE_OPTION = /^(lang|start|mark|linenos):/;
 const SITE_LISTS =
   /\{[{%][^{}]*\b(site\.(data|posts|pages|tags|categories|related_posts|static_files|collections)|paginator)\b/;
 
@@ -127,6 +129,17 @@ function engineFor(context: TemplateContext, tagNames: Set<string>): Liquid {
   // The code between the two is Liquid too, so it is only marked here.
   addTag('highlight', (written) => `\0${written.trim().split(/\s/)[0] ?? ''}\0`);
   addTag('endhighlight', () => '\0');
+  // Octopress's, as in {% codeblock The title lang:js https://example.com/source %}.
+  addTag('codeblock', (written) => {
+    const words = written.split(/\s+/).filter(Boolean);
+    const stated = words.find((word) => word.startsWith('lang:'));
+    const address = words.find((word) => /^https?:/.test(word));
+    const title = words.filter((word) => word !== address && !CODE_OPTION.test(word)).join(' ');
+    const language = stated?.slice('lang:'.length) ?? /\.(\w+)$/.exec(title)?.[1] ?? '';
+    const caption = address ? link(address, escapeText(title || address)) : escapeText(title);
+    return `${caption && `\n<p>${caption}</p>\n`}\0${language}\0`;
+  });
+  addTag('endcodeblock', () => '\0');
   return engine;
 }
 
