@@ -135,6 +135,17 @@ it.each([
     block('shortcode', '[js]a<b[/js]'),
     block('shortcode', '<pre><code class="language-js">a&lt;b</code></pre>'),
   ],
+  [
+    '<pre lang="cpp" line="1">\n#include <map></pre>',
+    '<pre><code class="language-cpp">#include &lt;map&gt;</code></pre>',
+  ],
+  [
+    '<pre class="brush: java">List<T> a</pre>',
+    '<pre><code class="language-java">List&lt;T&gt; a</code></pre>',
+  ],
+  ['<pre class="lang:c decode:true">a &lt; b</pre>', '<pre><code class="language-c">a &lt; b</code></pre>'],
+  ['<pre lang="html"><b>a</b></pre>', '<pre><code class="language-html">&lt;b&gt;a&lt;/b&gt;</code></pre>'],
+  ['<pre lang="de"><em>Tee</em></pre>', '<pre lang="de"><em>Tee</em></pre>'],
   ['Use <code>[code]a[/code]</code> on a[c]', '<p>Use <code>[code]a[/code]</code> on a[c]</p>'],
 ])("makes a code block of a highlighter's shortcode: %j", async (body, html) => {
   await load(wxrFile([{ id: 1, body }]));

@@ -141,13 +141,13 @@ export async function importSources(
 
   const storing: Promise<void>[] = [];
   async function store(batch: Waiting) {
-      await checkRoom?.(batch.reduce((sum, { article }) => sum + bytesOf(article), 0));
-      if (redirects.length > 0) await saveNewRedirects(database, redirects.splice(0));
-      const stored = storeBatch(database, batch, report, options);
-      // It is awaited in its turn, and until then its failure must not count as unhandled.
-      stored.catch(() => undefined);
-      // The check of room can only see what has been stored.
-      if (storing.push(stored) > (checkRoom ? 0 : BATCHES_UNDER_WAY)) await storing.shift();
+    await checkRoom?.(batch.reduce((sum, { article }) => sum + bytesOf(article), 0));
+    if (redirects.length > 0) await saveNewRedirects(database, redirects.splice(0));
+    const stored = storeBatch(database, batch, report, options);
+    // It is awaited in its turn, and until then its failure must not count as unhandled.
+    stored.catch(() => undefined);
+    // The check of room can only see what has been stored.
+    if (storing.push(stored) > (checkRoom ? 0 : BATCHES_UNDER_WAY)) await storing.shift();
   }
 
   try {

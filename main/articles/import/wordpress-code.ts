@@ -22,8 +22,7 @@ function codeHtml(written: string, isInParagraph: boolean): string {
   return escapeText(code.replace(/^[ \t]*\n/, '').trimEnd());
 }
 
-/** Turns the shortcodes of highlighters into code blocks. It comes first, since what they hold is not HTML. */
-export function renderCodeShortcodes(stored: string): string {
+function renderCodeShortcodes(stored: string): string {
   if (!stored.includes('[/')) return stored;
   const openings = new RegExp(OPENING);
   const neverClosed = new Set<string>();
@@ -52,3 +51,23 @@ export function renderCodeShortcodes(stored: string): string {
   }
   return done + stored.slice(copied);
 }
+
+const PRE = /<pre\s([^<>]{0,500})>([^]*?)(<\/pre>|$)/gi;
+/** How WP-Syntax, SyntaxHighlighter and Crayon name the language of a `<pre>`. */
+const PRE_LANGUAGE = /(?:^|[\s"';])(?:lang\s*=\s*["']?|brush\s*:\s*|lang:)([\w#+-]+)/i;
+/** What an editor or another highlighter has made HTML of already. */
+const IS_MARKUP = /^\s*<code[\s>]|<br\s*\/?>|<\/(span|a|b|i|em|strong)>/i;
+
+/** The plugins show what such an element holds as it was typed, so `<vector>` in it is no tag. */
+function renderCodeElements(stored: string): string {
+  return stored.replace(PRE, (whole, attributes: string, inner: string, end: string) => {
+    const language = PRE_LANGUAGE.exec(attributes)?.[1]?.toLowerCase();
+    if (!language || !end) return whole;
+    const mayHoldTags = /^(x?html\w*|xml|php)$/.test(language) && !attributes.includes('escaped');
+    if (IS_MARKUP.test(inner) && (!mayHoldTags || /&lt;|^\s*<code/.test(inner))) return whole;
+    return `<pre><code class="language-${language}">${codeHtml(inner, false)}</code></pre>`;
+  });
+}
+
+/** Turns what highlighters showed as code into code blocks. It comes first, since that is not HTML. */
+export const renderCode = (stored: string) => renderCodeElements(renderCodeShortcodes(stored));

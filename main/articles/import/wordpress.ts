@@ -17,7 +17,7 @@ import {
   termRedirects,
   type WordPressBlog,
 } from './wordpress-channel';
-import { renderCodeShortcodes } from './wordpress-code';
+import { renderCode } from './wordpress-code';
 import { readComments } from './wordpress-comments';
 import { formerLinks, searchFields } from './wordpress-meta';
 import { plainLine, plainText } from './wordpress-plain-text';
@@ -56,7 +56,7 @@ function needsSharedItems(element: Element): boolean {
 /** The body and the cover as readers got them, and why not everyone may have. */
 function readContent(element: Element, meta: Meta, blog: WordPressBlog, note: (reason: string) => void) {
   const { shared } = blog;
-  const shown = renderCodeShortcodes(
+  const shown = renderCode(
     resolveBlocks(childText(element, 'content:encoded'), shared?.reusableBlocks, note),
   );
   const restriction = restrictionOf(element, shown, blog);
