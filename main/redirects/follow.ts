@@ -77,8 +77,12 @@ export function followRedirects(database: Database, findPage: FindPage, asked: s
       const meant = path === '/' ? pathOfQuery(query) : undefined;
       return meant && follow(canonicalPath(meant), '');
     }
-    if (path === '/comments/feed') return FEED;
-    if (FEED_ENDING.test(path)) return feedOf(path.replace(FEED_ENDING, ''));
+    if (FEED_ENDING.test(path)) {
+      const page = path.replace(FEED_ENDING, '');
+      // WordPress has a feed of all comments, below the front page.
+      const front = /^(.*)\/comments$/.exec(page)?.[1];
+      return (await feedOf(page)) ?? (front === undefined ? undefined : feedOf(front));
+    }
     const meant = usualMeaning(path);
     return meant ? reach(meant) : withinOldFolder(path);
   }

@@ -207,6 +207,8 @@ it('keeps the archives and the sitemap of a site that lay in a folder', async ()
     '/old/diary/2020/01/': '/archive/2020/01',
     '/old/diary/date/2020/page/2/': '/archive/2020',
     '/old/diary/wp-sitemap.xml': '/sitemap.xml',
+    '/old/diary/comments/feed/': '/feed.xml',
+    '/comments/feed/': '/feed.xml',
     '/other/2020/01/': 404,
   });
 });

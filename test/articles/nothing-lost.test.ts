@@ -88,7 +88,7 @@ it.each(SOURCES)(
         const pathname =
           URL.parse(address, new URL(entry.article.aliases?.[0] ?? '/', 'http://site').href)?.pathname ??
           '/none';
-        const { location = pathname } = (await get(pathname)).headers;
+        const { location = pathname } = pathname.startsWith('/') ? (await get(pathname)).headers : {};
         if (!page.includes(`"${location}`) && !page.includes(`"${pathname}`)) lost.push(address);
       }
       if (lost.length > 0) losses.push(`${item}: ${lost.join(' ')}`);
