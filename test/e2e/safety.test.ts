@@ -65,9 +65,12 @@ it('loads from its own scheme, which refuses paths outside its folder', async ()
 });
 
 it('checks every input, and opens no file that the user did not pick', async () => {
+  const importing = { restoreDeleted: false, fetchFrom: [] };
   expect(await call('/drafts/edit', { id: 5 })).toMatchObject({ code: 'bad-input' });
-  expect(await call('/transfer/import', ['package.json'])).toMatchObject({ code: 'bad-input' });
-  expect(await call('/transfer/import', [crypto.randomUUID()])).toMatchObject({
+  expect(await call('/transfer/import', { ...importing, files: ['package.json'] })).toMatchObject({
+    code: 'bad-input',
+  });
+  expect(await call('/transfer/import', { ...importing, files: [crypto.randomUUID()] })).toMatchObject({
     message: expect.stringContaining('was not picked'),
   });
 });
