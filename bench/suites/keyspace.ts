@@ -57,7 +57,12 @@ async function addArticles({ redis, keys }: Database, count: number, random: Ran
   for (const batch of batches(ids, 1000)) {
     await Promise.all(
       batch.flatMap((id): Promise<unknown>[] => [
-        redis.hset(keys.articleHeader(id), { title: id, date: id, content: keys.articleContent(id) }),
+        redis.hset(keys.articleHeader(id), {
+          title: id,
+          date: id,
+          url: `/posts/${id}`,
+          content: keys.articleContent(id),
+        }),
         redis.set(keys.articleContent(id), '<p>Text</p>'),
         redis.zadd(keys.articleTag(String(random.integer(1, 200))), 0, id),
         ...Object.values(INDEXES).map((index) => redis.zadd(keys.articleIndex(index), id, id)),

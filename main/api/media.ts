@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { mediaIn } from '../../common/media';
 import { runJob } from './jobs';
-import { withWorkspace, blob, online } from './procedure';
+import { online, withWorkspace } from './procedure';
 
 export const media = {
   /** Gives the file's address at once, so that the editor can show it. `prepared` then tells whether it is sound. */
   add: withWorkspace
-    .input(z.object({ content: blob, fileName: z.string().max(1000) }))
+    .input(z.object({ base64: z.string(), fileName: z.string().max(1000) }))
     .handler(async ({ context, input }) =>
-      context.workspace.images.add(Buffer.from(await input.content.arrayBuffer()), input.fileName),
+      context.workspace.images.add(Buffer.from(input.base64, 'base64'), input.fileName),
     ),
 
   prepared: withWorkspace.input(z.object({ address: z.string() })).handler(async ({ context, input }) => {

@@ -88,15 +88,15 @@ async function listArticles(words: string[], options: ArticleOptions, command: C
   }
 
   const { countArticles, findArticles } = await import('../articles/query/find-articles');
-  const { searchArticles } = await import('../search/search-articles');
   const bestFirst = !rank && command.getOptionValueSource('sort') === 'default';
   const byDate = 'sort' in order && sort === 'date';
   await run(
     command,
     async (database) => {
       const range = { offset, limit };
-      const { items, total } = search.trim()
-        ? await searchArticles(database, { query, search, bestFirst }, range)
+      const searching = search.trim() ? await import('../search/search-articles') : undefined;
+      const { items, total } = searching
+        ? await searching.searchArticles(database, { query, search, bestFirst }, range)
         : await findArticles(database, query, range);
       if (tags.length > 0) await warnOfUnknownTags(database, tags);
       return {

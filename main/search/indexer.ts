@@ -56,8 +56,8 @@ export function createIndexer<Item>(read: (ids: string[]) => Promise<Reading<Ite
         queue(ids);
         throw thrown;
       });
-      // While nobody waits for it, the index takes only half of a processor.
-      if (searchesWaiting === 0 && waiting.length > 0) await sleep(performance.now() - start);
+      // While nobody waits for it, the index takes only a quarter of a processor.
+      if (searchesWaiting === 0 && waiting.length > 0) await sleep(3 * (performance.now() - start));
     }
   }
 
