@@ -10,6 +10,8 @@ export function checkGiven<Value extends object>(schema: z.ZodType<Value>, given
 
 /** What is left of a record that cannot be read whole: its sound fields, and the defaults of the others. */
 export function soundFields<Schema extends z.ZodObject>(schema: Schema, record: object): z.output<Schema> {
-  const sound = Object.entries(record).filter((field) => schema.safeParse(Object.fromEntries([field])).success);
+  const sound = Object.entries(record).filter(
+    (field) => schema.safeParse(Object.fromEntries([field])).success,
+  );
   return schema.parse(Object.fromEntries(sound));
 }

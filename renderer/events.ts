@@ -5,7 +5,10 @@ import { notify } from './notices';
 import { describeRunningJobs } from './ui/job-list';
 import { finishTyping, unsavedEdits } from './unsaved-edits';
 
-const describeUnfinished = () => ({ jobs: describeRunningJobs(), edits: unsavedEdits().map(({ what }) => what) });
+const describeUnfinished = () => ({
+  jobs: describeRunningJobs(),
+  edits: unsavedEdits().map(({ what }) => what),
+});
 
 const subscriptions = new Set<{ type: WindowEvent['type']; listen: (event: WindowEvent) => unknown }>();
 

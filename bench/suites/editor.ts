@@ -100,10 +100,8 @@ export const suite: Suite = async function* ({ scale, random }) {
     const rounds: { rubric: number; tiptap: number }[] = [];
     while (rounds.length < ROUNDS)
       rounds.push({ rubric: await typeInRubric(), tiptap: await typeInTiptap() });
-    const [rubric, tiptap] = [
-      median(rounds.map((round) => round.rubric)),
-      median(rounds.map((round) => round.tiptap)),
-    ];
+    const rubric = median(rounds.map((round) => round.rubric));
+    const tiptap = median(rounds.map((round) => round.tiptap));
     yield {
       name: `Keystroke in ${wordCount.toLocaleString('en')} words, saving included`,
       measured: milliseconds(rubric),

@@ -76,7 +76,8 @@ async function* importing(
   lines: number,
   target: number,
 ): AsyncGenerator<Row> {
-  let [round, peak] = [0, 0];
+  let round = 0;
+  let peak = 0;
   async function ingest() {
     const { result, megabytes } = await measureCommand(server, 'ingest', log, '--site', `import${round++}`);
     if (result.accepted !== lines) throw new Error(`Miscounted: ${JSON.stringify(result)}`);

@@ -30,6 +30,9 @@ export async function mayLeaveDrafts(window: BrowserWindow, { drafts }: Workspac
 
 export async function mayLeaveWork(window: BrowserWindow, { jobs, edits }: UnfinishedWork): Promise<boolean> {
   const unsaved = `You have not saved ${edits.join(' and ')}.`;
-  if (edits.length > 0 && !(await ask(window, 'Discard your changes?', unsaved, 'Discard and leave'))) return false;
-  return jobs.length === 0 || ask(window, 'Rubric is still working.', jobs.join('\n'), 'Cancel the work and leave');
+  if (edits.length > 0 && !(await ask(window, 'Discard your changes?', unsaved, 'Discard and leave')))
+    return false;
+  return (
+    jobs.length === 0 || ask(window, 'Rubric is still working.', jobs.join('\n'), 'Cancel the work and leave')
+  );
 }

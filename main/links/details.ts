@@ -32,7 +32,9 @@ const FIELDS = {
   row: { given: z.number(), stored: z.number().optional() },
 };
 
-type Column<Name extends 'given' | 'stored'> = { [Field in keyof typeof FIELDS]: (typeof FIELDS)[Field][Name] };
+type Column<Name extends 'given' | 'stored'> = {
+  [Field in keyof typeof FIELDS]: (typeof FIELDS)[Field][Name];
+};
 
 function schemaOf<Name extends 'given' | 'stored'>(column: Name) {
   const fields = Object.entries(FIELDS).map(([name, field]) => [name, field[column]]);
@@ -47,7 +49,9 @@ export type LinkDetails = z.output<typeof storedSchema>;
 export const DEFAULT_DETAILS = storedSchema.parse({});
 
 /** What the window and the HTTP API can set. */
-export const editableLink = givenSchema.omit({ created: true, row: true }).extend({ url: z.string().optional() });
+export const editableLink = givenSchema
+  .omit({ created: true, row: true })
+  .extend({ url: z.string().optional() });
 
 export const detailsFormat = defineFormat({ name: "The link's record of details", schema: storedSchema });
 

@@ -33,7 +33,8 @@ const STATIC_FILE = new RegExp(`\\.(?:${STATIC_EXTENSIONS.trim().split(/\s+/).jo
 /** The target without its query string, and without the origin that a request to a proxy has. */
 export function pathOf(target: string): string {
   const local = target.startsWith('/') ? target : target.replace(/^https?:\/\/[^/?#]*\/?/i, '/');
-  const [query, fragment] = [local.indexOf('?'), local.indexOf('#')];
+  const query = local.indexOf('?');
+  const fragment = local.indexOf('#');
   const end = fragment >= 0 && (query < 0 || fragment < query) ? fragment : query;
   const path = end < 0 ? local : local.slice(0, end);
   return path.length > LONGEST_PATH ? `${path.slice(0, LONGEST_PATH)}…` : path;

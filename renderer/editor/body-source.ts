@@ -24,7 +24,8 @@ interface Original extends Piece {
 
 function toPiece(slice: string): Piece {
   const isSpace = (at: number) => /[\t\n\f\r ]/.test(slice.charAt(at));
-  let [start, end] = [0, slice.length];
+  let start = 0;
+  let end = slice.length;
   while (isSpace(end - 1)) end--;
   while (start < end && isSpace(start)) start++;
   return { lead: slice.slice(0, start), html: slice.slice(start, end), gap: slice.slice(end) };

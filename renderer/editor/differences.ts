@@ -16,7 +16,8 @@ export function sizedDifferences(before: Token[], after: Token[]): Difference[] 
     const ends = tokens.map(({ size }) => (total += size));
     return (index: number) => ends[index - 1] ?? 0;
   };
-  const [old, fresh] = [positions(before), positions(after)];
+  const old = positions(before);
+  const fresh = positions(after);
   return differences(keys(before), keys(after)).map(({ from, to, start, end }) => ({
     from: old(from),
     to: old(to),

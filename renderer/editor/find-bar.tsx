@@ -89,9 +89,9 @@ function OpenFindBar({ editor, onClose }: { editor: Editor; onClose: () => void 
         {search && count}
       </Text>
       <Group gap={4} data-repeats>
-<Tool label="Previous match" icon={IconChevronUp} onClick={() => run(editor, findPrev)} />
-      <Tool label="Next match" icon={IconChevronDown} onClick={() => run(editor, findNext)} />
-</Group>
+        <Tool label="Previous match" icon={IconChevronUp} onClick={() => run(editor, findPrev)} />
+        <Tool label="Next match" icon={IconChevronDown} onClick={() => run(editor, findNext)} />
+      </Group>
       <Tool
         label="Match case"
         icon={IconLetterCase}

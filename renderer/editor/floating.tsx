@@ -26,8 +26,10 @@ export function Floating({ editor, from, to, side, className = '', ...props }: P
     const isWholeNode = node instanceof Element && editor.state.doc.nodeAt(from)?.nodeSize === to - from;
     const anchor = isWholeNode ? node.getBoundingClientRect() : posToDOMRect(editor.view, from, to);
     const { offsetWidth: width, offsetHeight: height } = panel;
-    const [above, below] = [anchor.top - GAP - height, anchor.bottom + GAP];
-    const [fitsAbove, fitsBelow] = [above > EDGE, below + height < innerHeight - EDGE];
+    const above = anchor.top - GAP - height;
+    const below = anchor.bottom + GAP;
+    const fitsAbove = above > EDGE;
+    const fitsBelow = below + height < innerHeight - EDGE;
     const top = fitsAbove && (side === 'above' || !fitsBelow) ? above : fitsBelow ? below : EDGE;
     const left = side === 'above' ? anchor.left + (anchor.width - width) / 2 : anchor.left;
     panel.style.top = `${top - frame.top}px`;

@@ -16,7 +16,8 @@ export function keepComposition(view: EditorView, { steps }: Transaction): void 
     if (!(step instanceof ReplaceStep) || step.to < start || step.from > end) continue;
     const { content } = step.slice;
     if (!content.content.every((node) => node.isText)) continue;
-    const [from, to] = [Math.max(step.from, start), Math.min(step.to, end)];
+    const from = Math.max(step.from, start);
+    const to = Math.min(step.to, end);
     text.replaceData(from - start, to - from, content.textBetween(0, content.size));
   }
 }

@@ -38,7 +38,8 @@ function wordSteps(before: Node, after: Node, offset: number): ReplaceStep[] | u
  */
 export function patchBlocks(transform: Transform, offset: number, before: Node[], after: Node[]): void {
   const document = (blocks: Node[]) => transform.doc.copy(Fragment.from(blocks));
-  const [old, fresh] = [document(before), document(after)];
+  const old = document(before);
+  const fresh = document(after);
   const steps = before.length > 0 && after.length > 0 ? wordSteps(old, fresh, offset) : undefined;
   if (steps) for (const step of steps) transform.step(step);
   else transform.replaceWith(offset, offset + old.content.size, after);

@@ -64,7 +64,8 @@ function readInline({ schema, html }: Source, line: HtmlNode[]): Node[] {
         const isEdge = (other?: HtmlNode) => (other ? other.nodeName === 'br' : nodes === line);
         const text = node.value.replace(/[\t\n\f\r ]+/g, (space, at: number) => {
           if (!/[^ ]/.test(space)) return space;
-          const [opens, closes] = [at === 0, at + space.length === node.value.length];
+          const opens = at === 0;
+          const closes = at + space.length === node.value.length;
           return (opens && isEdge(nodes[index - 1])) || (closes && isEdge(nodes[index + 1])) ? '' : ' ';
         });
         return text ? schema.text(text, marks) : [];

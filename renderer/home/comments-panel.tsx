@@ -15,7 +15,12 @@ export function CommentsPanel() {
       {({ total, items }) => (
         <>
           {items.map(({ articleId, id, text, author, unreadable }) => (
-            <Line key={`${articleId} ${id}`} text={unreadable?.message ?? text} note={author.slice(0, 24)} onOpen={moderate} />
+            <Line
+              key={`${articleId} ${id}`}
+              text={unreadable?.message ?? text}
+              note={author.slice(0, 24)}
+              onOpen={moderate}
+            />
           ))}
           <Quiet>
             {total === 0 ? 'No comment is' : counted(total, 'comment is', 'comments are')} waiting for

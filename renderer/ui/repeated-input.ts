@@ -1,5 +1,6 @@
 /** Controls that people press several times in a row on purpose. Others say so with `data-repeats`. */
-const REPEATING = 'input, textarea, select, label, summary, [contenteditable=true], [aria-pressed], [data-repeats]';
+const REPEATING =
+  'input, textarea, select, label, summary, [contenteditable=true], [aria-pressed], [data-repeats]';
 const ACTIONS = 'button, a, [role=menuitem]';
 
 function swallow(event: Event): void {
@@ -18,7 +19,8 @@ export function ignoreRepeatedInput(): void {
     const control = (event.target as Element).closest(REPEATING);
     if (event.detail === 1) repeating = control;
     // A label passes its click on to its field.
-    const isIntended = control && (control === repeating || control === (repeating as HTMLLabelElement | null)?.control);
+    const isIntended =
+      control && (control === repeating || control === (repeating as HTMLLabelElement | null)?.control);
     if (event.detail > 1 && !isIntended) swallow(event);
   }
 

@@ -138,7 +138,11 @@ it('keeps serving when the connection is renamed, and asks before a switch stops
   await page.getByLabel('Port').fill(String(port));
   await button(page, 'Start the server').click();
   await button(page, 'Stop the server').waitFor();
-  const isServed = () => fetch(`http://127.0.0.1:${port}/`).then(({ ok }) => ok, () => false);
+  const isServed = () =>
+    fetch(`http://127.0.0.1:${port}/`).then(
+      ({ ok }) => ok,
+      () => false,
+    );
 
   await goTo('Connections');
   await button(page, 'Edit').click();
@@ -148,7 +152,9 @@ it('keeps serving when the connection is renamed, and asks before a switch stops
   expect(await isServed()).toBe(true);
 
   await button(page, 'Use').click();
-  expect(await page.getByText('Rubric will stop').textContent()).toMatch(new RegExp(`site at .*${port} and .*${syslogPort}`));
+  expect(await page.getByText('Rubric will stop').textContent()).toMatch(
+    new RegExp(`site at .*${port} and .*${syslogPort}`),
+  );
   await button(page, 'Cancel').click();
   expect(await isServed()).toBe(true);
   await button(page, 'Use').click();

@@ -37,7 +37,9 @@ describe('a second press does not land on something else', () => {
     await page.getByRole('menuitem', { name: 'Move to trash' }).click();
     await doubleClick(button(page, 'Restore'), () => button(page, 'Publish').waitFor());
     await bodyOf(page).pressSequentially('Later');
-    await expect.poll(() => readArticle(database, 'x')).toMatchObject({ status: 'draft', body: '<p>Later</p>' });
+    await expect
+      .poll(() => readArticle(database, 'x'))
+      .toMatchObject({ status: 'draft', body: '<p>Later</p>' });
   });
 
   it('in the queue of comments, by the mouse or by a key that is held', async () => {
@@ -67,7 +69,9 @@ describe('a second press does not land on something else', () => {
     await database.redis.rpush('jobs', 'first');
     const window = await testWindow({ url });
     const { page } = window;
-    await (await openKeys(window))('jobs');
+    await (
+      await openKeys(window)
+    )('jobs');
     await button(page, 'Add item…').click();
     await page.getByRole('textbox', { name: 'Value' }).fill('second');
     await call('client', 'pause', 60_000, 'write');

@@ -47,7 +47,9 @@ export function ValueEditor({ value, label = 'Value', onSave, isNew = false, act
   function trySaving() {
     if (isSaving) return;
     setSaving(true);
-    void save().catch(notifyFailure).finally(() => setSaving(false));
+    void save()
+      .catch(notifyFailure)
+      .finally(() => setSaving(false));
   }
   const indented = format === 'JSON' ? json : undefined;
 
