@@ -113,12 +113,11 @@ export async function* readChannel(file: string): AsyncGenerator<{ elements: Ele
   };
 
   const { size } = await stat(file);
-  const stream = createReadStream(file, { highWaterMark: 1 << 18 });
-  // Plugins leave stray bytes in their own fields, which must not cost the whole file.
-  const decoder = new TextDecoder();
+  // Plugins leave stray bytes in their own fields. Each becomes U+FFFD, and does not cost the whole file.
+  const stream = createReadStream(file, { highWaterMark: 1 << 18, encoding: 'utf8' });
   try {
-    for await (const chunk of stream as AsyncIterable<Buffer>) {
-      parser.write(decoder.decode(chunk, { stream: true }));
+    for await (const chunk of stream as AsyncIterable<string>) {
+      parser.write(chunk);
       yield { elements: complete.splice(0), read: stream.bytesRead / size };
     }
     if (open.length > 0) fail('the file ends in the middle. Export it again.');
