@@ -24,7 +24,7 @@ Object.assign(markdown.renderer.rules, {
 } satisfies typeof markdown.renderer.rules);
 
 /** A token takes a few hundred bytes, and one character of the text can make several. */
-const MOST_TOKENS = 400_000;
+const MOST_TOKENS = 650_000;
 const MOST_LINES = 200_000;
 /** E-mail addresses become links in a later pass, whose tokens are not counted. */
 const MOST_AT_SIGNS = 50_000;
@@ -65,7 +65,7 @@ markdown.core.ruler.after('block', 'heading-ids', ({ tokens }) => {
 
 /** CommonMark with tables, strikethrough, footnotes, callouts, attribute lists and HTML. */
 export function renderMarkdown(text: string): string {
-  if (text.trimEnd().split('\n', MOST_LINES + 1).length > MOST_LINES)
+  if (text.split('\n', MOST_LINES + 2).length > MOST_LINES + 1)
     refuse(`It has more than ${MOST_LINES.toLocaleString()} lines.`);
   if (text.split('@', MOST_AT_SIGNS + 2).length > MOST_AT_SIGNS + 1)
     refuse(`It has more than ${MOST_AT_SIGNS.toLocaleString()} @ signs.`);
