@@ -9,7 +9,7 @@ export interface SourceArticle extends Pick<ArticleWrite, 'aliases' | 'comments'
    * For one that must not take an address at which readers know another article. Its source gives it after the others,
    * and it is stored only when they have been.
    */
-  givesWayAs?: 'nested page' | 'draft';
+  givesWayAs?: 'nested page' | 'namesake' | 'draft';
   /** The same for the same article in every export of its site, so that importing again duplicates nothing. */
   id: string;
   /** Optional fields that a source does not have are blank. */

@@ -57,6 +57,8 @@ interface Reading {
   ids: Set<string>;
   /** By file, those that give way to others, and so are read last. */
   postponed: Map<string, { id: string; isDraft: boolean }>;
+  /** The names that several files have, in different folders. */
+  sharedStems: Set<string>;
   now: number;
 }
 
@@ -131,8 +133,18 @@ function idOf({ site, ids }: Reading, { file, stem, date }: Page, title: string)
   return id;
 }
 
-function whyGivesWay({ visibility, kind, address = '/' }: Page): SourceArticle['givesWayAs'] {
+/** A file's name, or a bundle's, without language and extension. */
+const stemOf = (file: string) => basename(file.replace(/(\/index)?(\.[\w-]+){1,2}$/, '')).toLowerCase();
+
+function sharedStems(files: string[]): Set<string> {
+  const seen = new Set<string>();
+  return new Set(files.map(stemOf).filter((stem) => seen.size === seen.add(stem).size));
+}
+
+function whyGivesWay({ file, visibility, kind, address = '/' }: Page, shared: Set<string>): SourceArticle['givesWayAs'] {
   if (visibility.status === 'draft') return 'draft';
+  // Its slug must not take the address that a post of the same name had under /posts.
+  if (kind === 'post' && shared.has(stemOf(file)) && dirname(canonicalPath(address)) !== '/posts') return 'namesake';
   return kind === 'page' && canonicalPath(address).includes('/', 1) ? 'nested page' : undefined;
 }
 
@@ -148,7 +160,7 @@ function* readFile(reading: Reading, file: string): Generator<SourceEntry> {
   const heading = firstText(matter, 'title') ? null : /^\s*# +(.+)\n?/.exec(page.text);
   const title = firstText(matter, 'title') || heading?.[1]?.trim() || name.replace(/[-_]+/g, ' ');
   const id = postponed.get(file)?.id ?? idOf(reading, page, title);
-  const givesWayAs = whyGivesWay(page);
+  const givesWayAs = whyGivesWay(page, reading.sharedStems);
   if (givesWayAs && !postponed.has(file)) {
     postponed.set(file, { id, isDraft: givesWayAs === 'draft' });
     return;
@@ -222,6 +234,7 @@ export function* readMarkdown(given: string, now: number): Generator<SourceEntry
     now,
     ids: new Set(),
     postponed: new Map(),
+    sharedStems: sharedStems(chosen),
     linkTo: linkFinder(site, files),
     listsOf: listAddresses(site),
   };
