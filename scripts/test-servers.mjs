@@ -1,5 +1,5 @@
 // Runs the feature tests on each supported server. Name some to run only those: npm run test:servers -- valkey cluster
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { attempt, fail, isInstalled, root, run } from './setup/processes.mjs';
 
@@ -14,6 +14,7 @@ const SERVERS = {
 
 /** These need no Redis, or open the window, which knows nothing of the server. */
 const LEFT_OUT = ['common', 'desktop', 'e2e', 'editor', 'faults', 'visitors'];
+const FOLDERS = readdirSync(path.join(root, 'test')).filter((name) => !LEFT_OUT.includes(name));
 
 function install({ program, version }) {
   const prefix = path.join(root, '.cache/servers', `${program}-${version}`);
@@ -39,7 +40,7 @@ const failed = names.filter((name) => {
   return (
     attempt(
       process.execPath,
-      ['scripts/test.mjs', ...LEFT_OUT.map((folder) => `--exclude=test/${folder}/**`)],
+      ['scripts/test.mjs', '--project=core', ...FOLDERS.map((folder) => `test/${folder}/`)],
       { env },
     ) !== 0
   );

@@ -141,10 +141,14 @@ function sharedStems(files: string[]): Set<string> {
   return new Set(files.map(stemOf).filter((stem) => seen.size === seen.add(stem).size));
 }
 
-function whyGivesWay({ file, visibility, kind, address = '/' }: Page, shared: Set<string>): SourceArticle['givesWayAs'] {
+function whyGivesWay(
+  { file, visibility, kind, address = '/' }: Page,
+  shared: Set<string>,
+): SourceArticle['givesWayAs'] {
   if (visibility.status === 'draft') return 'draft';
   // Its slug must not take the address that a post of the same name had under /posts.
-  if (kind === 'post' && shared.has(stemOf(file)) && dirname(canonicalPath(address)) !== '/posts') return 'namesake';
+  if (kind === 'post' && shared.has(stemOf(file)) && dirname(canonicalPath(address)) !== '/posts')
+    return 'namesake';
   return kind === 'page' && canonicalPath(address).includes('/', 1) ? 'nested page' : undefined;
 }
 
