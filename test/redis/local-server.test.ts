@@ -15,7 +15,7 @@ import { parseAddress } from '../../main/redis/address';
 import { openDatabase } from '../../main/redis/database';
 import { serversIn } from '../../main/redis/local/running-servers';
 import { rubric, rubricJson, spawnRubric } from '../support/cli';
-import { DURABLE, SERVER_PROGRAM } from '../support/redis-server';
+import { DURABLE, INSTALLED_SERVER } from '../support/redis-server';
 import { scratchFolder } from '../support/scratch';
 import { wxrFile } from '../support/wxr';
 
@@ -36,7 +36,7 @@ async function startOldServer(dataFolder, socket = path.join(dataFolder, 'redis/
   const folder = path.join(dataFolder, 'redis');
   mkdirSync(folder, { recursive: true });
   const settings = ['--port', '0', '--unixsocket', socket, '--dir', folder, '--save', '', ...DURABLE];
-  const child = spawn(SERVER_PROGRAM, settings, { stdio: 'ignore' });
+  const child = spawn(INSTALLED_SERVER, settings, { stdio: 'ignore' });
   const exited = once(child, 'exit');
   onTestFinished(() => void child.kill());
   await expect.poll(() => existsSync(socket)).toBe(true);
@@ -149,7 +149,7 @@ it("erases visitors' addresses from its file each time that release 0.1.0 has le
 
 it('is not handed a locale that may not be installed', async () => {
   const folder = scratchFolder();
-  const installed = execFileSync('which', [SERVER_PROGRAM], { encoding: 'utf8' }).trim();
+  const installed = execFileSync('which', [INSTALLED_SERVER], { encoding: 'utf8' }).trim();
   // Redis 7.0 passes over such a locale. From 7.2 it exits, as this does.
   const strict = `#!/bin/sh\n[ -z "$(locale 2>&1 >/dev/null)" ] && exec '${installed}' "$@"\n[ "$1" = --version ]`;
   writeFileSync(path.join(folder, 'redis-server'), strict, { mode: 0o755 });
@@ -195,7 +195,7 @@ it('is started again, with its data, after it crashed', async () => {
 
 it('says how to get a server where none is installed, and takes Valkey where that is', async () => {
   const folder = scratchFolder();
-  const installed = execFileSync('which', [SERVER_PROGRAM], { encoding: 'utf8' }).trim();
+  const installed = execFileSync('which', [INSTALLED_SERVER], { encoding: 'utf8' }).trim();
   vi.stubEnv('PATH', folder);
   await expect(openLocal(scratchFolder())).rejects.toThrow('No Redis server is installed');
 

@@ -6,9 +6,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { scratchFolder } from './scratch';
 
-export const SERVER_PROGRAM =
-  process.env.RUBRIC_TEST_SERVER ??
-  (spawnSync('redis-server', ['--version']).error ? 'valkey-server' : 'redis-server');
+/** The one that Rubric's local server runs. */
+export const INSTALLED_SERVER = spawnSync('redis-server', ['--version']).error
+  ? 'valkey-server'
+  : 'redis-server';
+export const SERVER_PROGRAM = process.env.RUBRIC_TEST_SERVER ?? INSTALLED_SERVER;
 
 export interface TestServer {
   url: string;
