@@ -10,7 +10,7 @@ import { scratchFolder } from './scratch';
 export const INSTALLED_SERVER = spawnSync('redis-server', ['--version']).error
   ? 'valkey-server'
   : 'redis-server';
-export const SERVER_PROGRAM = process.env.RUBRIC_TEST_SERVER ?? INSTALLED_SERVER;
+const SERVER_PROGRAM = process.env.RUBRIC_TEST_SERVER ?? INSTALLED_SERVER;
 
 export interface TestServer {
   url: string;
