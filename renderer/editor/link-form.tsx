@@ -73,6 +73,8 @@ export function LinkForm({ editor, onClose }: { editor: Editor; onClose: () => v
   function apply() {
     if (!typed) setLink(editor, undefined);
     else if (found.isSuccess && !found.isPlaceholderData) choose(choices[active]);
+    // What is plainly an address does not wait for it, or the next keys would still land in this field.
+    else if (/^\S*[/:]\S*$/.test(typed) && completedAddress(typed)) choose(choicesFor(typed, [])[0]);
     else
       queryClient
         .query(search(typed))
