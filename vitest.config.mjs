@@ -15,7 +15,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000 } },
     // Much of a test's time is spent waiting for a server, so there are more workers than cores.
-    maxWorkers: availableParallelism() + 2,
+    maxWorkers: availableParallelism() + 1,
     projects:
       mode === 'packages' || mode === 'generators'
         ? [project(mode, { include: [`test/${mode}/*.check.ts`], fileParallelism: false })]
